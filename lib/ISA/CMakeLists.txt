@@ -1,0 +1,5 @@
+accel_library(AccelISA
+  Ranges.cpp
+  Timing.cpp
+  LINK AccelSupport
+)

@@ -1,0 +1,3 @@
+accel_library(AccelSupport
+  ChannelMap.cpp
+)
