@@ -4,6 +4,7 @@
 
 #include "accel/ISA/Instruction.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <map>
