@@ -1,0 +1,1 @@
+accel_tool(accel-opt accel-opt/accel-opt.cpp LINK AccelRegistration)

@@ -1,1 +1,5 @@
 # Generated headers.
+accel_tablegen(Dialect/Accel/Ops.td Dialect/Accel/Dialect.h.inc -gen-dialect-decls)
+accel_tablegen(Dialect/Accel/Ops.td Dialect/Accel/Dialect.cpp.inc -gen-dialect-defs)
+accel_tablegen(Dialect/Accel/Ops.td Dialect/Accel/Ops.h.inc -gen-op-decls)
+accel_tablegen(Dialect/Accel/Ops.td Dialect/Accel/Ops.cpp.inc -gen-op-defs)

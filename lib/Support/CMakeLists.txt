@@ -1,3 +1,6 @@
 accel_library(AccelSupport
   ChannelMap.cpp
+  ConvLanes.cpp
+  Relayout.cpp
+  StridedCopy.cpp
 )

@@ -1,0 +1,50 @@
+// The values of constants, seen through the ops that only rearrange them.
+#ifndef ACCEL_DIALECT_ACCEL_CONSTANTS_H
+#define ACCEL_DIALECT_ACCEL_CONSTANTS_H
+
+#include "accel/Support/ElementType.h"
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinTypes.h"
+
+#include <memory>
+
+namespace accel {
+
+/// A dense, row-major tensor whose elements are stored as `ElementType` describes.
+struct ConstantData {
+  mlir::RankedTensorType type;
+  ElementType element = ElementType::I8;
+  llvm::ArrayRef<uint8_t> bytes;
+  /// Keeps `bytes` alive, unless the MLIR context does.
+  std::shared_ptr<const void> owner;
+
+  static ConstantData own(mlir::RankedTensorType type, std::vector<uint8_t> bytes);
+  /// `values`, each converted to the element type. One value fills the tensor.
+  static ConstantData of(mlir::RankedTensorType type, llvm::ArrayRef<double> values);
+
+  int64_t size() const { return type.getNumElements(); }
+  double operator[](int64_t index) const;
+  /// The value, if all elements have the same bits.
+  std::optional<double> getSplat() const;
+};
+
+/// Writes `value` as one element of `type`.
+void storeElement(ElementType type, double value, uint8_t *to);
+
+/// Whether `value` is a constant of any dialect, or `accel` ops rearrange it from such constants.
+bool isConstant(mlir::Value value);
+
+/// The contents of a value that `isConstant`. Filler is zero. Reports a missing or short blob.
+mlir::FailureOr<ConstantData> evaluateConstant(mlir::Value value);
+
+mlir::DenseElementsAttr toAttribute(const ConstantData &data);
+/// An `arith.constant`.
+mlir::Value createConstant(mlir::OpBuilder &builder, mlir::Location loc, const ConstantData &data);
+/// An `arith.constant` with `value` in every element.
+mlir::Value createSplat(mlir::OpBuilder &builder, mlir::Location loc, mlir::RankedTensorType type,
+                        double value);
+
+} // namespace accel
+
+#endif // ACCEL_DIALECT_ACCEL_CONSTANTS_H

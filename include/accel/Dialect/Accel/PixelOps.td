@@ -1,0 +1,132 @@
+// The ops that rearrange pixels, or move a tensor to another place.
+#ifndef ACCEL_PIXELOPS_TD
+#define ACCEL_PIXELOPS_TD
+
+include "accel/Dialect/Accel/Base.td"
+
+def Accel_PixelMapOp : Accel_Op<"pixel_map"> {
+  let summary = "Picks images, lines and columns";
+  let description = [{
+    Slices, pads, reversals, tilings, broadcasts and nearest resizes are all pixel maps. A pixel
+    with `pad` on any axis holds `pad_value`.
+
+    ```mlir
+    %y = accel.pixel_map %x images [0] lines [1 x pad, 0 to 3] columns [0, 0, 1, 1]
+        : (tensor<1x4x2x8xi8>) -> tensor<1x5x4x8xi8>
+    ```
+
+    - (C1) The result has the input's channels and element type.
+    - (C2) Each axis has an entry for each position of the result: an input position, or `pad`.
+  }];
+  let arguments = (ins Accel_Map:$input, DenseI32ArrayAttr:$images, DenseI32ArrayAttr:$lines,
+                       DenseI32ArrayAttr:$columns, DefaultValuedAttr<Accel_Real, "0.0">:$pad_value);
+  let results = (outs Accel_Map:$result);
+  let assemblyFormat = "$input `images` custom<Runs>($images, \"\\\"pad\\\"\") "
+                       "`lines` custom<Runs>($lines, \"\\\"pad\\\"\") "
+                       "`columns` custom<Runs>($columns, \"\\\"pad\\\"\")" # signature;
+  let extraClassDeclaration = [{
+    /// Images, lines and columns.
+    std::array<::llvm::ArrayRef<int32_t>, 3> getAxes() {
+      return {getImages(), getLines(), getColumns()};
+    }
+  }];
+  let hasFolder = 1;
+}
+
+def Accel_PixelConcatOp : Accel_Op<"pixel_concat"> {
+  let summary = "Joins maps along images, lines or columns";
+  let description = [{
+    - (C1) `axis` is 0, 1 or 2.
+    - (C2) Operands and result differ along `axis` only, where the result has the sum.
+  }];
+  let arguments = (ins Variadic<Accel_Map>:$inputs, Accel_Int:$axis);
+  let results = (outs Accel_Map:$result);
+  let assemblyFormat = "$inputs `along` $axis" # signature;
+  let hasFolder = 1;
+}
+
+def Accel_RelayoutOp : Accel_Op<"relayout"> {
+  let summary = "Reshapes, transposes and reshapes again";
+  let description = [{
+    The input is seen as `split`, its axes are ordered by `permutation`, and that is seen as the
+    result's shape. With neither, it is a reshape. It may also change an integer's signedness and
+    keep its bits. It brings tensors of any rank and layout to NHWC and back.
+
+    The machine runs a relayout between maps that keeps each pixel's channels together. Any other
+    is the host's, for free on a graph input or output.
+
+    ```mlir
+    %nhwc = accel.relayout %nchw {split = array<i64: 3, 64>, permutation = array<i64: 1, 0>}
+        : (tensor<1x3x8x8xf32>) -> tensor<1x8x8x3xf32>
+    ```
+
+    - (C1) Input and result have as many elements, of one type but for signedness.
+    - (C2) `permutation` permutes the axes of `split`, which has that many elements or no axis.
+  }];
+  let arguments = (ins Accel_Tensor:$input, DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$split,
+                       DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$permutation);
+  let results = (outs Accel_Tensor:$result);
+  let builders = [
+    OpBuilder<(ins "::mlir::Type":$type, "::mlir::Value":$input, "const Relayout &":$order)>
+  ];
+  let assemblyFormat = "$input" # signature;
+  let extraClassDeclaration = [{
+    Relayout getOrder();
+    /// Whether the op goes from map to map, and keeps each pixel's channels together.
+    bool movesPixelsOnly();
+  }];
+  let hasFolder = 1;
+}
+
+def Accel_UnrollPatchesOp : Accel_Op<"unroll_patches"> {
+  let summary = "Turns each window of pixels into the channels of one pixel";
+  let description = [{
+    The result's channels are `[ky][kx][channel]`, and a padded pixel holds `pad_value`. A 1x1 conv
+    on the result does the work of a conv on few channels with far fewer tiles. The host runs it,
+    on a graph input only.
+
+    - (C1) The result has the input's element type, and its channels for each tap.
+    - (C2) The result's size follows from the window, as in `accel.grouped_conv`.
+  }];
+  let arguments = (ins Accel_Map:$input, Accel_Ints<2, 1>:$kernel, Accel_Steps:$stride,
+                       Accel_Steps:$dilation, Accel_Pad:$pad,
+                       DefaultValuedAttr<Accel_Real, "0.0">:$pad_value);
+  let results = (outs Accel_Map:$result);
+  let assemblyFormat = "$input" # signature;
+}
+
+def Accel_TransferOp : Accel_Op<"transfer", [AllTypesMatch<["input", "result"]>]> {
+  let summary = "Sends a tensor from one core to another";
+  let description = [{
+    ```mlir
+    %halo = accel.transfer %edge from 0 to 1 : tensor<1x1x56x64xi8>
+    ```
+
+    - (C1) The cores differ, and are not negative.
+  }];
+  let arguments = (ins Accel_Map:$input, Accel_Int:$from, Accel_Int:$to);
+  let results = (outs Accel_Map:$result);
+  let assemblyFormat = "$input `from` $from `to` $to attr-dict `:` type($input)";
+}
+
+def Accel_YieldOp : Accel_Op<"yield", [Terminator, HasParent<"HostOp">]> {
+  let summary = "Gives the results of an `accel.host`";
+  let arguments = (ins Variadic<Accel_Tensor>:$values);
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
+  let hasVerifier = 0;
+}
+
+def Accel_HostOp : Accel_Op<"host", [IsolatedFromAbove, SingleBlock]> {
+  let summary = "Runs ops that the machine cannot, on the host";
+  let description = [{
+    The region holds tensor ops of the source's dialects. It is a barrier that takes no cycles.
+
+    - (C1) The region takes the op's operands, and ends in an `accel.yield` of its results.
+  }];
+  let arguments = (ins Variadic<Accel_Tensor>:$inputs);
+  let results = (outs Variadic<Accel_Tensor>:$results);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = "$inputs" # signature # " $region";
+}
+
+#endif // ACCEL_PIXELOPS_TD

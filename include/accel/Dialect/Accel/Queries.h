@@ -1,0 +1,85 @@
+// What passes ask about `accel` ops and values.
+#ifndef ACCEL_DIALECT_ACCEL_QUERIES_H
+#define ACCEL_DIALECT_ACCEL_QUERIES_H
+
+#include "accel/Dialect/Accel/Ops.h"
+#include "accel/Support/ChannelMap.h"
+#include "accel/Support/ConvLanes.h"
+
+namespace accel {
+
+/// The discardable attribute that places an op on a core.
+inline constexpr llvm::StringLiteral coreAttrName = "accel.core";
+
+inline mlir::RankedTensorType typeOf(mlir::Value value) {
+  return llvm::cast<mlir::RankedTensorType>(value.getType());
+}
+inline llvm::ArrayRef<int64_t> shapeOf(mlir::Value value) { return typeOf(value).getShape(); }
+inline int64_t channelsOf(mlir::Value value) { return shapeOf(value).back(); }
+/// The pixels of all images.
+inline int64_t pixelsOf(mlir::Value value) { return llvm::product_of(shapeOf(value).drop_back()); }
+/// The lane type of a tensor that an `accel` op takes or gives.
+ElementType elementTypeOf(mlir::Value value);
+/// The type of `value`, with another number of channels.
+mlir::RankedTensorType withChannels(mlir::Value value, int64_t channels);
+
+/// The core that holds the result of `op`: 0 unless it is placed.
+int64_t coreOf(mlir::Operation *op);
+
+/// The map of an `accel.channel_map`, `accel.shift_matmul` or `accel.cyclic_shuffle`.
+std::optional<ChannelMap> channelMapOf(mlir::Operation *op);
+
+/// A channel map and the values that it reads.
+struct MappedValues {
+  llvm::SmallVector<mlir::Value> inputs;
+  ChannelMap map;
+};
+
+/// `map` over `inputs` as one map: composed with each input's own map for as long as
+/// `lookThrough` accepts its op, and with each input listed once, and only if it is used.
+MappedValues composeMaps(mlir::ValueRange inputs, const ChannelMap &map,
+                         llvm::function_ref<bool(mlir::Operation *)> lookThrough);
+
+/// An `accel.channel_map`, composed with those that define `inputs`. If it is the identity, there
+/// is no new op.
+mlir::Value createChannelMap(mlir::OpBuilder &builder, mlir::Location loc, mlir::ValueRange inputs,
+                             const ChannelMap &map);
+
+/// If each result channel of `op` depends on that channel alone, the operands whose last axis
+/// holds the channels, constants included. Otherwise none.
+llvm::SmallVector<mlir::OpOperand *> perChannelOperands(mlir::Operation *op);
+
+/// A conv's weights as they were trained, and the lanes that they are arranged for.
+struct ConvWeights {
+  mlir::Value trained;
+  ConvLanes lanes;
+};
+ConvWeights weightsOf(GroupedConvOp conv);
+ConvLanes lanesOf(ArrangeWeightsOp op);
+
+/// One spatial axis of a sliding window.
+struct WindowAxis {
+  int64_t kernel = 1;
+  int64_t stride = 1;
+  int64_t dilation = 1;
+  int64_t padBefore = 0;
+  int64_t padAfter = 0;
+
+  /// The input pixels from the first tap to the last.
+  int64_t extent() const { return dilation * (kernel - 1) + 1; }
+  int64_t outputSize(int64_t input) const {
+    return llvm::divideFloorSigned(input + padBefore + padAfter - extent(), stride) + 1;
+  }
+  bool operator==(const WindowAxis &) const = default;
+};
+
+/// The window, as lines and columns, of a conv, a pool or a patch unrolling. Any other op has a
+/// window of one pixel.
+std::array<WindowAxis, 2> windowOf(mlir::Operation *op);
+
+/// The name of the source layer at `loc`, or else its line and column.
+std::string layerName(mlir::Location loc);
+
+} // namespace accel
+
+#endif // ACCEL_DIALECT_ACCEL_QUERIES_H

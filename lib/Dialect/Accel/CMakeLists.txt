@@ -1,0 +1,9 @@
+accel_library(AccelDialect USES_MLIR
+  Constants.cpp
+  Dialect.cpp
+  Folders.cpp
+  HostSide.cpp
+  Queries.cpp
+  Verifiers.cpp
+  LINK AccelSupport
+)

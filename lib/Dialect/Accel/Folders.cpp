@@ -1,0 +1,143 @@
+// Folders and canonical forms. None evaluates a constant, so trained values are never copied.
+#include "accel/Dialect/Accel/Queries.h"
+
+#include "mlir/IR/PatternMatch.h"
+
+using namespace mlir;
+using namespace accel;
+
+static OpFoldResult foldIdentityMap(Operation *op) {
+  std::optional<ChannelMap> map = channelMapOf(op);
+  return map && map->isIdentity() ? op->getOperand(0) : OpFoldResult();
+}
+
+OpFoldResult ChannelMapOp::fold(FoldAdaptor) { return foldIdentityMap(*this); }
+OpFoldResult ShiftMatmulOp::fold(FoldAdaptor) { return foldIdentityMap(*this); }
+
+LogicalResult ChannelMapOp::canonicalize(ChannelMapOp op, PatternRewriter &rewriter) {
+  ChannelMap map(llvm::map_to_vector(op.getInputs(), channelsOf), op.getLanes().vec());
+  MappedValues composed = composeMaps(op.getInputs(), map, llvm::IsaPred<ChannelMapOp>);
+  if (llvm::equal(composed.inputs, op.getInputs()))
+    return rewriter.notifyMatchFailure(op, "reads no other map, and each operand once");
+  rewriter.modifyOpInPlace(op, [&] {
+    op.getInputsMutable().assign(composed.inputs);
+    op.setLanes(composed.map.getEntries());
+  });
+  return success();
+}
+
+OpFoldResult CyclicShuffleOp::fold(FoldAdaptor) {
+  auto inner = getInput().getDefiningOp<CyclicShuffleOp>();
+  int64_t amount = (getAmount() + (inner ? inner.getAmount() : 0)) % channelsOf(getInput());
+  Value source = inner ? inner.getInput() : getInput();
+  if (amount == 0)
+    return source;
+  if (!inner)
+    return {};
+  getInputMutable().assign(source);
+  setAmount(amount);
+  return getResult();
+}
+
+static bool isSequence(ArrayRef<int32_t> entries, int64_t size) {
+  return llvm::equal(entries, llvm::seq<int64_t>(size));
+}
+
+OpFoldResult ArrangeWeightsOp::fold(FoldAdaptor) {
+  ArrayRef<int64_t> shape = shapeOf(getTrained());
+  if (getType() == getTrained().getType() && isSequence(getOutputs(), shape[0]) &&
+      isSequence(getInputs(), shape[3] * getGroups()))
+    return getTrained();
+  return {};
+}
+
+OpFoldResult ElementwiseOp::fold(FoldAdaptor) {
+  bool copies = getKind() == ElementwiseKind::Copy || getKind() == ElementwiseKind::Cast;
+  return copies && getInputs().front().getType() == getType() ? getInputs().front()
+                                                              : OpFoldResult();
+}
+
+OpFoldResult ClampOp::fold(FoldAdaptor) {
+  auto integer = dyn_cast<IntegerType>(typeOf(getInput()).getElementType());
+  if (integer && !integer.isUnsigned() &&
+      getLow() <= static_cast<double>(llvm::minIntN(integer.getWidth())) &&
+      getHigh() >= static_cast<double>(llvm::maxIntN(integer.getWidth())))
+    return getInput();
+  auto inner = getInput().getDefiningOp<ClampOp>();
+  if (!inner || inner.getIgnoreNan() || getIgnoreNan())
+    return {};
+  Builder builder(getContext());
+  double low = getLow(), high = getHigh();
+  setLowAttr(builder.getF64FloatAttr(std::clamp(inner.getLow(), low, high)));
+  setHighAttr(builder.getF64FloatAttr(std::clamp(inner.getHigh(), low, high)));
+  getInputMutable().assign(inner.getInput());
+  return getResult();
+}
+
+OpFoldResult PixelMapOp::fold(FoldAdaptor) {
+  if (llvm::all_of_zip(getAxes(), shapeOf(getInput()).drop_back(), isSequence))
+    return getInput();
+  auto inner = getInput().getDefiningOp<PixelMapOp>();
+  auto pads = [](PixelMapOp op) {
+    return llvm::any_of(op.getAxes(), [](auto axis) { return llvm::is_contained(axis, -1); });
+  };
+  if (!inner || (pads(inner) && pads(*this) && inner.getPadValue() != getPadValue()))
+    return {};
+  if (pads(inner))
+    setPadValueAttr(inner.getPadValueAttr());
+  auto compose = [](ArrayRef<int32_t> first, ArrayRef<int32_t> second) {
+    return llvm::map_to_vector(second,
+                               [&](int32_t entry) { return entry < 0 ? -1 : first[entry]; });
+  };
+  setImages(compose(inner.getImages(), getImages()));
+  setLines(compose(inner.getLines(), getLines()));
+  setColumns(compose(inner.getColumns(), getColumns()));
+  getInputMutable().assign(inner.getInput());
+  return llvm::all_of_zip(getAxes(), shapeOf(getInput()).drop_back(), isSequence)
+             ? Value(getInput())
+             : getResult();
+}
+
+OpFoldResult PixelConcatOp::fold(FoldAdaptor) {
+  return getInputs().size() == 1 ? getInputs().front() : OpFoldResult();
+}
+
+void RelayoutOp::build(OpBuilder &builder, OperationState &state, Type type, Value input,
+                       const Relayout &order) {
+  if (order.isReshape())
+    build(builder, state, type, input);
+  else
+    build(builder, state, type, input, order.getSplit(), order.getPermutation());
+}
+
+Relayout RelayoutOp::getOrder() {
+  if (getSplit().empty())
+    return Relayout::reshape(typeOf(getInput()).getNumElements());
+  return Relayout::transpose(getSplit(), getPermutation());
+}
+
+bool RelayoutOp::movesPixelsOnly() {
+  return shapeOf(getInput()).size() == 4 && shapeOf(getResult()).size() == 4 &&
+         channelsOf(getInput()) == channelsOf(getResult()) &&
+         getOrder().keepsRunsOf(channelsOf(getInput()));
+}
+
+OpFoldResult RelayoutOp::fold(FoldAdaptor) {
+  Value source = getInput();
+  Relayout order = getOrder();
+  while (auto inner = source.getDefiningOp<RelayoutOp>()) {
+    std::optional<Relayout> both = inner.getOrder().then(order);
+    if (!both)
+      break;
+    order = *both;
+    source = inner.getInput();
+  }
+  if (order.isReshape() && source.getType() == getType())
+    return source;
+  if (source == getInput())
+    return {};
+  getInputMutable().assign(source);
+  setSplit(order.isReshape() ? SmallVector<int64_t>() : order.getSplit());
+  setPermutation(order.isReshape() ? SmallVector<int64_t>() : order.getPermutation());
+  return getResult();
+}

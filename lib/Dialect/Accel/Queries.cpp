@@ -1,0 +1,168 @@
+#include "accel/Dialect/Accel/Queries.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+
+namespace accel {
+
+std::optional<ElementType> elementTypeOf(Type type) {
+  using enum ElementType;
+  if (auto integer = dyn_cast<IntegerType>(type)) {
+    bool isUnsigned = integer.isUnsigned();
+    unsigned width = integer.getWidth();
+    if (width == 8)
+      return isUnsigned ? U8 : I8;
+    if (width == 16)
+      return isUnsigned ? U16 : I16;
+    for (auto [bits, element] : {std::pair{1U, Bool}, {32U, I32}, {48U, I48}, {64U, I64}})
+      if (width == bits && !isUnsigned)
+        return element;
+  }
+  if (type.isF32())
+    return F32;
+  if (type.isF16())
+    return F16;
+  return type.isBF16() ? std::optional(BF16) : std::nullopt;
+}
+
+ElementType elementTypeOf(Value value) {
+  return elementTypeOf(typeOf(value).getElementType()).value_or(ElementType::I8);
+}
+
+RankedTensorType withChannels(Value value, int64_t channels) {
+  SmallVector<int64_t> shape(shapeOf(value));
+  shape.back() = channels;
+  return typeOf(value).clone(shape);
+}
+
+int64_t coreOf(Operation *op) {
+  if (auto transfer = dyn_cast<TransferOp>(op))
+    return transfer.getTo();
+  auto core = op->getAttrOfType<IntegerAttr>(coreAttrName);
+  return core ? core.getValue().getSExtValue() : 0;
+}
+
+std::optional<ChannelMap> channelMapOf(Operation *op) {
+  return TypeSwitch<Operation *, std::optional<ChannelMap>>(op)
+      .Case<ChannelMapOp, ShiftMatmulOp>([](auto map) {
+        return ChannelMap(llvm::map_to_vector(map.getInputs(), channelsOf), map.getLanes().vec());
+      })
+      .Case([](CyclicShuffleOp shuffle) {
+        return ChannelMap::rotation(channelsOf(shuffle.getInput()), shuffle.getAmount());
+      })
+      .Default(std::nullopt);
+}
+
+namespace {
+/// A channel of a value; filler has no value.
+struct Channel {
+  Value value;
+  int32_t index = 0;
+};
+} // namespace
+
+static std::vector<Channel> traceChannels(ValueRange inputs, const ChannelMap &map,
+                                          function_ref<bool(Operation *)> lookThrough,
+                                          DenseMap<Value, std::vector<Channel>> &traced) {
+  for (Value input : inputs) {
+    Operation *op = input.getDefiningOp();
+    if (!op || traced.contains(input) || !lookThrough(op))
+      continue;
+    if (std::optional<ChannelMap> inner = channelMapOf(op)) {
+      std::vector<Channel> channels = traceChannels(op->getOperands(), *inner, lookThrough, traced);
+      traced[input] = std::move(channels);
+    }
+  }
+  std::vector<Channel> channels(map.size());
+  for (auto [lane, channel] : llvm::enumerate(channels)) {
+    if (std::optional<ChannelMap::Source> source = map.sourceOf(static_cast<int64_t>(lane))) {
+      Value input = inputs[source->operand];
+      auto inner = traced.find(input);
+      channel =
+          inner == traced.end() ? Channel{input, source->index} : inner->second[source->index];
+    }
+  }
+  return channels;
+}
+
+MappedValues composeMaps(ValueRange inputs, const ChannelMap &map,
+                         function_ref<bool(Operation *)> lookThrough) {
+  DenseMap<Value, std::vector<Channel>> traced;
+  SmallVector<Value> used;
+  llvm::SmallDenseMap<Value, int32_t> starts;
+  std::vector<int32_t> entries;
+  int32_t total = 0;
+  for (Channel channel : traceChannels(inputs, map, lookThrough, traced)) {
+    if (channel.value && starts.try_emplace(channel.value, total).second) {
+      used.push_back(channel.value);
+      total += static_cast<int32_t>(channelsOf(channel.value));
+    }
+    entries.push_back(channel.value ? starts[channel.value] + channel.index : ChannelMap::filler);
+  }
+  if (used.empty()) // A map of nothing but filler still needs its pixels from somewhere.
+    used.push_back(inputs.front());
+  return {used, ChannelMap(llvm::map_to_vector(used, channelsOf), std::move(entries))};
+}
+
+Value createChannelMap(OpBuilder &builder, Location loc, ValueRange inputs, const ChannelMap &map) {
+  MappedValues composed = composeMaps(inputs, map, llvm::IsaPred<ChannelMapOp>);
+  if (composed.map.isIdentity())
+    return composed.inputs.front();
+  return ChannelMapOp::create(builder, loc, withChannels(inputs.front(), map.size()),
+                              composed.inputs, composed.map.getEntries());
+}
+
+SmallVector<OpOperand *> perChannelOperands(Operation *op) {
+  if (isa<TableOp>(op))
+    return {&op->getOpOperand(0)};
+  auto relayout = dyn_cast<RelayoutOp>(op);
+  if (isa<DepthwiseConvOp, PoolOp, ElementwiseOp, RescaleOp, ClampOp, ActivationOp, PixelMapOp,
+          PixelConcatOp, TransferOp>(op) ||
+      (relayout && relayout.movesPixelsOnly()))
+    return llvm::to_vector(llvm::make_pointer_range(op->getOpOperands()));
+  return {};
+}
+
+ConvLanes lanesOf(ArrangeWeightsOp op) {
+  ArrayRef<int64_t> shape = shapeOf(op.getTrained());
+  return {op.getGroups(), shape[0] / op.getGroups(), shape[3], op.getOutputs().vec(),
+          op.getInputs().vec()};
+}
+
+ConvWeights weightsOf(GroupedConvOp conv) {
+  if (auto arrange = conv.getWeights().getDefiningOp<ArrangeWeightsOp>())
+    return {arrange.getTrained(), lanesOf(arrange)};
+  ArrayRef<int64_t> shape = shapeOf(conv.getWeights());
+  return {conv.getWeights(),
+          ConvLanes::trained(conv.getGroups(), shape[0] / conv.getGroups(), shape[3])};
+}
+
+template <typename Op>
+static std::array<WindowAxis, 2> slide(Op op, ArrayRef<int64_t> kernel) {
+  auto axis = [&](size_t i) {
+    return WindowAxis{kernel[i], op.getStride()[i], op.getDilation()[i], op.getPad()[2 * i],
+                      op.getPad()[2 * i + 1]};
+  };
+  return {axis(0), axis(1)};
+}
+
+std::array<WindowAxis, 2> windowOf(Operation *op) {
+  return TypeSwitch<Operation *, std::array<WindowAxis, 2>>(op)
+      .Case([](GroupedConvOp conv) { return slide(conv, shapeOf(conv.getWeights()).drop_front()); })
+      .Case([](DepthwiseConvOp conv) { return slide(conv, shapeOf(conv.getWeights())); })
+      .Case<PoolOp, UnrollPatchesOp>([](auto pool) { return slide(pool, pool.getKernel()); })
+      .Default(std::array<WindowAxis, 2>{});
+}
+
+std::string layerName(Location loc) {
+  if (auto name = loc->findInstanceOf<NameLoc>())
+    return name.getName().str();
+  if (auto file = loc->findInstanceOf<FileLineColLoc>())
+    return llvm::formatv("line {0}:{1}", file.getLine(), file.getColumn());
+  return "unnamed";
+}
+
+} // namespace accel

@@ -1,0 +1,3 @@
+accel_library(AccelRegistration USES_MLIR Registration.cpp LINK
+  AccelDialect
+)
