@@ -3,4 +3,9 @@ accel_library(AccelSupport
   ConvLanes.cpp
   Relayout.cpp
   StridedCopy.cpp
+  OutputFiles.cpp
+  Target.cpp
+  TargetFile.cpp
+  TargetKeys.cpp
+  Text.cpp
 )

@@ -19,11 +19,37 @@ struct Device {
   int64_t scratchpadBytes = 512 << 10;
   int64_t accumulatorBytes = 64 << 10;
   int64_t dramBytes = int64_t{4} << 30;
+
+  bool operator==(const Device &) const = default;
 };
 
 struct Link {
   double bytesPerCycle = 0;
   int64_t latency = 0;
+
+  bool operator==(const Link &) const = default;
+};
+
+/// The coefficients of the energy and area estimates. docs/targets.md gives their sources.
+struct Costs {
+  /// Picojoules for a multiply-add, by its wider operand.
+  double mac8 = 0.3;
+  double mac16 = 1.5;
+  double mac32 = 4.6;
+  /// Picojoules for a byte of an on-chip memory of `sramReferenceBytes`. Another memory costs that
+  /// times the ratio of the capacities to the power `sramExponent`.
+  double sramByte = 12.5;
+  int64_t sramReferenceBytes = 512 << 10;
+  double sramExponent = 0.5;
+  double dramByte = 160;
+  double deviceLinkByte = 160;
+  double coreLinkByte = 160;
+  /// Square millimetres.
+  double multiplierArea = 0.001;
+  double sramKibArea = 0.004;
+  double staticMilliwattsPerArea = 5;
+
+  bool operator==(const Costs &) const = default;
 };
 
 struct Target {
@@ -48,6 +74,9 @@ struct Target {
   int64_t dramLatency = 100;
   Link deviceLink = {4, 500};
   Link coreLink = {16, 20};
+  Costs costs;
+
+  bool operator==(const Target &) const = default;
 
   /// Cores are numbered device by device.
   int64_t numCores() const { return static_cast<int64_t>(devices.size()) * coresPerDevice; }
@@ -60,6 +89,21 @@ struct Target {
 
 /// A built-in target by its name, or else the target file at that path.
 llvm::Expected<Target> loadTarget(llvm::StringRef nameOrPath);
+
+/// Reads the text of a target file, or a built-in target's name. Errors cite `fileName`, and its
+/// stem names a target that does not name itself.
+llvm::Expected<Target> parseTarget(llvm::StringRef text, llvm::StringRef fileName = "target");
+
+/// Checks every field against its limits. A parsed target has passed already.
+llvm::Error verifyTarget(const Target &target);
+
+/// A target file with every key and a comment on each, to copy and edit.
+std::string printTarget(const Target &target);
+
+/// The shortest text that `parseTarget` reads back as `target`, on one line.
+std::string printTargetBriefly(const Target &target);
+
+llvm::ArrayRef<Target> builtInTargets();
 
 } // namespace accel
 

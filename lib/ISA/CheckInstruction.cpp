@@ -1,0 +1,303 @@
+// The verifier's rules for one instruction.
+#include "Checker.h"
+#include "accel/ISA/Fields.h"
+#include "accel/ISA/Ranges.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <cmath>
+
+namespace accel::isa {
+namespace {
+
+using Kind = ElementwiseKind;
+
+/// The memories that an operand may lie in.
+enum class Place : uint8_t { Scratchpad, Accumulators, Dram, OnChip };
+
+constexpr double maxRowSteps = 0x1p32;
+/// Zero strides let a few bytes of memory stand for a block of any size.
+constexpr double maxReadBytes = 0x1p30;
+
+bool isSum(ElementType type) {
+  return type == ElementType::I32 || type == ElementType::I48 || type == ElementType::F32;
+}
+
+bool needsFloats(Kind kind) {
+  return (kind >= Kind::Ceil && kind <= Kind::Sqrt) || kind == Kind::Pow;
+}
+
+bool needsIntegers(Kind kind) {
+  return kind == Kind::Not || kind == Kind::Clz ||
+         (kind >= Kind::And && kind <= Kind::ShiftRightLogical);
+}
+
+bool everyWindowMeetsInput(const WindowAxis &axis, int64_t outputs) {
+  return llvm::all_of(llvm::seq<int64_t>(outputs), [&](int64_t output) {
+    int64_t origin = output * axis.stride - axis.pad;
+    int64_t tap = std::max<int64_t>(0, llvm::divideCeilSigned(-origin, axis.dilation));
+    return tap < axis.kernel && origin + tap * axis.dilation < axis.inputSize;
+  });
+}
+
+/// Each function returns whether every rule so far holds, so that later ones can rely on them.
+struct InstructionChecker {
+  Checker &check;
+  int64_t core;
+  int64_t lanes = check.target.lanes;
+
+  int64_t sizeOf(Memory memory) const {
+    if (memory == Memory::Dram)
+      return check.program.dramBytes[check.target.deviceIndexOf(core)];
+    const Device &device = check.target.deviceOf(core);
+    return memory == Memory::Scratchpad ? device.scratchpadBytes : device.accumulatorBytes;
+  }
+
+  double bytesOf(const Block &block, ElementType type) const {
+    return elementCount({block.height, block.width, block.rows, lanes, byteSize(type)});
+  }
+
+  /// A block of which each row takes `steps` steps.
+  bool block(const Block &block, double steps = 1) const {
+    double rowSteps = steps * elementCount({block.height, block.width, block.rows});
+    return check.inRange("block.height", block.height, 1, Checker::maxCount) &&
+           check.inRange("block.width", block.width, 1, Checker::maxCount) &&
+           check.inRange("block.rows", block.rows, 1, Checker::maxCount) &&
+           check.require(rowSteps <= maxRowSteps, "it passes the limit of 2^32 row steps") &&
+           check.addWork(rowSteps * static_cast<double>(lanes));
+  }
+
+  bool windowed(const Block &output, const Window &window, ElementType type,
+                int64_t inputRows = 1) const {
+    return check.window(window, output.height, output.width, type) &&
+           block(output, elementCount({window.taps(), inputRows}));
+  }
+
+  bool stride(llvm::StringRef name, int64_t bytes, int64_t count) const {
+    return check.aligned(name, bytes) &&
+           check.require(elementCount({std::abs(bytes), count - 1}) <= Checker::maxOffset,
+                         "{0} of {1} reaches outside every memory", name, bytes);
+  }
+
+  bool rotation(const Rotation &rotation) const {
+    if (rotation.channels == 0)
+      return check.require(rotation.amount == 0 && rotation.firstRow == 0,
+                           "a rotation needs its channels");
+    return check.require(check.target.shiftCircuit, "the target has no shift circuit") &&
+           check.inRange("rotation.channels", rotation.channels, 1, 1 << 22) &&
+           check.inRange("rotation.amount", rotation.amount, -(1 << 22), 1 << 22) &&
+           check.inRange("rotation.first_row", rotation.firstRow, 0, 1 << 22);
+  }
+
+  bool operand(llvm::StringRef name, const Operand &operand, const Block &block,
+               Place place) const {
+    bool placed = place == Place::OnChip ? operand.memory != Memory::Dram
+                                         : operand.memory == static_cast<Memory>(place);
+    int64_t rows = std::max<int64_t>(block.rows, (operand.rotation.channels - 1LL) / lanes + 1);
+    return check.require(placed, "{0} cannot be in the {1}", name, nameOf(operand.memory)) &&
+           check.require(operand.type != ElementType::I64, "i64 exists on the host only") &&
+           check.require(operand.memory != Memory::Accumulators || isSum(operand.type),
+                         "the accumulators hold i32, i48 or f32, not {0}", nameOf(operand.type)) &&
+           check.inRange("ring_lines", operand.ringLines, 0, Checker::maxCount) &&
+           check.inRange("first_line", operand.firstLine, 0, std::max(operand.ringLines - 1, 0)) &&
+           rotation(operand.rotation) && check.aligned("address", operand.address) &&
+           stride("line_stride", operand.lineStride, std::max(block.height, operand.ringLines)) &&
+           stride("pixel_stride", operand.pixelStride, block.width) &&
+           stride("row_stride", operand.rowStride, rows);
+  }
+
+  bool read(llvm::StringRef name, const Operand &input, const Block &block, Place place) const {
+    return operand(name, input, block, place) &&
+           check.require(bytesOf(block, input.type) <= maxReadBytes,
+                         "{0} passes the limit of 1 GiB", name);
+  }
+  bool read(const Operand &input, const Window &window, int32_t rows, Place place) const {
+    return read("input", input, {window.y.inputSize, window.x.inputSize, rows}, place);
+  }
+
+  bool write(const Operand &output, const Block &block, Place place) const {
+    double bytes = bytesOf(block, output.type);
+    return operand("output", output, block, place) &&
+           check.require(output.rotation.channels == 0, "only a read can be rotated") &&
+           check.require(bytes <= static_cast<double>(sizeOf(output.memory)),
+                         "it writes {0:F0} bytes to the {1}, which holds {2}", bytes,
+                         nameOf(output.memory), sizeOf(output.memory));
+  }
+
+  bool sameClass(llvm::StringRef name, ElementType type, ElementType other) const {
+    return check.require(isFloat(type) == isFloat(other), "{0} cannot be {1} beside {2}", name,
+                         nameOf(type), nameOf(other));
+  }
+  bool sameType(llvm::StringRef name, ElementType type, ElementType wanted) const {
+    return check.require(type == wanted, "{0} must be {1}, not {2}", name, nameOf(wanted),
+                         nameOf(type));
+  }
+  bool narrow(llvm::StringRef name, ElementType type) const {
+    return check.require(byteSize(type) <= 4, "{0} cannot be {1}", name, nameOf(type));
+  }
+
+  bool zeroPoint(llvm::StringRef name, int32_t value, ElementType type) const {
+    return check.require(value == 0 || !isFloat(type), "{0} is for integers only", name) &&
+           check.holds(name, value, type);
+  }
+
+  bool scale(const std::optional<Scale> &scale, const Block &block, ElementType type) const {
+    return !scale || (check.require(!isFloat(type), "a scale is for integers only") &&
+                      check.aligned("scale.address", scale->address) &&
+                      stride("scale.row_stride", scale->rowStride, block.rows));
+  }
+
+  bool clamp(const Clamp &clamp, ElementType type) const {
+    bool whole = clamp.low == std::floor(clamp.low) && clamp.high == std::floor(clamp.high);
+    return check.require(clamp.low <= clamp.high, "a clamp needs low <= high") &&
+           check.require(whole || isFloat(type), "an integer clamp needs whole bounds");
+  }
+
+  /// The epilogue and the output of an instruction that computes on `type`.
+  template <typename Op>
+  bool finish(const Op &op, ElementType type, Place place) const {
+    const Epilogue &epilogue = op.epilogue;
+    bool takesTable = byteSize(op.output.type) == 1 || op.output.type == ElementType::I32;
+    return write(op.output, op.block, place) && sameClass("output", op.output.type, type) &&
+           check.aligned("bias", epilogue.bias.value_or(0)) &&
+           scale(epilogue.scale, op.block, type) &&
+           zeroPoint("epilogue.zero_point", epilogue.zeroPoint, sumTypeOf(type)) &&
+           (!epilogue.clamp || clamp(*epilogue.clamp, type)) &&
+           check.aligned("table", epilogue.table.value_or(0)) &&
+           check.require(!epilogue.table || takesTable, "a table needs an 8-bit or i32 output") &&
+           check.require(epilogue.activation == Activation::None || isFloat(type),
+                         "an activation is for floats only");
+  }
+
+  /// The operands that a matmul and a depthwise conv multiply.
+  template <typename Op>
+  bool factors(const Op &op) const {
+    return narrow("input", op.input.type) && narrow("weight_type", op.weightType) &&
+           sameClass("weight_type", op.weightType, op.input.type) &&
+           zeroPoint("input_zero_point", op.inputZeroPoint, op.input.type) &&
+           zeroPoint("weight_zero_point", op.weightZeroPoint, op.weightType) &&
+           check.aligned("weights", op.weights);
+  }
+
+  bool laneList(llvm::StringRef name, size_t size, int64_t rows) const {
+    return check.require(static_cast<int64_t>(size) == rows * lanes,
+                         "{0} must have {1} entries, not {2}", name, rows * lanes, size);
+  }
+
+  bool operator()(const Matmul &op) const {
+    int64_t rows = int64_t{op.groups} * op.inputRows;
+    bool gated = !op.gate.inputs.empty() || !op.gate.outputs.empty();
+    return check.inRange("groups", op.groups, 1, Checker::maxCount) &&
+           check.inRange("groups * input_rows", rows, 1, Checker::maxCount) &&
+           windowed(op.block, op.window, op.input.type, op.inputRows) &&
+           check.require(op.block.rows % op.groups == 0, "{0} rows do not divide into {1} groups",
+                         op.block.rows, op.groups) &&
+           read(op.input, op.window, static_cast<int32_t>(rows), Place::Scratchpad) &&
+           write(op.output, op.block, Place::Accumulators) && factors(op) &&
+           sameType("output", op.output.type, sumTypeOf(op.input.type)) &&
+           check.require(op.format != TileFormat::Quads || byteSize(op.weightType) == 1,
+                         "the format quads is for 8-bit weights only") &&
+           (!gated || (laneList("gate.inputs", op.gate.inputs.size(), rows) &&
+                       laneList("gate.outputs", op.gate.outputs.size(), op.block.rows)));
+  }
+
+  bool operator()(const Drain &op) const {
+    return block(op.block) && read("input", op.input, op.block, Place::Accumulators) &&
+           finish(op, op.input.type, Place::Scratchpad);
+  }
+
+  bool operator()(const Depthwise &op) const {
+    return windowed(op.block, op.window, op.input.type) &&
+           read(op.input, op.window, op.block.rows, Place::OnChip) && factors(op) &&
+           finish(op, op.input.type, Place::OnChip);
+  }
+
+  bool operator()(const Pool &op) const {
+    bool countsTaps = op.kind == PoolKind::Average && op.divisor == 0;
+    return windowed(op.block, op.window, op.input.type) &&
+           read(op.input, op.window, op.block.rows, Place::OnChip) &&
+           narrow("input", op.input.type) &&
+           zeroPoint("input_zero_point", op.inputZeroPoint, op.input.type) &&
+           (!op.resume || (read("resume", *op.resume, op.block, Place::OnChip) &&
+                           narrow("resume", op.resume->type) &&
+                           sameClass("resume", op.resume->type, op.input.type))) &&
+           check.inRange("divisor", op.divisor, 0, INT32_MAX) &&
+           finish(op, op.input.type, Place::OnChip) &&
+           check.require(!countsTaps || (everyWindowMeetsInput(op.window.y, op.block.height) &&
+                                         everyWindowMeetsInput(op.window.x, op.block.width)),
+                         "an average would divide by zero: a window lies wholly in the padding");
+  }
+
+  bool input(const Input &input, const Block &block) const {
+    ElementType type = input.operand.type;
+    return read("an input", input.operand, block, Place::OnChip) &&
+           zeroPoint("zero_point", input.zeroPoint, isFloat(type) ? type : ElementType::I32) &&
+           check.inRange("left_shift", input.leftShift, 0, isFloat(type) ? 0 : 31) &&
+           scale(input.scale, block, type);
+  }
+
+  bool operator()(const Elementwise &op) const {
+    if (!block(op.block) ||
+        !check.require(op.inputs.size() == arityOf(op.kind), "{0} takes {1} inputs, not {2}",
+                       nameOf(op.kind), arityOf(op.kind), op.inputs.size()))
+      return false;
+    ElementType type = op.inputs.back().operand.type;
+    for (auto [index, each] : llvm::enumerate(op.inputs)) {
+      bool isCondition = op.kind == Kind::Select && index == 0;
+      input(each, op.block);
+      sameClass("an input", each.operand.type, isCondition ? ElementType::Bool : type);
+    }
+    check.require(isFloat(type) ? !needsIntegers(op.kind) : !needsFloats(op.kind),
+                  "there is no {0} of {1}", nameOf(op.kind), nameOf(type));
+    check.inRange("shift", op.shift, 0, op.kind == Kind::Mul && !isFloat(type) ? 63 : 0);
+    if (op.kind != Kind::Cast)
+      return finish(op, isComparison(op.kind) ? ElementType::Bool : type, Place::OnChip);
+    return check.require(identical(op.epilogue, {}), "a cast takes no epilogue") &&
+           write(op.output, op.block, Place::OnChip);
+  }
+
+  bool operator()(const SelectLanes &op) const {
+    return block(op.block) && read("if_clear", op.ifClear, op.block, Place::OnChip) &&
+           read("if_set", op.ifSet, op.block, Place::OnChip) &&
+           write(op.output, op.block, Place::OnChip) &&
+           sameType("if_clear", op.ifClear.type, op.output.type) &&
+           sameType("if_set", op.ifSet.type, op.output.type) &&
+           laneList("mask", op.mask.size(), op.block.rows);
+  }
+
+  template <typename Op>
+  bool dma(const Op &op, Place from, Place to) const {
+    return block(op.block) && read("input", op.input, op.block, from) &&
+           write(op.output, op.block, to) && sameType("output", op.output.type, op.input.type);
+  }
+  bool operator()(const Load &op) const { return dma(op, Place::Dram, Place::Scratchpad); }
+  bool operator()(const Store &op) const { return dma(op, Place::Scratchpad, Place::Dram); }
+
+  bool peer(int32_t peer) const {
+    return check.isIndex("core", peer, check.target.numCores()) &&
+           check.require(peer != core, "a core has no link to itself");
+  }
+  bool operator()(const Send &op) const {
+    return peer(op.peer) && block(op.block) && read("input", op.input, op.block, Place::OnChip);
+  }
+  bool operator()(const Receive &op) const {
+    return peer(op.peer) && block(op.block) && write(op.output, op.block, Place::Scratchpad);
+  }
+};
+
+} // namespace
+
+void checkInstruction(Checker &checker, const Operation &operation, int64_t core) {
+  InstructionChecker instruction{checker, core};
+  if (!std::visit(instruction, operation))
+    return;
+  for (const Range &range : rangesOf(operation, checker.target.lanes))
+    checker.require(range.begin >= 0 && range.end <= instruction.sizeOf(range.memory),
+                    "it {0} bytes [{1}, {2}) of the {3}, which has {4}",
+                    range.written ? "writes" : "reads", range.begin, range.end,
+                    nameOf(range.memory), instruction.sizeOf(range.memory));
+}
+
+} // namespace accel::isa
