@@ -1,0 +1,145 @@
+// Builds `accel` ops for tensors of any rank and layout. Both importers are written against it.
+#ifndef ACCEL_CONVERSION_IMPORTBUILDER_H
+#define ACCEL_CONVERSION_IMPORTBUILDER_H
+
+#include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/Queries.h"
+
+#include "mlir/IR/PatternMatch.h"
+
+namespace accel {
+
+/// Whether `type` is a tensor of static, non-zero sizes whose elements fit a lane.
+bool isImportable(mlir::Type type);
+/// Whether `op` is outside any `accel.host`, and all its tensor operands and results are
+/// importable.
+bool isImportable(mlir::Operation *op);
+
+/// The value of a constant whose elements are all equal. It does not expand a splat.
+std::optional<double> getSplatValue(mlir::Value value);
+
+/// How a window slides over lines and columns. `pad` is top, bottom, left, right.
+struct Sliding {
+  std::array<int64_t, 2> stride = {1, 1};
+  std::array<int64_t, 2> dilation = {1, 1};
+  std::array<int64_t, 4> pad = {0, 0, 0, 0};
+};
+
+struct ZeroPoints {
+  int64_t input = 0;
+  int64_t weights = 0;
+  int64_t output = 0;
+};
+
+struct RescaleOptions {
+  ZeroPoints zeroPoints;
+  bool doubleRound = false;
+  bool inputUnsigned = false;
+  bool outputUnsigned = false;
+};
+
+/// The element type of a conv or matmul of these operands, or null if the machine has none.
+mlir::Type convResultElement(mlir::Type input, mlir::Type weights);
+
+/// Every method takes and gives tensors in the source's shape and order, as NumPy would. Behind
+/// that, a result is an `accel.relayout` of an NHWC map, and the next op continues on that map, so
+/// an exporter's transposes and reshapes cancel. Constants are rearranged without being copied, and
+/// arithmetic on constants is folded.
+///
+/// Operands must be importable, and shapes and types valid: patterns check before they build.
+class ImportBuilder {
+public:
+  using Value = mlir::Value;
+  using Ints = llvm::ArrayRef<int64_t>;
+
+  /// Builds ahead of `source`, at its location.
+  ImportBuilder(mlir::RewriterBase &rewriter, mlir::Operation *source);
+
+  /// Replaces the source op with `result`, whose op inherits its discardable attributes. Succeeds.
+  mlir::LogicalResult replace(Value result);
+
+  // Constants.
+
+  /// One value fills the tensor.
+  Value constant(Ints shape, mlir::Type element, llvm::ArrayRef<double> values);
+  /// `value`, with the rank and element type of `like` and all sizes 1.
+  Value scalarLike(Value like, double value);
+
+  // Rearrangements.
+
+  Value relayout(Value input, const Relayout &order, mlir::RankedTensorType type);
+  Value reshape(Value input, Ints shape);
+  /// Axis i of the result is axis `permutation[i]` of the input.
+  Value transpose(Value input, Ints permutation);
+  /// The same bits as an integer type of other signedness.
+  Value bitcast(Value input, mlir::Type element);
+  /// Position i of `axis` is the input's position `indices[i]`, or `padValue` where that is -1.
+  Value gather(Value input, int64_t axis, llvm::ArrayRef<int32_t> indices, double padValue = 0);
+  /// `steps` are all 1 if there are none.
+  Value slice(Value input, Ints starts, Ints sizes, Ints steps = {});
+  Value pad(Value input, Ints before, Ints after, double value);
+  /// Repeats the input to fill `shape`, which has its rank and multiples of its sizes.
+  Value tile(Value input, Ints shape);
+  Value concat(mlir::ValueRange inputs, int64_t axis);
+
+  // Element-wise ops.
+
+  /// The operands have one rank, and broadcast along any axis of size 1. Without `element`, the
+  /// result is i1 for a comparison, and otherwise has the last operand's element type.
+  Value elementwise(ElementwiseKind kind, mlir::ValueRange inputs, mlir::Type element = {},
+                    int64_t shift = 0);
+  Value clamp(Value input, double low, double high, bool ignoreNan = false);
+  Value activation(Activation kind, Value input, double alpha = 0);
+  Value table(Value input, Value entries);
+  /// `multiplier` (i32) and `shift` (i8) have the input's rank, and broadcast to its shape.
+  /// Fails, and builds nothing, if they vary from pixel to pixel and are not constants.
+  mlir::FailureOr<Value> rescale(Value input, Value multiplier, Value shift, mlir::Type element,
+                                 const RescaleOptions &options);
+
+  // Reductions and products.
+
+  /// Combines the elements along `axes`, which keep size 1. Only an integer sum may name an
+  /// `element`, i32. Fails, and builds nothing, where the machine would have to combine lanes by
+  /// other means than a conv.
+  mlir::FailureOr<Value> reduce(PoolKind kind, Value input, Ints axes, mlir::Type element = {});
+  /// `[..., K]` times `[N, K]` weights, to `[..., N]`. The bias is as for `conv`.
+  Value dense(Value input, Value weights, Value bias = {}, const ZeroPoints &zeroPoints = {});
+  /// `[B, M, K]` times `[B, K, N]`, to `[B, M, N]`.
+  Value matmul(Value left, Value right, const ZeroPoints &zeroPoints = {});
+
+  // Windows. Inputs and results are NHWC, so wrap NCHW in `transpose`. A bias may be null, and
+  // otherwise has one element or one for each output channel. Result sizes round down.
+
+  /// `weights` are `[outputs, height, width, inputs per group]`, which gives the number of groups.
+  Value conv(Value input, Value weights, Value bias, const Sliding &sliding,
+             const ZeroPoints &zeroPoints = {});
+  /// `weights` are `[height, width, channels, multiplier]`.
+  Value depthwiseConv(Value input, Value weights, Value bias, const Sliding &sliding,
+                      const ZeroPoints &zeroPoints = {});
+  /// As `tosa.transpose_conv2d`: `sliding.pad` adds to the result, or crops it where negative.
+  Value transposedConv(Value input, Value weights, Value bias, const Sliding &sliding,
+                       const ZeroPoints &zeroPoints = {});
+  Value pool(PoolKind kind, Value input, Ints kernel, const Sliding &sliding,
+             const ZeroPoints &zeroPoints = {}, mlir::Type element = {});
+
+  /// Any op, at the source's location, folded if it can be.
+  template <typename Op, typename... Arguments>
+  Value create(Arguments &&...arguments) {
+    return finish(Op::create(rewriter, loc, std::forward<Arguments>(arguments)...));
+  }
+  /// A channel map, composed with those that define `inputs`.
+  Value channelMap(mlir::ValueRange inputs, const ChannelMap &map);
+
+private:
+  Value finish(mlir::Operation *op);
+
+  mlir::RewriterBase &rewriter;
+  mlir::Operation *source;
+  mlir::Location loc;
+  /// The op before the first one that this builder made.
+  mlir::Operation *previous;
+};
+
+} // namespace accel
+
+#endif // ACCEL_CONVERSION_IMPORTBUILDER_H

@@ -1,0 +1,27 @@
+// The passes that bring models into the `accel` dialect.
+#ifndef ACCEL_CONVERSION_IMPORTPASSES_TD
+#define ACCEL_CONVERSION_IMPORTPASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def ConvertTosaToAccel : Pass<"convert-tosa-to-accel", "::mlir::func::FuncOp"> {
+  let summary = "Imports the TOSA ops that the machine can run";
+  let description = [{
+    Other ops, and ops on dynamic shapes, stay as they are and keep the source's layout. The pass
+    ends with `--accel-simplify`, so an exporter's slices, convs and concat come back as one
+    `accel.grouped_conv`.
+  }];
+  let dependentDialects = ["::accel::AccelDialect"];
+}
+
+def Simplify : Pass<"accel-simplify", "::mlir::func::FuncOp"> {
+  let summary = "Recovers the layers that an exporter took apart";
+  let description = [{
+    Joins the convs of a grouped conv, recognises rotations, batch norms, averages and activations,
+    and folds pads, trimming slices, biases and float scales into the convs beside them. Integer
+    results do not change.
+  }];
+  let dependentDialects = ["::accel::AccelDialect"];
+}
+
+#endif // ACCEL_CONVERSION_IMPORTPASSES_TD
