@@ -1,0 +1,1 @@
+"""What the tests share: `tools` runs ours, `stock` runs MLIR's, and `models` supplies the zoo."""
