@@ -13,6 +13,10 @@
 #include "mlir/IR/OpImplementation.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
+namespace mlir {
+class PatternRewriter;
+} // namespace mlir
+
 namespace accel {
 /// The lane type of an MLIR element type, if there is one.
 std::optional<ElementType> elementTypeOf(mlir::Type type);
