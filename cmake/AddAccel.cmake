@@ -16,6 +16,14 @@ function(accel_configure target)
     -fno-exceptions -ffp-contract=off -fno-semantic-interposition -fvisibility-inlines-hidden)
 endfunction()
 
+if(ACCEL_PRECOMPILE_HEADERS)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/Precompiled.cpp" CONTENT "")
+  add_library(AccelPrecompiled OBJECT "${PROJECT_BINARY_DIR}/Precompiled.cpp")
+  accel_configure(AccelPrecompiled)
+  target_link_libraries(AccelPrecompiled PRIVATE AccelHeaders)
+  target_precompile_headers(AccelPrecompiled PRIVATE "${CMAKE_CURRENT_LIST_DIR}/Precompiled.h")
+endif()
+
 # accel_library(<name> <sources>... [USES_MLIR] [LINK <libraries>...])
 #
 # A library without USES_MLIR needs LLVM Support alone, and leaves it to the program to link that
@@ -28,6 +36,9 @@ function(accel_library name)
   if(ARG_USES_MLIR)
     target_link_libraries(${name} PUBLIC MLIR LLVM)
     add_dependencies(${name} AccelGeneratedHeaders)
+    if(ACCEL_PRECOMPILE_HEADERS)
+      target_precompile_headers(${name} REUSE_FROM AccelPrecompiled)
+    endif()
   endif()
 endfunction()
 

@@ -1,5 +1,6 @@
 # Each folder here is one GoogleTest program, built as bin/test-<folder>.
 function(accel_unit_test name)
   accel_tool(test-${name} ${ARGN} GTest::gmock GTest::gtest_main LLVM)
+  add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 
