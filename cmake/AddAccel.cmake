@@ -10,6 +10,13 @@ target_include_directories(AccelHeaders SYSTEM INTERFACE ${MLIR_INCLUDE_DIRS} ${
 
 add_custom_target(AccelGeneratedHeaders)
 
+# LLVM Support as archives, for programs that must start quickly. LLVM's own `LLVMSupport` target
+# would bring in zlib, zstd and Z3, which accel does not use.
+find_package(Threads REQUIRED)
+add_library(AccelStaticLLVMSupport INTERFACE)
+target_link_libraries(AccelStaticLLVMSupport INTERFACE
+  $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle> Threads::Threads ${CMAKE_DL_LIBS})
+
 function(accel_configure target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
@@ -27,7 +34,7 @@ endif()
 # accel_library(<name> <sources>... [USES_MLIR] [LINK <libraries>...])
 #
 # A library without USES_MLIR needs LLVM Support alone, and leaves it to the program to link that
-# as `LLVMSupport` or as the shared `LLVM`.
+# as `AccelStaticLLVMSupport` or as the shared `LLVM`.
 function(accel_library name)
   cmake_parse_arguments(ARG "USES_MLIR" "" "LINK" ${ARGN})
   add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})

@@ -1,0 +1,115 @@
+#include "Energy.h"
+
+#include "accel/ISA/Timing.h"
+
+#include <cmath>
+
+namespace accel {
+namespace {
+
+using namespace isa;
+
+struct EnergyCounter {
+  const Target &target;
+  int64_t core;
+  Energy energy;
+
+  static int64_t rowsOf(const Block &block) { return block.pixels() * block.rows; }
+  double lanesIn(int64_t rows) const { return static_cast<double>(rows * target.lanes); }
+
+  /// A multiply-add, or another step, in each lane of `rows` rows.
+  void compute(int64_t rows, ElementType a, ElementType b) {
+    const Costs &costs = target.costs;
+    int64_t size = std::max(byteSize(a), byteSize(b));
+    energy.arithmetic +=
+        lanesIn(rows) * (size == 1 ? costs.mac8 : (size == 2 ? costs.mac16 : costs.mac32));
+  }
+
+  void access(int64_t rows, Memory memory, ElementType type) {
+    const Costs &costs = target.costs;
+    double bytes = lanesIn(rows * byteSize(type));
+    if (memory == Memory::Dram) {
+      energy.dram += bytes * costs.dramByte;
+      return;
+    }
+    const Device &device = target.deviceOf(core);
+    auto capacity = static_cast<double>(memory == Memory::Scratchpad ? device.scratchpadBytes
+                                                                     : device.accumulatorBytes);
+    energy.onChip +=
+        bytes * costs.sramByte *
+        std::pow(capacity / static_cast<double>(costs.sramReferenceBytes), costs.sramExponent);
+  }
+  void access(int64_t rows, const Operand &operand) { access(rows, operand.memory, operand.type); }
+
+  void operator()(const Matmul &op) {
+    int64_t passes = tileCount(op) * op.block.pixels();
+    compute(passes * target.lanes, op.input.type, op.weightType);
+    access(passes, op.input);
+    access(tileCount(op) * target.lanes, Memory::Scratchpad, op.weightType);
+    // Every pass writes its sums, and reads them too unless it sets them.
+    access(2 * passes - (op.accumulate ? 0 : rowsOf(op.block)), op.output);
+  }
+  void operator()(const Drain &op) {
+    compute(rowsOf(op.block), op.output.type, op.output.type);
+    copy(op);
+  }
+  template <typename Op>
+  void windowed(const Op &op, ElementType other) {
+    int64_t steps = rowsOf(op.block) * op.window.taps();
+    compute(steps, op.input.type, other);
+    access(steps, op.input);
+    access(rowsOf(op.block), op.output);
+  }
+  void operator()(const Depthwise &op) {
+    windowed(op, op.weightType);
+    access(op.block.rows * op.window.taps(), Memory::Scratchpad, op.weightType);
+  }
+  void operator()(const Pool &op) {
+    windowed(op, op.input.type);
+    if (op.resume)
+      access(rowsOf(op.block), *op.resume);
+  }
+  void operator()(const Elementwise &op) {
+    compute(rowsOf(op.block), op.inputs.back().operand.type, op.output.type);
+    for (const Input &input : op.inputs)
+      access(rowsOf(op.block), input.operand);
+    access(rowsOf(op.block), op.output);
+  }
+  void operator()(const SelectLanes &op) {
+    for (const Operand &operand : {op.ifClear, op.ifSet, op.output})
+      access(rowsOf(op.block), operand);
+  }
+  template <typename Op>
+  void copy(const Op &op) {
+    access(rowsOf(op.block), op.input);
+    access(rowsOf(op.block), op.output);
+  }
+  void operator()(const Load &op) { copy(op); }
+  void operator()(const Store &op) { copy(op); }
+  void operator()(const Send &op) {
+    bool sameDevice = target.deviceIndexOf(core) == target.deviceIndexOf(op.peer);
+    access(rowsOf(op.block), op.input);
+    energy.links += static_cast<double>(blockBytes(target, op.block, op.input.type)) *
+                    (sameDevice ? target.costs.coreLinkByte : target.costs.deviceLinkByte);
+  }
+  void operator()(const Receive &op) { access(rowsOf(op.block), op.output); }
+};
+
+} // namespace
+
+Energy energyOf(const Operation &operation, const Target &target, int64_t core) {
+  EnergyCounter counter{target, core, {}};
+  std::visit(counter, operation);
+  return counter.energy;
+}
+
+double areaOf(const Target &target, const Device &device) {
+  auto lanes = static_cast<double>(target.lanes);
+  double multipliers = lanes * (lanes * target.matrixRowsPerCycle + target.vectorStepsPerCycle +
+                                target.drainRowsPerCycle);
+  double kib = static_cast<double>(device.scratchpadBytes + device.accumulatorBytes) / 1024;
+  return static_cast<double>(target.coresPerDevice) *
+         (multipliers * target.costs.multiplierArea + kib * target.costs.sramKibArea);
+}
+
+} // namespace accel

@@ -1,0 +1,1 @@
+accel_tool(accel-run accel-run.cpp LINK AccelRuntime AccelStaticLLVMSupport)
