@@ -1,1 +1,2 @@
 accel_tool(accel-opt accel-opt/accel-opt.cpp LINK AccelRegistration)
+accel_tool(accel-translate accel-translate/accel-translate.cpp LINK AccelISADialect)

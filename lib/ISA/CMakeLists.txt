@@ -5,6 +5,7 @@ accel_library(AccelISA
   Clock.cpp
   ProgramFile.cpp
   Ranges.cpp
+  Reference.cpp
   Timing.cpp
   Verifier.cpp
   LINK AccelSupport

@@ -1,3 +1,4 @@
 accel_library(AccelRegistration USES_MLIR Registration.cpp LINK
   AccelDialect
+  AccelISADialect
 )

@@ -1,9 +1,10 @@
 #include "accel/Registration.h"
 
 #include "accel/Dialect/Accel/Ops.h"
+#include "accel/Dialect/AccelISA/Ops.h"
 
 void accel::registerDialects(mlir::DialectRegistry &registry) {
-  registry.insert<AccelDialect>();
+  registry.insert<AccelDialect, isa_ops::AccelISADialect>();
 }
 
 void accel::registerPasses() {

@@ -1,1 +1,0 @@
-accel_tool(accel-run accel-run.cpp LINK AccelRuntime AccelStaticLLVMSupport)

@@ -1,0 +1,83 @@
+// Turns the ISA's text into a program file, and back.
+#include "accel/Dialect/AccelISA/Ops.h"
+#include "accel/Dialect/AccelISA/Translate.h"
+#include "accel/ISA/ProgramFile.h"
+#include "accel/ISA/Reference.h"
+#include "accel/Support/OutputFiles.h"
+#include "accel/Support/Text.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace accel;
+namespace cl = llvm::cl;
+
+namespace {
+
+enum class Action : uint8_t { IsaToProgram, ProgramToIsa, Reference };
+
+cl::OptionCategory category("Translation");
+cl::opt<std::string> inputPath(cl::Positional, cl::desc("<input>"), cl::init("-"),
+                               cl::cat(category));
+cl::opt<std::string> outputPath("o", cl::desc("The output file"), cl::value_desc("file"),
+                                cl::init("-"), cl::cat(category));
+cl::opt<Action> action(
+    cl::desc("What to do:"), cl::Required, cl::cat(category),
+    cl::values(clEnumValN(Action::IsaToProgram, "isa-to-program", "Assemble accel_isa text"),
+               clEnumValN(Action::ProgramToIsa, "program-to-isa", "Print a program as accel_isa"),
+               clEnumValN(Action::Reference, "isa-reference", "Print every field, as Markdown")));
+
+mlir::LogicalResult report(llvm::Error error) {
+  if (!error)
+    return mlir::success();
+  llvm::WithColor::error(llvm::errs(), "accel-translate")
+      << llvm::toString(std::move(error)) << '\n';
+  return mlir::failure();
+}
+
+mlir::LogicalResult assemble(mlir::MLIRContext &context) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(inputPath);
+  if (!file)
+    return report(makeError("cannot read '{0}': {1}", inputPath, file.getError().message()));
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(std::move(*file), llvm::SMLoc());
+  mlir::SourceMgrDiagnosticHandler diagnostics(sources, &context);
+  auto module = mlir::parseSourceFile<mlir::ModuleOp>(sources, &context);
+  if (!module)
+    return mlir::failure();
+  mlir::FailureOr<isa::Program> program = isa::importFromMlir(*module);
+  return failed(program) ? mlir::failure() : report(isa::writeProgram(*program, outputPath));
+}
+
+llvm::Error disassemble(mlir::MLIRContext &context) {
+  llvm::Expected<isa::Program> program = isa::readProgram(inputPath);
+  if (!program)
+    return program.takeError();
+  mlir::OwningOpRef<mlir::ModuleOp> module = isa::exportToMlir(*program, context);
+  return writeFile(outputPath, [&](llvm::raw_ostream &stream) {
+    module->print(stream, mlir::OpPrintingFlags().assumeVerified());
+  });
+}
+
+mlir::LogicalResult translate() {
+  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  context.loadDialect<isa_ops::AccelISADialect>();
+  context.printOpOnDiagnostic(false);
+  if (action == Action::IsaToProgram)
+    return assemble(context);
+  return report(action == Action::ProgramToIsa ? disassemble(context)
+                                               : writeFile(outputPath, isa::printReference));
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  cl::HideUnrelatedOptions(category);
+  cl::ParseCommandLineOptions(argc, argv, "Turns the ISA's text into a program file, and back\n");
+  return failed(translate()) ? 1 : 0;
+}
