@@ -4,3 +4,5 @@ function(accel_unit_test name)
   add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 
+add_subdirectory(ISA)
+add_subdirectory(Support)

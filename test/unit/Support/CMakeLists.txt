@@ -1,0 +1,4 @@
+accel_unit_test(Support
+  TargetTest.cpp
+  LINK AccelSupport
+)
