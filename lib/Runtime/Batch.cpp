@@ -30,6 +30,8 @@ llvm::StringRef hintAtShape(llvm::ArrayRef<int64_t> given, llvm::ArrayRef<int64_
 }
 
 llvm::Error checkInput(size_t index, const ArrayView &given, const isa::HostTensor &wanted) {
+  if (static_cast<size_t>(given.type) >= enumNames<ElementType>.size())
+    return makeError("input {0} has an unknown element type", index);
   // NumPy has no i48: it travels as int64.
   bool typeFits = given.type == wanted.type ||
                   (given.type == ElementType::I64 && wanted.type == ElementType::I48);

@@ -117,6 +117,12 @@ llvm::Expected<Machine &> Session::start(llvm::ArrayRef<ArrayView> inputs) {
   return *interpreter;
 }
 
+llvm::Expected<std::optional<InstructionId>> Session::step() {
+  if (!startedInputs)
+    return makeError("no run has been started");
+  return interpreter->step();
+}
+
 llvm::Expected<std::vector<Array>> Session::finish() {
   if (!startedInputs)
     return makeError("no run has been started");

@@ -1,6 +1,7 @@
 // Runs a compiled program on the interpreter, and says what it cost.
 #include "accel/Runtime/Inspection.h"
 #include "accel/Runtime/Npy.h"
+#include "accel/Runtime/Report.h"
 #include "accel/Runtime/Session.h"
 #include "accel/Support/Text.h"
 
@@ -36,6 +37,8 @@ cl::opt<std::string> statsPath("stats", cl::desc("Save the statistics"),
                                cl::value_desc("stats.json"), cl::cat(reporting));
 cl::opt<std::string> tracePath("trace", cl::desc("Save a trace that Perfetto opens"),
                                cl::value_desc("trace.json"), cl::cat(reporting));
+cl::opt<std::string> reportPath("report", cl::desc("Save a report that any browser opens"),
+                                cl::value_desc("report.html"), cl::cat(reporting));
 cl::opt<bool> quiet("quiet", cl::desc("Print no summary"), cl::cat(reporting));
 cl::opt<std::string> targetToPrint("print-target",
                                    cl::desc("Print a target as a file to copy and edit, and exit"),
@@ -97,7 +100,7 @@ SessionOptions sessionOptions(const char *argv0) {
 llvm::Error stepThrough(Session &session, std::optional<InstructionId> last, OutputFiles &files) {
   WriteLog log(writeLog, files);
   for (std::optional<InstructionId> id; !last || id != last;) {
-    if (llvm::Error error = session.machine()->step().moveInto(id))
+    if (llvm::Error error = session.step().moveInto(id))
       return error;
     if (!id)
       return last ? makeError("--stop-after: the program has no instruction {0}:{1}:{2}",
@@ -159,10 +162,13 @@ llvm::Error computeValues(Session &session, OutputFiles &files) {
 }
 
 llvm::Error report(const Session &session, OutputFiles &files) {
+  const isa::Program &program = session.program();
   Statistics statistics = session.statistics();
   std::pair<llvm::StringRef, std::function<void(llvm::raw_ostream &)>> reports[] = {
       {statsPath, [&](auto &stream) { printStatisticsJson(statistics, stream); }},
-      {tracePath, [&](auto &stream) { printTrace(session.program(), session.timeline(), stream); }},
+      {tracePath, [&](auto &stream) { printTrace(program, session.timeline(), stream); }},
+      {reportPath,
+       [&](auto &stream) { printReport(program, session.timeline(), statistics, stream); }},
   };
   bool stdoutIsTaken = llvm::is_contained(outputPaths, "-") ||
                        llvm::any_of(dumps, [](auto &dump) { return dump.ends_with("=-"); });

@@ -47,8 +47,10 @@ public:
   /// runs that many times, and the outputs' first sizes grow alike.
   llvm::Expected<std::vector<Array>> run(llvm::ArrayRef<ArrayView> inputs);
 
-  /// Begins one run on a copy of `inputs`. The machine then steps it, and shows its memories.
+  /// Begins one run on a copy of `inputs`. The machine shows its memories.
   llvm::Expected<Machine &> start(llvm::ArrayRef<ArrayView> inputs);
+  /// Executes one instruction of that run, and names it; or nothing at the end.
+  llvm::Expected<std::optional<InstructionId>> step();
   /// Completes the run that `start` began.
   llvm::Expected<std::vector<Array>> finish();
   /// Null before the first run.

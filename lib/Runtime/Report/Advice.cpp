@@ -1,0 +1,106 @@
+#include "accel/Runtime/Report.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+#include <map>
+
+namespace accel {
+namespace {
+
+/// The share of the cells of a conv's tiles that hold weights. Empty tiles are not run.
+double occupancyOf(const isa::Layer &layer, int64_t lanes) {
+  double live = 0, cells = 0;
+  for (int32_t count : layer.tileCells) {
+    live += std::max(count, 0);
+    cells += count > 0 ? static_cast<double>(lanes * lanes) : 0;
+  }
+  return cells > 0 ? live / cells : 1;
+}
+
+std::string adviceOnWidths(const isa::Layer &layer, double occupancy, int64_t lanes) {
+  std::string widths =
+      layer.groupInputs == layer.groupOutputs
+          ? std::to_string(layer.groupInputs)
+          : llvm::formatv("{0} to {1}", layer.groupInputs, layer.groupOutputs).str();
+  return llvm::formatv("{0} of {1} channels waste {2:P0} of the multipliers in their tiles. Widths "
+                       "that are multiples of {3} would waste none.",
+                       layer.groups > 1 ? "Groups" : "Convs", widths, 1 - occupancy, lanes);
+}
+
+/// Layers that get the same advice share one entry.
+class Adviser {
+public:
+  Adviser(const isa::Program &program, const Statistics &statistics)
+      : lanes(program.target.lanes), rowsPerCycle(program.target.matrixRowsPerCycle),
+        cores(std::max<double>(1, llvm::count_if(statistics.cores, [](const CoreStatistics &core) {
+                                 return core.instructions > 0;
+                               }))) {}
+
+  void consider(const isa::Layer &layer, const LayerStatistics &stats) {
+    auto perCore = [&](isa::Unit unit) {
+      return static_cast<double>(stats.busy[static_cast<size_t>(unit)]) / cores;
+    };
+    double matrix = perCore(isa::Unit::Matrix), occupancy = occupancyOf(layer, lanes);
+    if (layer.kind == "conv" && occupancy < 0.95)
+      add(adviceOnWidths(layer, occupancy, lanes), layer, matrix * (1 - occupancy));
+    add(llvm::formatv("The matrix unit moves channels for concats, slices or shuffles. Those that "
+                      "cut at multiples of {0} channels are free.",
+                      lanes),
+        layer, std::min(matrix, static_cast<double>(stats.shiftRows) / rowsPerCycle / cores));
+
+    // The layer's cycles in which the matrix unit is idle.
+    double idle = static_cast<double>(stats.cycles) - matrix;
+    if (stats.bound == "dram")
+      add("The matrix unit waits for DRAM. Fewer weights, a larger batch that shares them, or a "
+          "larger scratchpad would help.",
+          layer, idle);
+    else if (stats.bound == "vector")
+      add("The matrix unit waits for the vector unit. Smaller kernels or fewer channels in "
+          "depthwise convs and pools, or a faster vector unit, would help.",
+          layer, idle);
+    else if (stats.bound == "link")
+      add("Cores wait for their links. Faster links, or fewer and larger devices, would help.",
+          layer, idle);
+    else if (stats.bound == "latency")
+      add("Some layers spend most of their time waiting for others. Fewer and larger layers, or a "
+          "larger batch, would hide more latency.",
+          layer, idle);
+  }
+
+  std::vector<Advice> above(int64_t cycles) const {
+    std::vector<Advice> advice;
+    for (const Advice &entry : llvm::make_second_range(entries))
+      if (entry.cycles > cycles)
+        advice.push_back(entry);
+    llvm::stable_sort(advice, [](const Advice &a, const Advice &b) { return a.cycles > b.cycles; });
+    return advice;
+  }
+
+private:
+  void add(const std::string &text, const isa::Layer &layer, double cycles) {
+    if (cycles < 1)
+      return;
+    Advice &entry = entries[text];
+    entry.text = text;
+    entry.cycles += std::llround(cycles);
+    entry.layers.push_back(layer.name);
+  }
+
+  int64_t lanes;
+  double rowsPerCycle;
+  double cores;
+  std::map<std::string, Advice> entries;
+};
+
+} // namespace
+
+std::vector<Advice> adviceOn(const isa::Program &program, const Statistics &statistics) {
+  Adviser adviser(program, statistics);
+  for (auto [layer, stats] : llvm::zip(program.layers, statistics.layers))
+    adviser.consider(layer, stats);
+  return adviser.above(statistics.cycles / 100);
+}
+
+} // namespace accel
