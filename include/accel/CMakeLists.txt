@@ -8,3 +8,4 @@ accel_tablegen(Dialect/AccelISA/Ops.td Dialect/AccelISA/Dialect.h.inc -gen-diale
 accel_tablegen(Dialect/AccelISA/Ops.td Dialect/AccelISA/Dialect.cpp.inc -gen-dialect-defs)
 accel_tablegen(Dialect/AccelISA/Ops.td Dialect/AccelISA/Ops.h.inc -gen-op-decls)
 accel_tablegen(Dialect/AccelISA/Ops.td Dialect/AccelISA/Ops.cpp.inc -gen-op-defs)
+accel_tablegen(Conversion/ExportPasses.td Conversion/ExportPasses.h.inc -gen-pass-decls -name Export)

@@ -1,11 +1,12 @@
 #include "accel/Registration.h"
 
+#include "accel/Conversion/Export.h"
 #include "accel/Dialect/Accel/Ops.h"
 #include "accel/Dialect/AccelISA/Ops.h"
 
 void accel::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<AccelDialect, isa_ops::AccelISADialect>();
 }
+void accel::registerDialects(mlir::DialectRegistry &registry) { registry.insert<AccelDialect>(); }
 
-void accel::registerPasses() {
-}
+void accel::registerPasses() { registerExportPasses(); }

@@ -70,6 +70,11 @@ def opt(model, pipeline):
     ).stdout
 
 
+def validate_tosa(model):
+    target = "level=8k profiles=pro_int,pro_fp extensions=int16,doubleround,dynamic"
+    opt(model, f"tosa-attach-target{{{target}}}, tosa-validate")
+
+
 def run(model, inputs):
     """The results of the first function of `model`, which is text or a Path."""
     module = opt(model, TO_LINALG)

@@ -1,0 +1,36 @@
+// Turns the `accel` dialect into linalg or TOSA, with the same results.
+#ifndef ACCEL_CONVERSION_EXPORT_H
+#define ACCEL_CONVERSION_EXPORT_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Pass/Pass.h"
+
+namespace accel {
+
+struct ExportOptions {
+  /// The machine gates inserted weights off, but elsewhere 0 x Inf is NaN. So a float conv's filler
+  /// lanes are reset by a select, and groups that share a block of weights are parted again. If no
+  /// value is ever Inf or NaN, neither is needed.
+  bool assumeFinite = false;
+};
+
+/// Patterns for a greedy driver, in any order. They create ops of `arith`, `linalg`, `math` and
+/// `tensor`.
+void populateAccelToLinalgPatterns(mlir::RewritePatternSet &patterns, ExportOptions options = {});
+/// Patterns for a greedy driver, in any order. They create ops of `tosa`.
+void populateAccelToTosaPatterns(mlir::RewritePatternSet &patterns, ExportOptions options = {});
+
+/// Applies export patterns to the `accel` ops of `function` and touches no other op. Reports an
+/// `accel` op that remains.
+mlir::LogicalResult exportWith(mlir::func::FuncOp function, mlir::RewritePatternSet &&patterns);
+
+#define GEN_PASS_DECL
+#include "accel/Conversion/ExportPasses.h.inc"
+
+#define GEN_PASS_REGISTRATION
+#include "accel/Conversion/ExportPasses.h.inc"
+
+} // namespace accel
+
+#endif // ACCEL_CONVERSION_EXPORT_H

@@ -1,0 +1,231 @@
+// The pass, and the export builder for linalg on tensors.
+#include "Scalars.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
+using namespace mlir;
+
+namespace accel {
+
+#define GEN_PASS_DEF_CONVERTACCELTOLINALG
+#include "accel/Conversion/ExportPasses.h.inc"
+
+namespace {
+
+class LinalgBuilder final : public ExportBuilder {
+public:
+  using ExportBuilder::constant;
+  using ExportBuilder::ExportBuilder;
+
+  Value constant(DenseElementsAttr values) override {
+    Type element = values.getElementType();
+    if (!element.isUnsignedInteger())
+      return create<arith::ConstantOp>(values);
+    Type signless = builder.getIntegerType(element.getIntOrFloatBitWidth());
+    return bitcast(constant(values.bitcast(signless)), element);
+  }
+
+  Value transpose(Value input, Ints permutation) override {
+    Value init = empty(applyPermutation(shapeOf(input), permutation), elementOf(input));
+    return create<linalg::TransposeOp>(input, init, permutation);
+  }
+
+  Value bitcast(Value input, Type element) override {
+    return map(input, typeOf(input).clone(element),
+               [&](ScalarBuilder &scalar, ValueRange x) { return scalar.bitcast(x[0], element); });
+  }
+
+  Value clamp(Value input, double low, double high, bool ignoreNan) override {
+    return map(input, typeOf(input), [&](ScalarBuilder &scalar, ValueRange x) {
+      return scalar.clamp(x[0], low, high, ignoreNan);
+    });
+  }
+
+  Value rescale(const Rescale &rescale) override {
+    return map({rescale.input, rescale.multiplier, rescale.shift},
+               typeOf(rescale.input).clone(rescale.element),
+               [&](ScalarBuilder &scalar, ValueRange x) {
+                 return scalar.rescale(x[0], x[1], x[2], rescale);
+               });
+  }
+
+  Value table(Value input, Value entries, Type element) override {
+    return map(input, typeOf(input).clone(element), [&](ScalarBuilder &scalar, ValueRange x) {
+      return scalar.bitcast(scalar.lookUp(x[0], entries), element);
+    });
+  }
+
+  Value sigmoid(Value input) override {
+    return map(input, typeOf(input),
+               [](ScalarBuilder &scalar, ValueRange x) { return scalar.sigmoid(x[0]); });
+  }
+
+  Value tanh(Value input) override {
+    return map(input, typeOf(input), [](ScalarBuilder &scalar, ValueRange x) {
+      return scalar.create<math::TanhOp>(x[0]);
+    });
+  }
+
+  Value groupedConv(const Conv &conv, int64_t groups) override {
+    if (groups == 1)
+      return convolve<linalg::Conv2DNhwcFhwcOp, linalg::Conv2DNhwcFhwcQOp>(conv, 1);
+    return convolve<linalg::Conv2DNhwgcGfhwcOp, linalg::Conv2DNhwgcGfhwcQOp>(conv, groups);
+  }
+
+  Value depthwiseConv(const Conv &conv) override {
+    return convolve<linalg::DepthwiseConv2DNhwcHwcOp, linalg::DepthwiseConv2DNhwcHwcQOp>(conv, 1);
+  }
+
+private:
+  Value buildSlice(Value input, int64_t axis, int64_t first, int64_t count, int64_t step) override {
+    RankedTensorType type = withSize(input, axis, count);
+    SmallVector<int64_t> starts(type.getRank()), steps(type.getRank(), 1);
+    starts[axis] = first;
+    steps[axis] = step;
+    return create<tensor::ExtractSliceOp>(type, input, indices(starts), indices(type.getShape()),
+                                          indices(steps));
+  }
+
+  Value buildReshape(Value input, RankedTensorType type) override {
+    auto groups = getReassociationIndicesForReshape(typeOf(input), type);
+    if (!groups)
+      return reshape(reshape(input, type.getNumElements()), type.getShape());
+    if (type.getRank() < typeOf(input).getRank())
+      return create<tensor::CollapseShapeOp>(type, input, *groups);
+    return create<tensor::ExpandShapeOp>(type, input, *groups);
+  }
+
+  Value buildPad(Value input, Ints before, Ints after, double value,
+                 RankedTensorType type) override {
+    return create<tensor::PadOp>(type, input, indices(before), indices(after),
+                                 scalar(elementOf(input), value));
+  }
+
+  Value buildConcat(ValueRange inputs, int64_t axis) override {
+    return create<tensor::ConcatOp>(axis, inputs);
+  }
+
+  Value broadcast(Value input, int64_t axis, int64_t size) override {
+    return map(input, withSize(input, axis, size),
+               [](ScalarBuilder &, ValueRange x) { return x[0]; });
+  }
+
+  Value buildElementwise(ElementwiseKind kind, ValueRange inputs, Type within,
+                         RankedTensorType type, int64_t shift) override {
+    return map(inputs, type, [&](ScalarBuilder &scalar, ValueRange x) {
+      SmallVector<Value> operands(x);
+      for (Value &operand : llvm::drop_begin(operands, kind == ElementwiseKind::Select))
+        operand = scalar.convert(operand, within);
+      return scalar.convert(scalar.apply(kind, operands, shift), type.getElementType());
+    });
+  }
+
+  Value combine(PoolKind kind, Value input, const Window &window) override {
+    Ints shape = shapeOf(input);
+    Type element = elementOf(input);
+    Value taps = empty({window[0].kernel, window[1].kernel}, element);
+    Value init =
+        fill({shape[0], window[0].outputSize(shape[1]), window[1].outputSize(shape[2]), shape[3]},
+             element, identityOf(kind, element));
+    if (kind == PoolKind::Sum)
+      return slide<linalg::PoolingNhwcSumOp>({input, taps}, init, window);
+    return kind == PoolKind::Max ? slide<linalg::PoolingNhwcMaxOp>({input, taps}, init, window)
+                                 : slide<linalg::PoolingNhwcMinOp>({input, taps}, init, window);
+  }
+
+  /// With several groups, every operand's channels are split by group.
+  template <typename FloatOp, typename IntegerOp>
+  Value convolve(const Conv &conv, int64_t groups) {
+    auto split = [&](Value value, int64_t axis) {
+      int64_t width = shapeOf(value)[axis] / groups;
+      return groups == 1 ? value : reshape(value, splitAxis(value, axis, groups, width));
+    };
+    Ints shape = conv.type.getShape();
+    Type element = conv.type.getElementType();
+    Type sum = element.isFloat() ? builder.getF32Type() : element;
+    Value input = split(padWindow(conv.input, conv.window, static_cast<double>(conv.inputZp)), 3);
+    Value weights = split(conv.weights, 0);
+    auto widen = [&](ScalarBuilder &scalar, ValueRange x) { return scalar.convert(x[0], sum); };
+    Value init = split(conv.bias ? map(conv.bias, RankedTensorType::get(shape, sum), widen)
+                                 : fill(shape, sum, 0),
+                       3);
+    auto zeroPoint = [&](int64_t value) {
+      return scalar(builder.getI32Type(), static_cast<double>(value));
+    };
+    Value sums =
+        element.isFloat()
+            ? slide<FloatOp>({input, weights}, init, conv.window)
+            : slide<IntegerOp>({input, weights, zeroPoint(conv.inputZp), zeroPoint(conv.weightZp)},
+                               init, conv.window);
+    return cast(reshape(sums, shape), element);
+  }
+
+  template <typename Op>
+  Value slide(ValueRange inputs, Value init, const Window &window) {
+    return create<Op>(init.getType(), inputs, init,
+                      builder.getI64TensorAttr({window[0].stride, window[1].stride}),
+                      builder.getI64TensorAttr({window[0].dilation, window[1].dilation}));
+  }
+
+  /// An element-wise op. Operands line up at their last axis, and a size of 1 broadcasts.
+  Value map(ValueRange inputs, RankedTensorType type,
+            function_ref<Value(ScalarBuilder &, ValueRange)> body) {
+    auto rank = static_cast<unsigned>(type.getRank());
+    SmallVector<AffineMap> maps;
+    for (Value input : inputs) {
+      SmallVector<AffineExpr> index;
+      for (int64_t size : shapeOf(input)) {
+        unsigned axis = rank - shapeOf(input).size() + index.size();
+        index.push_back(size == type.getDimSize(axis) ? builder.getAffineDimExpr(axis)
+                                                      : builder.getAffineConstantExpr(0));
+      }
+      maps.push_back(AffineMap::get(rank, 0, index, builder.getContext()));
+    }
+    maps.push_back(builder.getMultiDimIdentityMap(rank));
+    SmallVector<utils::IteratorType> loops(rank, utils::IteratorType::parallel);
+    return create<linalg::GenericOp>(
+        type, inputs, empty(type.getShape(), type.getElementType()), maps, loops,
+        [&](OpBuilder &nested, Location, ValueRange arguments) {
+          ScalarBuilder scalar(nested, loc);
+          linalg::YieldOp::create(nested, loc, body(scalar, arguments.drop_back()));
+        });
+  }
+
+  Value empty(Ints shape, Type element) { return create<tensor::EmptyOp>(shape, element); }
+  Value scalar(Type element, double value) {
+    return ScalarBuilder(builder, loc).constant(element, value);
+  }
+  Value fill(Ints shape, Type element, double value) {
+    Value filler = scalar(element, value);
+    return create<linalg::FillOp>(filler, empty(shape, element));
+  }
+  SmallVector<OpFoldResult> indices(Ints values) {
+    return getAsIndexOpFoldResult(builder.getContext(), values);
+  }
+};
+
+struct ConvertAccelToLinalg : impl::ConvertAccelToLinalgBase<ConvertAccelToLinalg> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    populateAccelToLinalgPatterns(patterns, {.assumeFinite = assumeFinite});
+    if (failed(exportWith(getOperation(), std::move(patterns))))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+
+void populateAccelToLinalgPatterns(RewritePatternSet &patterns, ExportOptions options) {
+  populateExportPatterns(patterns, options,
+                         [](OpBuilder &builder, Location loc) -> std::unique_ptr<ExportBuilder> {
+                           return std::make_unique<LinalgBuilder>(builder, loc);
+                         });
+}
+
+} // namespace accel

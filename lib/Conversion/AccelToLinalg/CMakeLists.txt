@@ -1,0 +1,5 @@
+accel_library(AccelToLinalg USES_MLIR
+  AccelToLinalg.cpp
+  Scalars.cpp
+  LINK AccelExport
+)

@@ -1,0 +1,202 @@
+// TOSA's lane-wise ops, within the types that each allows.
+#include "TosaBuilder.h"
+
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+using namespace mlir;
+
+namespace accel {
+
+/// The TOSA op that does `kind` and takes nothing but its operands, if there is one.
+static StringRef plainOpName(ElementwiseKind kind, bool onBooleans) {
+  using enum ElementwiseKind;
+  using namespace tosa;
+  switch (kind) {
+    // clang-format off
+  case Abs: return AbsOp::getOperationName();
+  case Add: return AddOp::getOperationName();
+  case And: return onBooleans ? LogicalAndOp::getOperationName() : BitwiseAndOp::getOperationName();
+  case Ceil: return CeilOp::getOperationName();
+  case Clz: return ClzOp::getOperationName();
+  case Cos: return CosOp::getOperationName();
+  case Equal: return EqualOp::getOperationName();
+  case Erf: return ErfOp::getOperationName();
+  case Exp: return ExpOp::getOperationName();
+  case Floor: return FloorOp::getOperationName();
+  case Greater: return GreaterOp::getOperationName();
+  case GreaterEqual: return GreaterEqualOp::getOperationName();
+  case Log: return LogOp::getOperationName();
+  case Not: return onBooleans ? LogicalNotOp::getOperationName() : BitwiseNotOp::getOperationName();
+  case Or: return onBooleans ? LogicalOrOp::getOperationName() : BitwiseOrOp::getOperationName();
+  case Pow: return PowOp::getOperationName();
+  case Reciprocal: return ReciprocalOp::getOperationName();
+  case Rsqrt: return RsqrtOp::getOperationName();
+  case Select: return SelectOp::getOperationName();
+  case ShiftLeft: return LogicalLeftShiftOp::getOperationName();
+  case ShiftRightLogical: return LogicalRightShiftOp::getOperationName();
+  case Sin: return SinOp::getOperationName();
+  case Sub: return SubOp::getOperationName();
+  case Xor: return onBooleans ? LogicalXorOp::getOperationName() : BitwiseXorOp::getOperationName();
+  default: return {};
+    // clang-format on
+  }
+}
+
+static tosa::NanPropagationMode nanMode(bool ignore) {
+  return ignore ? tosa::NanPropagationMode::IGNORE : tosa::NanPropagationMode::PROPAGATE;
+}
+
+Value TosaBuilder::applyKind(ElementwiseKind kind, ValueRange inputs, RankedTensorType type,
+                             int64_t shift) {
+  using enum ElementwiseKind;
+  Value x = inputs.front(), y = inputs.back();
+  switch (kind) {
+  case Copy:
+  case Cast:
+    return x;
+  case Negate: {
+    Value zero = zeroPoint(elementOf(x), 0);
+    return create<tosa::NegateOp>(type, x, zero, zero);
+  }
+  case Sqrt:
+    return elementwise(Reciprocal, elementwise(Rsqrt, x));
+  case Mul:
+    return create<tosa::MulOp>(type, x, y, zeroPoint(builder.getI8Type(), shift));
+  case Div:
+    return elementOf(x).isFloat() ? elementwise(Mul, {x, elementwise(Reciprocal, y)})
+                                  : create<tosa::IntDivOp>(type, x, y);
+  case Maximum:
+  case MaxNum:
+    return create<tosa::MaximumOp>(type, x, y, nanMode(kind == MaxNum));
+  case Minimum:
+  case MinNum:
+    return create<tosa::MinimumOp>(type, x, y, nanMode(kind == MinNum));
+  case ShiftRight:
+  case ShiftRightRound:
+    return create<tosa::ArithmeticRightShiftOp>(type, x, y, kind == ShiftRightRound);
+  default:
+    OperationState state(loc, plainOpName(kind, elementOf(y).isInteger(1)), inputs, type);
+    return builder.create(state)->getResult(0);
+  }
+}
+
+/// One cast, or several where TOSA has none between the two types.
+Value TosaBuilder::convert(Value input, Type element) {
+  Type from = elementOf(input), i32 = builder.getI32Type();
+  if (from == element)
+    return input;
+  if (from.isUnsignedInteger()) {
+    Value factor = constant(1, i32, 1 << 30), shift = constant(1, builder.getI8Type(), 30);
+    if (from.isInteger(8))
+      return convert(buildRescale({input, factor, shift, builder.getI16Type(), 0, 0, false, true}),
+                     element);
+    Value bits = convert(bitcast(input, builder.getI16Type()), i32);
+    return convert(elementwise(ElementwiseKind::And, {bits, scalarLike(bits, 0xffff)}), element);
+  }
+  if (element.isUnsignedInteger()) {
+    if (from.isFloat())
+      input = convert(clamp(input, 0, limitOf(element, /*highest=*/true), true), i32);
+    return bitcast(convert(input, builder.getIntegerType(element.getIntOrFloatBitWidth())),
+                   element);
+  }
+  if (from.isFloat() && element.isInteger(1))
+    return elementwise(ElementwiseKind::Not,
+                       elementwise(ElementwiseKind::Equal, {input, scalarLike(input, 0)}));
+  if (from.isInteger(1) && element.isFloat())
+    input = convert(input, builder.getI8Type());
+  else if (from.isFloat(16) && element.isFloat(16))
+    input = convert(input, builder.getF32Type());
+  return create<tosa::CastOp>(typeOf(input).clone(element), input);
+}
+
+Value TosaBuilder::buildElementwise(ElementwiseKind kind, ValueRange inputs, Type within,
+                                    RankedTensorType type, int64_t shift) {
+  SmallVector<Value> operands(inputs);
+  for (Value &operand : llvm::drop_begin(operands, kind == ElementwiseKind::Select))
+    operand = convert(operand, within);
+  Value result = applyKind(kind, operands, isComparison(kind) ? type : type.clone(within), shift);
+  return convert(result, type.getElementType());
+}
+
+/// Only a rescale changes signedness. It moves values by half their range, which flips the top bit.
+Value TosaBuilder::bitcast(Value input, Type element) {
+  bool toUnsigned = element.isUnsignedInteger();
+  int64_t half = int64_t{1} << (element.getIntOrFloatBitWidth() - 1);
+  auto flip = [&](Value bits) {
+    return elementwise(ElementwiseKind::Xor, {bits, scalarLike(bits, -static_cast<double>(half))});
+  };
+  Value moved = buildRescale({.input = toUnsigned ? flip(input) : input,
+                              .multiplier = constant(1, builder.getI32Type(), 1 << 30),
+                              .shift = constant(1, builder.getI8Type(), 30),
+                              .element = element,
+                              .inputZp = toUnsigned ? 0 : half,
+                              .outputZp = toUnsigned ? half : 0,
+                              .inputUnsigned = !toUnsigned,
+                              .outputUnsigned = toUnsigned});
+  return toUnsigned ? moved : flip(moved);
+}
+
+Value TosaBuilder::clamp(Value input, double low, double high, bool ignoreNan) {
+  Type element = elementOf(input);
+  if (element.isFloat() || element.isSignlessInteger(8) || element.isSignlessInteger(16))
+    return create<tosa::ClampOp>(input.getType(), input, scalarAttr(element, low),
+                                 scalarAttr(element, high), nanMode(ignoreNan));
+  Value raised = elementwise(ElementwiseKind::Maximum, {input, scalarLike(input, low)});
+  return elementwise(ElementwiseKind::Minimum, {raised, scalarLike(input, high)});
+}
+
+Value TosaBuilder::buildRescale(const Rescale &rescale) {
+  using enum tosa::RoundingMode;
+  Value inputZp = zeroPoint(elementOf(rescale.input), rescale.inputZp);
+  Value outputZp = zeroPoint(rescale.element, rescale.outputZp);
+  return create<tosa::RescaleOp>(
+      typeOf(rescale.input).clone(rescale.element), rescale.input, rescale.multiplier,
+      rescale.shift, inputZp, outputZp, elementOf(rescale.multiplier).isInteger(32),
+      rescale.doubleRound ? DOUBLE_ROUND : SINGLE_ROUND, channelsOf(rescale.shift) > 1,
+      rescale.inputUnsigned, rescale.outputUnsigned);
+}
+
+static bool isSplatConstant(Value value) {
+  return isConstant(value) && evaluateConstant(value)->getSplat();
+}
+
+Value TosaBuilder::rescale(const Rescale &rescale) {
+  Rescale legal = rescale;
+  if (isSplatConstant(legal.multiplier) && isSplatConstant(legal.shift)) {
+    legal.multiplier = slice(legal.multiplier, 0, 0, 1);
+    legal.shift = slice(legal.shift, 0, 0, 1);
+  }
+  // An i48 takes a 16-bit multiplier, which must stay a constant if it is one.
+  if (Type i16 = builder.getI16Type(); elementOf(legal.input).isInteger(48))
+    legal.multiplier =
+        isConstant(legal.multiplier)
+            ? constant(toAttribute(*evaluateConstant(legal.multiplier))
+                           .mapValues(i16, [](const APInt &v) { return v.trunc(16); }))
+            : convert(legal.multiplier, i16);
+
+  // Of the signed types only i8 has zero points.
+  Type i32 = builder.getI32Type();
+  auto add = [&](Value values, int64_t offset) {
+    return elementwise(ElementwiseKind::Add,
+                       {values, scalarLike(values, static_cast<double>(offset))});
+  };
+  if (legal.inputZp != 0 && !legal.inputUnsigned && !elementOf(legal.input).isInteger(8))
+    legal.input = add(convert(legal.input, i32), -std::exchange(legal.inputZp, 0));
+  if (legal.outputZp == 0 || legal.outputUnsigned || legal.element.isInteger(8))
+    return buildRescale(legal);
+  legal.element = i32;
+  legal.outputZp = 0;
+  return convert(clamp(add(buildRescale(legal), rescale.outputZp), limitOf(rescale.element, false),
+                       limitOf(rescale.element, true), false),
+                 rescale.element);
+}
+
+Value TosaBuilder::table(Value input, Value entries, Type element) {
+  return create<tosa::TableOp>(typeOf(input).clone(element), input, entries);
+}
+
+Value TosaBuilder::sigmoid(Value input) { return create<tosa::SigmoidOp>(input.getType(), input); }
+
+Value TosaBuilder::tanh(Value input) { return create<tosa::TanhOp>(input.getType(), input); }
+
+} // namespace accel

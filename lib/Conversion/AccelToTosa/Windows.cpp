@@ -1,0 +1,126 @@
+// TOSA's convs and pools.
+#include "TosaBuilder.h"
+
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+using namespace mlir;
+
+namespace accel {
+
+using Window = ExportBuilder::Window;
+
+static SmallVector<int64_t> padOf(const Window &window) {
+  return {window[0].padBefore, window[0].padAfter, window[1].padBefore, window[1].padAfter};
+}
+
+static SmallVector<int64_t> both(const Window &window, int64_t WindowAxis::*field) {
+  return {window[0].*field, window[1].*field};
+}
+
+static Type accumulatorOf(Type result) {
+  return result.isFloat() ? Float32Type::get(result.getContext()) : result;
+}
+
+/// TOSA wants the last window to end where the padded map does. This drops the padding, and then
+/// the pixels, that no window reads.
+Value TosaBuilder::trim(Value input, Window &window, double padValue) {
+  for (auto [axis, along] : llvm::zip_equal(llvm::seq<int64_t>(1, 3), window)) {
+    int64_t span = (along.outputSize(shapeOf(input)[axis]) - 1) * along.stride + along.extent();
+    if (span <= along.padBefore) // No window reaches the map.
+      input = padAxis(input, axis, std::exchange(along.padBefore, 0), 0, padValue);
+    int64_t pixels = std::min(span - along.padBefore, shapeOf(input)[axis]);
+    along.padAfter = span - along.padBefore - pixels;
+    input = slice(input, axis, 0, pixels);
+  }
+  return input;
+}
+
+template <typename Op>
+Value TosaBuilder::buildConv(const Conv &conv) {
+  Type result = conv.type.getElementType();
+  Value bias = conv.bias ? conv.bias : constant(conv.type.getShape().back(), result, 0);
+  Value inputZp = zeroPoint(elementOf(conv.input), conv.inputZp);
+  Value weightZp = zeroPoint(elementOf(conv.weights), conv.weightZp);
+  return create<Op>(conv.type, conv.input, conv.weights, bias, inputZp, weightZp,
+                    padOf(conv.window), both(conv.window, &WindowAxis::stride),
+                    both(conv.window, &WindowAxis::dilation), accumulatorOf(result));
+}
+
+Value TosaBuilder::groupedConv(const Conv &conv, int64_t groups) {
+  Conv part = conv;
+  Value input = trim(conv.input, part.window, static_cast<double>(conv.inputZp));
+  int64_t inputs = channelsOf(conv.weights), outputs = shapeOf(conv.weights)[0] / groups;
+  Ints whole = conv.type.getShape();
+  part.type = conv.type.clone({whole[0], whole[1], whole[2], outputs});
+  SmallVector<Value> results;
+  for (int64_t group : llvm::seq(groups)) {
+    part.input = slice(input, 3, group * inputs, inputs);
+    part.weights = slice(conv.weights, 0, group * outputs, outputs);
+    if (conv.bias)
+      part.bias = slice(conv.bias, 0, group * outputs, outputs);
+    results.push_back(buildConv<tosa::Conv2DOp>(part));
+  }
+  return concat(results, 3);
+}
+
+Value TosaBuilder::depthwiseConv(const Conv &conv) {
+  Conv legal = conv;
+  legal.input = trim(conv.input, legal.window, static_cast<double>(conv.inputZp));
+  legal.weights = reshape(conv.weights, splitAxis(conv.weights, 2, channelsOf(conv.weights), 1));
+  return buildConv<tosa::DepthwiseConv2DOp>(legal);
+}
+
+static bool isTosaPool(PoolOp op) {
+  Type element = op.getType().getElementType();
+  bool isPlain = llvm::all_of(windowOf(op), [](const WindowAxis &axis) {
+    return axis.dilation == 1 && std::max(axis.padBefore, axis.padAfter) < axis.kernel;
+  });
+  bool hasZeroPoints = op.getInputZp() != 0 || op.getOutputZp() != 0;
+  return isPlain && (op.getKind() == PoolKind::Max || op.getKind() == PoolKind::Average) &&
+         (element.isSignlessInteger(8) ||
+          (!hasZeroPoints && (element.isFloat() || element.isSignlessInteger(16))));
+}
+
+Value TosaBuilder::pool(PoolOp op, Value input) {
+  if (!isTosaPool(op))
+    return ExportBuilder::pool(op, input);
+  Window window = windowOf(op);
+  input = trim(input, window, 0);
+  if (op.getKind() == PoolKind::Max)
+    return create<tosa::MaxPool2dOp>(op.getType(), input, op.getKernel(), op.getStride(),
+                                     padOf(window));
+  Type element = elementOf(input);
+  Value inputZp = zeroPoint(element, op.getInputZp());
+  Value outputZp = zeroPoint(element, op.getOutputZp());
+  return create<tosa::AvgPool2dOp>(
+      op.getType(), input, inputZp, outputZp, op.getKernel(), op.getStride(), padOf(window),
+      element.isFloat() ? accumulatorOf(element) : builder.getI32Type());
+}
+
+/// One window is a reduction, and several are a slice for each tap.
+Value TosaBuilder::combineAlong(PoolKind kind, Value input, int64_t axis,
+                                const WindowAxis &window) {
+  int64_t count = window.outputSize(shapeOf(input)[axis]);
+  if (count == 1 && window.kernel > 1) {
+    Value taps = slice(input, axis, 0, window.kernel, window.dilation);
+    RankedTensorType type = withSize(taps, axis, 1);
+    auto index = static_cast<uint32_t>(axis);
+    if (kind == PoolKind::Sum)
+      return create<tosa::ReduceSumOp>(type, taps, index);
+    return kind == PoolKind::Max ? create<tosa::ReduceMaxOp>(type, taps, index)
+                                 : create<tosa::ReduceMinOp>(type, taps, index);
+  }
+  using enum ElementwiseKind;
+  ElementwiseKind step = kind == PoolKind::Sum ? Add : kind == PoolKind::Max ? Maximum : Minimum;
+  Value result = slice(input, axis, 0, count, window.stride);
+  for (int64_t tap = 1; tap < window.kernel; ++tap)
+    result = elementwise(step,
+                         {result, slice(input, axis, tap * window.dilation, count, window.stride)});
+  return result;
+}
+
+Value TosaBuilder::combine(PoolKind kind, Value input, const Window &window) {
+  return combineAlong(kind, combineAlong(kind, input, 1, window[0]), 2, window[1]);
+}
+
+} // namespace accel

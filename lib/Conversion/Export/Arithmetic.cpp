@@ -1,0 +1,148 @@
+// The export builder's constants, element-wise ops and pools.
+#include "accel/Conversion/ExportBuilder.h"
+#include "accel/Support/FixedPoint.h"
+
+#include <limits>
+
+using namespace mlir;
+
+namespace accel {
+
+Value ExportBuilder::constant(Ints shape, Type element, ArrayRef<double> values) {
+  auto type = RankedTensorType::get(shape, element);
+  if (values.size() == 1)
+    return constant(DenseElementsAttr::get(type, scalarAttr(element, values.front())));
+  return constant(toAttribute(ConstantData::of(type, values)));
+}
+
+TypedAttr ExportBuilder::scalarAttr(Type element, double value) {
+  if (element.isFloat())
+    return FloatAttr::get(element, value);
+  APSInt bits(element.getIntOrFloatBitWidth(), /*isUnsigned=*/value >= 0);
+  bool exact = false;
+  APFloat(value).convertToInteger(bits, APFloat::rmTowardZero, &exact);
+  // The highest i64 rounds up as a double.
+  return IntegerAttr::get(element, value >= 0x1p63 ? APInt::getSignedMaxValue(64) : APInt(bits));
+}
+
+Value ExportBuilder::scalarLike(Value like, double value) {
+  return constant(SmallVector<int64_t>(shapeOf(like).size(), 1), elementOf(like), value);
+}
+
+double ExportBuilder::limitOf(Type element, bool highest) {
+  if (element.isFloat())
+    return std::numeric_limits<double>::infinity() * (highest ? 1 : -1);
+  unsigned width = element.getIntOrFloatBitWidth();
+  if (element.isUnsignedInteger() || width == 1)
+    return highest ? static_cast<double>(llvm::maxUIntN(width)) : 0;
+  return static_cast<double>(highest ? llvm::maxIntN(width) : llvm::minIntN(width));
+}
+
+double ExportBuilder::identityOf(PoolKind kind, Type element) {
+  return kind == PoolKind::Sum ? 0 : limitOf(element, kind == PoolKind::Min);
+}
+
+/// The type in which `kind` is computed.
+static Type workingType(ElementwiseKind kind, ValueRange values, Type result) {
+  using enum ElementwiseKind;
+  auto types = llvm::map_to_vector(values, [](Value v) { return typeOf(v).getElementType(); });
+  if (kind == Copy || kind == Cast || types.front().isFloat())
+    return types.front();
+  types.push_back(result);
+  bool movesBits = kind == Not || kind == Select || (kind >= And && kind <= ShiftRightLogical);
+  if (movesBits && llvm::all_equal(types) && result.isSignlessInteger())
+    return result;
+  bool wide = llvm::any_of(types, [](Type type) { return type.getIntOrFloatBitWidth() > 32; });
+  return IntegerType::get(result.getContext(), wide ? 64 : 32);
+}
+
+Value ExportBuilder::elementwise(ElementwiseKind kind, ValueRange inputs, Type element,
+                                 int64_t shift) {
+  if (!element)
+    element = isComparison(kind) ? builder.getI1Type() : elementOf(inputs.back());
+  SmallVector<int64_t> shape(shapeOf(inputs.front()));
+  for (Value input : inputs)
+    for (auto [size, other] : llvm::zip_equal(shape, shapeOf(input)))
+      size = std::max(size, other);
+  Type within = workingType(kind, inputs.drop_front(kind == ElementwiseKind::Select), element);
+  return buildElementwise(kind, inputs, within, RankedTensorType::get(shape, element), shift);
+}
+
+Value ExportBuilder::cast(Value input, Type element) {
+  return elementOf(input) == element ? input : elementwise(ElementwiseKind::Cast, input, element);
+}
+
+Value ExportBuilder::keepWhere(Value input, Ints shape, ArrayRef<double> mask, double other) {
+  if (!llvm::is_contained(mask, 0))
+    return input;
+  return elementwise(ElementwiseKind::Select,
+                     {constant(shape, builder.getI1Type(), mask), input, scalarLike(input, other)});
+}
+
+/// How many real pixels each window of `op` holds, line by line; or one count, if all agree.
+static SmallVector<double> countPixels(PoolOp op) {
+  auto count = [&](int64_t axis, int64_t position) {
+    WindowAxis window = windowOf(op)[axis - 1];
+    return llvm::count_if(llvm::seq(window.kernel), [&](int64_t tap) {
+      int64_t at = position * window.stride + tap * window.dilation - window.padBefore;
+      return at >= 0 && at < shapeOf(op.getInput())[axis];
+    });
+  };
+  SmallVector<double> counts;
+  for (int64_t line : llvm::seq(shapeOf(op)[1]))
+    for (int64_t column : llvm::seq(shapeOf(op)[2]))
+      counts.push_back(static_cast<double>(std::max(count(1, line) * count(2, column), 1L)));
+  if (llvm::all_equal(counts))
+    counts.resize(1);
+  return counts;
+}
+
+Value ExportBuilder::average(PoolOp op, Value sums) {
+  SmallVector<double> counts = countPixels(op);
+  Ints shape = shapeOf(op);
+  if (elementOf(sums).isFloat()) {
+    Value divisor = constant({1, shape[1], shape[2], 1}, elementOf(sums), counts);
+    return cast(elementwise(ElementwiseKind::Div, {sums, divisor}), elementOf(op));
+  }
+  SmallVector<double> multipliers, shifts;
+  for (double count : counts) {
+    FixedPointScale scale = reciprocalScale(static_cast<uint32_t>(count));
+    multipliers.push_back(scale.multiplier);
+    shifts.push_back(scale.shift);
+  }
+  auto divide = [&](Value values) {
+    return rescale({.input = values,
+                    .multiplier = constant(channelsOf(values), builder.getI32Type(), multipliers),
+                    .shift = constant(channelsOf(values), builder.getI8Type(), shifts),
+                    .element = elementOf(op),
+                    .outputZp = op.getOutputZp(),
+                    .outputUnsigned = elementOf(op).isUnsignedInteger()});
+  };
+  if (counts.size() == 1)
+    return divide(sums);
+  // A rescale's factors vary along the last axis, so the pixels go there.
+  Value planes = reshape(sums, {shape[0], 1, shape[1] * shape[2], shape[3]});
+  return reshape(transpose(divide(transpose(planes, {0, 1, 3, 2})), {0, 1, 3, 2}), shape);
+}
+
+Value ExportBuilder::pool(PoolOp op, Value input) {
+  bool averages = op.getKind() == PoolKind::Average;
+  PoolKind kind = averages ? PoolKind::Sum : op.getKind();
+  Type element = elementOf(input);
+  if (element.isFloat())
+    element = kind == PoolKind::Sum ? builder.getF32Type() : element;
+  else if (kind == PoolKind::Sum || limitOf(element, /*highest=*/false) == 0)
+    element = builder.getIntegerType(element.getIntOrFloatBitWidth() > 32 ? 64 : 32);
+  Value values = cast(input, element);
+  if (kind == PoolKind::Sum && op.getInputZp() != 0)
+    values = elementwise(ElementwiseKind::Sub,
+                         {values, scalarLike(values, static_cast<double>(op.getInputZp()))});
+  Window window = windowOf(op);
+  values = padWindow(values, window, identityOf(kind, element));
+  for (WindowAxis &axis : window)
+    axis.padBefore = axis.padAfter = 0;
+  Value combined = combine(kind, values, window);
+  return averages ? average(op, combined) : cast(combined, elementOf(op));
+}
+
+} // namespace accel

@@ -1,0 +1,8 @@
+accel_library(AccelExport USES_MLIR
+  Arithmetic.cpp
+  Lowerings.cpp
+  PartGroups.cpp
+  Patterns.cpp
+  Rearrangements.cpp
+  LINK AccelDialect
+)
