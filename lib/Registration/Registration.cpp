@@ -7,6 +7,5 @@
 void accel::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<AccelDialect, isa_ops::AccelISADialect>();
 }
-void accel::registerDialects(mlir::DialectRegistry &registry) { registry.insert<AccelDialect>(); }
 
 void accel::registerPasses() { registerExportPasses(); }

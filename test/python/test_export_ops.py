@@ -166,7 +166,8 @@ def arranged_conv(f, x, weights, bias, zero_points, arrangement, constant):
     """A conv whose filler lanes hold the worst that they can, with its live lanes picked afterwards."""
     inputs, outputs, blocks = ARRANGEMENTS[arrangement]
     trained = f.constant(weights) if constant else weights
-    layout = f"outputs {runs(outputs)} inputs {runs(inputs)} {{groups = 3, inserted = {zero_points.get('weight_zp', 0)}}}"
+    inserted = zero_points.get("weight_zp", 0)
+    layout = f"outputs {runs(outputs)} inputs {runs(inputs)} {{groups = 3, inserted = {inserted}}}"
     shape = (len(outputs), *weights.shape[1:3], len(inputs) // blocks)
     arranged = f.op("arrange_weights", [trained], layout, np.zeros(shape, x.dtype))
     biases = f.op("channel_map", [f.constant(bias)], runs(outputs), pick(bias, outputs))
