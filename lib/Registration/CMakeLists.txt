@@ -3,4 +3,5 @@ accel_library(AccelRegistration USES_MLIR Registration.cpp LINK
   AccelISADialect
   AccelToLinalg
   AccelToTosa
+  AccelImport
 )

@@ -1,6 +1,7 @@
 #include "accel/Registration.h"
 
 #include "accel/Conversion/Export.h"
+#include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Ops.h"
 #include "accel/Dialect/AccelISA/Ops.h"
 
@@ -9,3 +10,6 @@ void accel::registerDialects(mlir::DialectRegistry &registry) {
 }
 
 void accel::registerPasses() { registerExportPasses(); }
+void accel::registerPasses() {
+  registerImportPasses();
+}

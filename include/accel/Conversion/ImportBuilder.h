@@ -6,15 +6,18 @@
 #include "accel/Dialect/Accel/Queries.h"
 
 #include "mlir/IR/PatternMatch.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace accel {
 
 /// Whether `type` is a tensor of static, non-zero sizes whose elements fit a lane.
 bool isImportable(mlir::Type type);
-/// Whether `op` is outside any `accel.host`, and all its tensor operands and results are
-/// importable.
+/// Whether `op` is directly in a function, and all its tensor operands and results are importable.
+/// An op on constants alone may also have i64 elements, because it folds.
 bool isImportable(mlir::Operation *op);
 
+/// The contents of a constant, if the file has them. Unlike `evaluateConstant`, it reports nothing.
+std::optional<ConstantData> getConstantData(mlir::Value value);
 /// The value of a constant whose elements are all equal. It does not expand a splat.
 std::optional<double> getSplatValue(mlir::Value value);
 
@@ -55,11 +58,13 @@ public:
   /// Builds ahead of `source`, at its location.
   ImportBuilder(mlir::RewriterBase &rewriter, mlir::Operation *source);
 
-  /// Replaces the source op with `result`, whose op inherits its discardable attributes. Succeeds.
+  /// Replaces the source op with `result`, whose op inherits its discardable attributes. If
+  /// their types differ, the source op is malformed: what was built is erased, and this fails.
   mlir::LogicalResult replace(Value result);
 
   // Constants.
 
+  Value constant(const ConstantData &data);
   /// One value fills the tensor.
   Value constant(Ints shape, mlir::Type element, llvm::ArrayRef<double> values);
   /// `value`, with the rank and element type of `like` and all sizes 1.
@@ -92,7 +97,7 @@ public:
   Value activation(Activation kind, Value input, double alpha = 0);
   Value table(Value input, Value entries);
   /// `multiplier` (i32) and `shift` (i8) have the input's rank, and broadcast to its shape.
-  /// Fails, and builds nothing, if they vary from pixel to pixel and are not constants.
+  /// Fails, and builds nothing, unless they are constants.
   mlir::FailureOr<Value> rescale(Value input, Value multiplier, Value shift, mlir::Type element,
                                  const RescaleOptions &options);
 
@@ -127,17 +132,19 @@ public:
   Value create(Arguments &&...arguments) {
     return finish(Op::create(rewriter, loc, std::forward<Arguments>(arguments)...));
   }
-  /// A channel map, composed with those that define `inputs`.
+  /// An op like `op`, with its location and attributes, on other operands.
+  Value clone(mlir::Operation *op, mlir::ValueRange operands, mlir::Type type);
+  /// A channel map. It is not composed with others yet: the simplification needs to see slices.
   Value channelMap(mlir::ValueRange inputs, const ChannelMap &map);
 
 private:
   Value finish(mlir::Operation *op);
+  Value adopt(Value constant);
 
   mlir::RewriterBase &rewriter;
   mlir::Operation *source;
   mlir::Location loc;
-  /// The op before the first one that this builder made.
-  mlir::Operation *previous;
+  llvm::SmallSetVector<mlir::Operation *, 16> made;
 };
 
 } // namespace accel

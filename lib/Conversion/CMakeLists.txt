@@ -1,0 +1,2 @@
+add_subdirectory(Import)
+add_subdirectory(TosaToAccel)

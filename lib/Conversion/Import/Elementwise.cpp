@@ -1,0 +1,147 @@
+// The builder's element-wise ops.
+#include "Evaluate.h"
+#include "Frame.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace accel {
+
+Value broadcastIn(ImportBuilder &builder, const Frame &frame, Value input) {
+  SmallVector<int64_t> shape = frame.mapShape();
+  if (std::optional<double> value = getSplatValue(input))
+    return builder.constant({1, 1, 1, shape[Lanes]}, typeOf(input).getElementType(), *value);
+  Frame own = frame.resized(shapeOf(input));
+  Value map = own.toMap(builder, input);
+  for (MapAxis axis : {Lanes, Columns, Lines, Images}) {
+    int64_t size = shapeOf(map)[axis];
+    if (size == shape[axis] || (size == 1 && axis != Lanes))
+      continue;
+    SmallVector<int32_t> indices = {0};
+    for (auto [factor, kept] : llvm::zip_equal(frame.factors, own.factors))
+      if (factor.mapAxis == axis)
+        for (int32_t outer : std::exchange(indices, {}))
+          indices.append(sequence(factor.size, outer * kept.size, kept.size > 1 ? 1 : 0));
+    map = gatherMap(builder, map, axis, indices);
+  }
+  return map;
+}
+
+/// The operand whose frame the op adopts: the largest that the machine has computed, and of those
+/// the latest, since a skip connection may still be in the layout of the graph's input.
+static Value leadingOperand(ValueRange inputs) {
+  return *llvm::max_element(inputs, [](Value a, Value b) {
+    Value first = machineMapOf(a), second = machineMapOf(b);
+    std::pair weightA(first != Value(), typeOf(a).getNumElements()),
+        weightB(second != Value(), typeOf(b).getNumElements());
+    if (weightA != weightB || !first || first.getType() == second.getType() ||
+        first.getParentBlock() != second.getParentBlock())
+      return weightA < weightB;
+    return first.getDefiningOp()->isBeforeInBlock(second.getDefiningOp());
+  });
+}
+
+static std::optional<SmallVector<ConstantData>> getAllConstantData(ValueRange values) {
+  if (!llvm::all_of(values, isConstant))
+    return std::nullopt;
+  SmallVector<ConstantData> all;
+  for (Value value : values) {
+    std::optional<ConstantData> data = getConstantData(value);
+    if (!data)
+      return std::nullopt;
+    all.push_back(*data);
+  }
+  return all;
+}
+
+Value ImportBuilder::elementwise(ElementwiseKind kind, ValueRange inputs, Type element,
+                                 int64_t shift) {
+  if (!element)
+    element = isComparison(kind) ? rewriter.getI1Type() : typeOf(inputs.back()).getElementType();
+  SmallVector<int64_t> shape(shapeOf(inputs.front()));
+  for (Value input : inputs)
+    for (auto [size, own] : llvm::zip_equal(shape, shapeOf(input)))
+      size = std::max(size, own);
+  if (auto data = getAllConstantData(inputs))
+    return constant(evaluateElementwise(kind, *data, RankedTensorType::get(shape, element), shift));
+
+  Frame frame = Frame::of(leadingOperand(inputs)).resized(shape);
+  auto maps =
+      llvm::map_to_vector(inputs, [&](Value input) { return broadcastIn(*this, frame, input); });
+  return frame.toTensor(
+      *this,
+      create<ElementwiseOp>(RankedTensorType::get(frame.mapShape(), element), kind, maps, shift));
+}
+
+static Value inOwnFrame(ImportBuilder &builder, Value input, function_ref<Value(Value)> build) {
+  Frame frame = Frame::of(input);
+  return frame.toTensor(builder, build(frame.toMap(builder, input)));
+}
+
+Value ImportBuilder::clamp(Value input, double low, double high, bool ignoreNan) {
+  if (std::optional<ConstantData> data = getConstantData(input))
+    return constant(evaluateEach(*data, [&](double value) {
+      return ignoreNan && std::isnan(value) ? low : std::clamp(value, low, high);
+    }));
+  return inOwnFrame(*this, input, [&](Value map) {
+    return create<ClampOp>(map.getType(), map, low, high, ignoreNan);
+  });
+}
+
+Value ImportBuilder::activation(Activation kind, Value input, double alpha) {
+  if (kind == Activation::Sigmoid || kind == Activation::Tanh)
+    if (std::optional<ConstantData> data = getConstantData(input))
+      return constant(evaluateEach(*data, [&](double value) {
+        return kind == Activation::Tanh ? std::tanh(value) : 1 / (1 + std::exp(-value));
+      }));
+  return inOwnFrame(*this, input, [&](Value map) {
+    return create<ActivationOp>(map.getType(), kind, map, alpha);
+  });
+}
+
+Value ImportBuilder::table(Value input, Value entries) {
+  Type element = rewriter.getIntegerType(channelsOf(entries) == 256 ? 8 : 32);
+  return inOwnFrame(*this, input, [&](Value map) {
+    return create<TableOp>(typeOf(map).clone(element), map, entries);
+  });
+}
+
+/// A frame of `input` in which `factors` vary along the lanes only.
+static Frame frameForFactors(Value input, ValueRange factors) {
+  auto varies = [&](Frame::Factor factor) {
+    return llvm::any_of(factors, [&](Value value) {
+      return shapeOf(value)[factor.tensorAxis] > 1 && !getSplatValue(value);
+    });
+  };
+  Frame frame = Frame::of(input);
+  if (llvm::none_of(frame.factors, [&](Frame::Factor factor) {
+        return factor.mapAxis != Lanes && varies(factor);
+      }))
+    return frame;
+  frame = Frame::natural(shapeOf(input));
+  for (Frame::Factor &factor : frame.factors)
+    factor.mapAxis = varies(factor) ? Lanes : std::min(factor.mapAxis, Columns);
+  frame.regroup(varies);
+  return frame;
+}
+
+FailureOr<Value> ImportBuilder::rescale(Value input, Value multiplier, Value shift, Type element,
+                                        const RescaleOptions &options) {
+  if (!isConstant(multiplier) || !isConstant(shift))
+    return failure();
+  auto signless = [&](Type type) { return rewriter.getIntegerType(type.getIntOrFloatBitWidth()); };
+  Frame frame = frameForFactors(input, {multiplier, shift});
+  Value map = frame.toMap(*this, bitcast(input, signless(typeOf(input).getElementType())));
+  auto perLane = [&](Value factor) {
+    return reshape(broadcastIn(*this, frame, factor), channelsOf(map));
+  };
+  Value multipliers = perLane(multiplier), shifts = perLane(shift);
+  Value result =
+      create<RescaleOp>(typeOf(map).clone(signless(element)), map, multipliers, shifts,
+                        options.zeroPoints.input, options.zeroPoints.output, options.doubleRound,
+                        options.inputUnsigned, options.outputUnsigned);
+  return bitcast(frame.toTensor(*this, result), element);
+}
+
+} // namespace accel

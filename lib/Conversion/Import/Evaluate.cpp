@@ -1,0 +1,197 @@
+#include "Evaluate.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace accel {
+
+static double maximum(double a, double b) { return std::isnan(a) || a > b ? a : b; }
+static double minimum(double a, double b) { return std::isnan(a) || a < b ? a : b; }
+
+static double applyToFloats(ElementwiseKind kind, double a, double b) {
+  using enum ElementwiseKind;
+  // clang-format off
+  switch (kind) {
+  case Abs:          return std::abs(a);
+  case Negate:       return -a;
+  case Ceil:         return std::ceil(a);
+  case Floor:        return std::floor(a);
+  case Exp:          return std::exp(a);
+  case Log:          return std::log(a);
+  case Sin:          return std::sin(a);
+  case Cos:          return std::cos(a);
+  case Erf:          return std::erf(a);
+  case Reciprocal:   return 1 / a;
+  case Rsqrt:        return 1 / std::sqrt(a);
+  case Sqrt:         return std::sqrt(a);
+  case Add:          return a + b;
+  case Sub:          return a - b;
+  case Mul:          return a * b;
+  case Div:          return a / b;
+  case Pow:          return std::pow(a, b);
+  case Maximum:      return maximum(a, b);
+  case Minimum:      return minimum(a, b);
+  case MaxNum:       return std::fmax(a, b);
+  case MinNum:       return std::fmin(a, b);
+  case Equal:        return a == b;
+  case Greater:      return a > b;
+  case GreaterEqual: return a >= b;
+  default:           return a;
+  }
+  // clang-format on
+}
+
+/// Sums and products wrap. `bits` is the width of `a`.
+static int64_t applyToIntegers(ElementwiseKind kind, int64_t a, int64_t b, unsigned bits,
+                               int64_t shift) {
+  using enum ElementwiseKind;
+  auto x = static_cast<uint64_t>(a), y = static_cast<uint64_t>(b);
+  auto wrap = [](uint64_t value) { return static_cast<int64_t>(value); };
+  uint64_t own = x & llvm::maskTrailingOnes<uint64_t>(bits), by = y % 64;
+  // clang-format off
+  switch (kind) {
+  case Abs:               return wrap(a < 0 ? -x : x);
+  case Negate:            return wrap(-x);
+  case Not:               return ~a;
+  case Clz:               return bits - std::bit_width(own);
+  case Add:               return wrap(x + y);
+  case Sub:               return wrap(x - y);
+  case Mul:               return wrap(x * y + (uint64_t{1} << shift >> 1)) >> shift;
+  case Div:               return b == 0 || b == -1 ? wrap(x * y) : a / b;
+  case Maximum:
+  case MaxNum:            return std::max(a, b);
+  case Minimum:
+  case MinNum:            return std::min(a, b);
+  case And:               return a & b;
+  case Or:                return a | b;
+  case Xor:               return a ^ b;
+  case ShiftLeft:         return wrap(x << by);
+  case ShiftRight:        return a >> by;
+  case ShiftRightRound:   return (a >> by) + (by > 0 ? a >> (by - 1) & 1 : 0);
+  case ShiftRightLogical: return wrap(own >> by);
+  case Equal:             return a == b;
+  case Greater:           return a > b;
+  case GreaterEqual:      return a >= b;
+  default:                return a;
+  }
+  // clang-format on
+}
+
+/// Unlike `operator[]`, this keeps all the bits of an i64.
+static int64_t integerAt(const ConstantData &data, int64_t index) {
+  if (byteSize(data.element) < 8)
+    return static_cast<int64_t>(data[index]);
+  int64_t value = 0;
+  std::memcpy(&value, &data.bytes[index * 8], 8);
+  return value;
+}
+
+/// TOSA's cast of a float to an integer: to the nearest even, and saturating.
+static int64_t roundToInteger(double value, unsigned bits) {
+  if (bits == 1)
+    return value != 0;
+  if (value >= static_cast<double>(llvm::maxIntN(bits)))
+    return llvm::maxIntN(bits);
+  return static_cast<int64_t>(
+      std::fmax(std::nearbyint(value), static_cast<double>(llvm::minIntN(bits))));
+}
+
+namespace {
+/// A constant whose elements are still to be written.
+class Result {
+public:
+  explicit Result(RankedTensorType type)
+      : type(type), element(elementTypeOf(type.getElementType()).value_or(ElementType::I8)),
+        bits(type.getElementTypeBitWidth()), bytes(type.getNumElements() * byteSize(element)) {}
+
+  void set(int64_t index, double value) {
+    if (isFloat(element))
+      storeElement(element, value, &bytes[index * byteSize(element)]);
+    else
+      set(index, roundToInteger(value, bits));
+  }
+
+  void set(int64_t index, int64_t value) {
+    if (isFloat(element))
+      return set(index, static_cast<double>(value));
+    value = bits == 1 ? value & 1 : llvm::SignExtend64(value, bits);
+    std::memcpy(&bytes[index * byteSize(element)], &value, byteSize(element));
+  }
+
+  ConstantData take() { return ConstantData::own(type, std::move(bytes)); }
+
+private:
+  RankedTensorType type;
+  ElementType element;
+  unsigned bits;
+  std::vector<uint8_t> bytes;
+};
+} // namespace
+
+/// For each element of a tensor of `shape`, its index in one of shape `broadcast`.
+static std::vector<int64_t> broadcastIndices(ArrayRef<int64_t> shape, ArrayRef<int64_t> broadcast) {
+  std::vector<int64_t> indices = {0};
+  for (auto [size, own] : llvm::zip_equal(shape, broadcast))
+    for (int64_t outer : std::exchange(indices, {}))
+      for (int64_t position = 0; position < size; ++position)
+        indices.push_back(own == 1 ? outer : outer * own + position);
+  return indices;
+}
+
+ConstantData evaluateElementwise(ElementwiseKind kind, ArrayRef<ConstantData> inputs,
+                                 RankedTensorType type, int64_t shift) {
+  auto indices = llvm::map_to_vector(inputs, [&](const ConstantData &input) {
+    return broadcastIndices(type.getShape(), input.type.getShape());
+  });
+  unsigned bits = inputs.back().type.getElementTypeBitWidth();
+  bool testsForZero = kind == ElementwiseKind::Cast && type.getElementType().isInteger(1);
+  Result result(type);
+  for (int64_t i = 0, size = type.getNumElements(); i < size; ++i) {
+    size_t a = 0, b = inputs.size() - 1;
+    if (kind == ElementwiseKind::Select)
+      a = inputs[0][indices[0][i]] != 0 ? 1 : 2;
+    if (testsForZero || isFloat(inputs[a].element))
+      result.set(i, applyToFloats(kind, inputs[a][indices[a][i]], inputs[b][indices[b][i]]));
+    else
+      result.set(i, applyToIntegers(kind, integerAt(inputs[a], indices[a][i]),
+                                    integerAt(inputs[b], indices[b][i]), bits, shift));
+  }
+  return result.take();
+}
+
+ConstantData evaluateReduction(PoolKind kind, const ConstantData &input, RankedTensorType type) {
+  constexpr std::array steps = {ElementwiseKind::Maximum, ElementwiseKind::Minimum,
+                                ElementwiseKind::Add, ElementwiseKind::Add};
+  ElementwiseKind step = steps[static_cast<size_t>(kind)];
+  std::vector<int64_t> targets = broadcastIndices(input.type.getShape(), type.getShape());
+  Result result(type);
+  auto reduce = [&]<typename T>(T divisor, auto load, auto combine) {
+    std::vector<std::optional<T>> totals(type.getNumElements());
+    for (int64_t i = 0; i < std::ssize(targets); ++i) {
+      std::optional<T> &total = totals[targets[i]];
+      total = total ? combine(*total, load(i)) : load(i);
+    }
+    for (int64_t i = 0; i < std::ssize(totals); ++i)
+      result.set(i, totals[i].value_or(0) / divisor);
+  };
+  int64_t count = kind == PoolKind::Average ? input.size() / type.getNumElements() : 1;
+  if (isFloat(input.element))
+    reduce(
+        static_cast<double>(count), [&](int64_t i) { return input[i]; },
+        [&](double a, double b) { return applyToFloats(step, a, b); });
+  else
+    reduce(
+        count, [&](int64_t i) { return integerAt(input, i); },
+        [&](int64_t a, int64_t b) { return applyToIntegers(step, a, b, 64, 0); });
+  return result.take();
+}
+
+ConstantData evaluateEach(const ConstantData &input, function_ref<double(double)> function) {
+  Result result(input.type);
+  for (int64_t i = 0, size = input.size(); i < size; ++i)
+    result.set(i, function(input[i]));
+  return result.take();
+}
+
+} // namespace accel

@@ -1,0 +1,19 @@
+// Arithmetic on constants, with the meaning of the `accel` ops that it stands in for.
+#ifndef ACCEL_LIB_CONVERSION_IMPORT_EVALUATE_H
+#define ACCEL_LIB_CONVERSION_IMPORT_EVALUATE_H
+
+#include "accel/Conversion/ImportBuilder.h"
+
+namespace accel {
+
+/// The operands have the rank of `type`, and broadcast to its shape.
+ConstantData evaluateElementwise(ElementwiseKind kind, llvm::ArrayRef<ConstantData> inputs,
+                                 mlir::RankedTensorType type, int64_t shift);
+/// Combines the elements along the axes on which `type` has size 1.
+ConstantData evaluateReduction(PoolKind kind, const ConstantData &input,
+                               mlir::RankedTensorType type);
+ConstantData evaluateEach(const ConstantData &input, llvm::function_ref<double(double)> function);
+
+} // namespace accel
+
+#endif // ACCEL_LIB_CONVERSION_IMPORT_EVALUATE_H

@@ -1,0 +1,39 @@
+// The stages of the simplification, and what their patterns share.
+#ifndef ACCEL_LIB_CONVERSION_IMPORT_SIMPLIFY_H
+#define ACCEL_LIB_CONVERSION_IMPORT_SIMPLIFY_H
+
+#include "accel/Conversion/ImportBuilder.h"
+
+#include <valarray>
+
+namespace accel {
+
+/// Ops between the host and the first conv had no layout to adopt when they were imported. This
+/// gives them their users', which moves the relayout to where the host does it for free.
+void adoptUsersLayouts(mlir::Block &block);
+
+void populateActivationPatterns(mlir::RewritePatternSet &patterns);
+void populateWindowPatterns(mlir::RewritePatternSet &patterns);
+void populateGroupPatterns(mlir::RewritePatternSet &patterns);
+void populateAffinePatterns(mlir::RewritePatternSet &patterns);
+
+/// The op that defines `value`, if it is an element-wise op of that kind.
+inline ElementwiseOp definedBy(ElementwiseKind kind, mlir::Value value) {
+  auto op = value.getDefiningOp<ElementwiseOp>();
+  return op && op.getKind() == kind ? op : nullptr;
+}
+
+/// The channels of a constant whose pixels are all equal.
+std::optional<std::valarray<double>> getPerChannelValues(mlir::Value value);
+
+/// Whether `op` only subtracts its input's zero point and widens to i32.
+bool widensExactly(RescaleOp op);
+
+/// Whether two constants agree as far as an exporter's rounding to f32 lets them.
+inline bool isNear(double value, double expected) {
+  return std::abs(value - expected) <= 1e-5 * std::abs(expected);
+}
+
+} // namespace accel
+
+#endif // ACCEL_LIB_CONVERSION_IMPORT_SIMPLIFY_H

@@ -1,0 +1,185 @@
+// Turns per-channel scales and offsets into biases, weights and 1x1 depthwise convs.
+#include "Simplify.h"
+
+using namespace mlir;
+
+namespace accel {
+
+using Channels = std::valarray<double>;
+
+std::optional<Channels> getPerChannelValues(Value value) {
+  std::optional<ConstantData> data = getConstantData(value);
+  if (!data)
+    return std::nullopt;
+  Channels values(channelsOf(value));
+  size_t pixel = values.size() * byteSize(data->element);
+  if (data->bytes.drop_front(pixel) != data->bytes.drop_back(pixel))
+    return std::nullopt;
+  for (int64_t channel = 0; channel < channelsOf(value); ++channel)
+    values[channel] = (*data)[channel];
+  return values;
+}
+
+bool widensExactly(RescaleOp op) {
+  ElementType input = elementTypeOf(op.getInput());
+  if ((input != ElementType::I8 && input != ElementType::I16) || op.getInputUnsigned() ||
+      elementTypeOf(op.getResult()) != ElementType::I32 || op.getOutputZp() != 0)
+    return false;
+  std::optional<double> multiplier = getSplatValue(op.getMultiplier()),
+                        shift = getSplatValue(op.getShift());
+  return multiplier && shift && *shift > 0 && *multiplier == std::exp2(*shift);
+}
+
+static bool allEqual(const Channels &values, double expected) {
+  return llvm::all_of(values, [&](double value) { return value == expected; });
+}
+
+static Value createPerChannel(ImportBuilder &builder, ArrayRef<int64_t> shape, Type element,
+                              const Channels &values) {
+  return builder.constant(shape, element, ArrayRef(&values[0], values.size()));
+}
+
+namespace {
+/// `input * scale + offset`, made of `steps` ops.
+struct Affine {
+  Value input;
+  Channels scale;
+  Channels offset;
+  int64_t steps = 1;
+};
+} // namespace
+
+/// Narrow floats round after every op, and integer products wrap, so those may only add.
+static std::optional<Affine> stepOf(Operation *step) {
+  using enum ElementwiseKind;
+  auto op = dyn_cast_if_present<ElementwiseOp>(step);
+  if (!op || op.getInputs().size() != 2)
+    return std::nullopt;
+  Value input = op.getInputs().front(), other = op.getInputs().back();
+  bool swapped = isConstant(input);
+  if (swapped)
+    std::swap(input, other);
+  ElementwiseKind kind = op.getKind();
+  bool adds = kind == Add || (kind == Sub && !swapped);
+  bool scales = kind == Mul || kind == Sub || (kind == Div && !swapped);
+  if (input.getType() != op.getType() ||
+      !(adds || (scales && elementTypeOf(input) == ElementType::F32)))
+    return std::nullopt;
+  std::optional<Channels> values = getPerChannelValues(other);
+  if (!values)
+    return std::nullopt;
+  Affine affine{input, Channels(1, values->size()), Channels(values->size())};
+  if (adds) {
+    affine.offset = *values * (kind == Add ? 1.0 : -1.0);
+  } else if (kind == Sub) {
+    affine.scale = -1;
+    affine.offset = *values;
+  } else {
+    affine.scale = kind == Mul ? *values : Channels(1.0 / *values);
+  }
+  return affine;
+}
+
+/// The longest chain of steps that ends in `op`, and whose other values have no other use.
+static std::optional<Affine> chainOf(ElementwiseOp op) {
+  if (op->hasOneUse() && stepOf(*op->user_begin()))
+    return std::nullopt;
+  std::optional<Affine> chain = stepOf(op);
+  while (chain && chain->input.hasOneUse()) {
+    std::optional<Affine> step = stepOf(chain->input.getDefiningOp());
+    if (!step)
+      break;
+    chain = {step->input, step->scale * chain->scale, step->offset * chain->scale + chain->offset,
+             chain->steps + 1};
+  }
+  auto isFinite = [](double value) { return std::isfinite(static_cast<float>(value)); };
+  if (chain && !(llvm::all_of(chain->scale, isFinite) && llvm::all_of(chain->offset, isFinite)))
+    return std::nullopt;
+  return chain;
+}
+
+/// f32 `weights` in which each channel's scale applies to `run` values in a row.
+static ConstantData scaleWeights(const ConstantData &weights, const Channels &scale, size_t run) {
+  std::vector<uint8_t> bytes(weights.bytes.begin(), weights.bytes.end());
+  MutableArrayRef<float> rest(reinterpret_cast<float *>(bytes.data()), weights.size());
+  for (size_t channel = 0; !rest.empty(); rest = rest.drop_front(run), ++channel) {
+    auto factor = static_cast<float>(scale[channel % scale.size()]);
+    for (float &weight : rest.take_front(run))
+      weight *= factor;
+  }
+  return ConstantData::own(weights.type, std::move(bytes));
+}
+
+template <typename Conv>
+static LogicalResult foldIntoConv(const Affine &chain, PatternRewriter &rewriter) {
+  auto conv = chain.input.getDefiningOp<Conv>();
+  if (!conv || !conv->hasOneUse())
+    return failure();
+  std::optional<Channels> bias =
+      conv.getBias() ? getPerChannelValues(conv.getBias()) : Channels(chain.scale.size());
+  bool scales = !allEqual(chain.scale, 1);
+  std::optional<ConstantData> weights;
+  if (scales && !conv.getWeights().template getDefiningOp<ArrangeWeightsOp>())
+    weights = getConstantData(conv.getWeights());
+  if (!bias || (scales && !weights))
+    return failure();
+  ImportBuilder builder(rewriter, conv);
+  rewriter.modifyOpInPlace(conv, [&] {
+    conv.getBiasMutable().assign(createPerChannel(builder, channelsOf(conv),
+                                                  typeOf(conv).getElementType(),
+                                                  *bias * chain.scale + chain.offset));
+    if (weights) {
+      size_t run = std::is_same_v<Conv, GroupedConvOp> ? weights->size() / channelsOf(conv) : 1;
+      conv.getWeightsMutable().assign(builder.constant(scaleWeights(*weights, chain.scale, run)));
+    }
+  });
+  return success();
+}
+
+static LogicalResult foldAffineChain(ElementwiseOp op, PatternRewriter &rewriter) {
+  std::optional<Affine> chain = chainOf(op);
+  if (!chain)
+    return rewriter.notifyMatchFailure(op,
+                                       "does not end a chain of per-channel scales and offsets");
+  if (succeeded(foldIntoConv<GroupedConvOp>(*chain, rewriter)) ||
+      succeeded(foldIntoConv<DepthwiseConvOp>(*chain, rewriter))) {
+    rewriter.replaceOp(op, chain->input);
+    return success();
+  }
+  Type element = typeOf(op).getElementType();
+  if (chain->steps < 2 || !element.isF32())
+    return rewriter.notifyMatchFailure(op, "follows no conv, and is as short as it can be");
+  ImportBuilder builder(rewriter, op);
+  int64_t channels = channelsOf(op);
+  Value weights = createPerChannel(builder, {1, 1, channels}, element, chain->scale);
+  Value bias = createPerChannel(builder, channels, element, chain->offset);
+  return builder.replace(
+      builder.create<DepthwiseConvOp>(op.getType(), chain->input, weights, bias));
+}
+
+/// The offset that follows then becomes the bias.
+static LogicalResult recogniseIntegerScale(ElementwiseOp op, PatternRewriter &rewriter) {
+  if (op.getKind() != ElementwiseKind::Mul || op.getShift() != 0)
+    return rewriter.notifyMatchFailure(op, "is no plain product");
+  Value wide = op.getInputs().front(), factor = op.getInputs().back();
+  if (isConstant(wide))
+    std::swap(wide, factor);
+  auto widen = wide.getDefiningOp<RescaleOp>();
+  if (!widen || wide.getType() != op.getType() || !widensExactly(widen) ||
+      elementTypeOf(widen.getInput()) != ElementType::I8)
+    return rewriter.notifyMatchFailure(op, "does not scale widened int8 values");
+  std::optional<Channels> scale = getPerChannelValues(factor);
+  if (!scale || scale->min() < INT8_MIN || scale->max() > INT8_MAX)
+    return rewriter.notifyMatchFailure(op, "the factors are no per-channel constants that fit i8");
+  ImportBuilder builder(rewriter, op);
+  Value weights =
+      createPerChannel(builder, {1, 1, channelsOf(op), 1}, rewriter.getI8Type(), *scale);
+  return builder.replace(
+      builder.depthwiseConv(widen.getInput(), weights, {}, {}, {widen.getInputZp()}));
+}
+
+void populateAffinePatterns(RewritePatternSet &patterns) {
+  patterns.add(foldAffineChain).add(recogniseIntegerScale);
+}
+
+} // namespace accel

@@ -1,0 +1,200 @@
+// Imports TOSA's element-wise ops, activations and type conversions.
+#include "Patterns.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+
+namespace accel {
+
+using enum ElementwiseKind;
+
+/// The vector unit computes in i32, on signed values. Constants fold whatever their width.
+static bool suitsVectorUnit(Operation *op) {
+  auto isWide = [](Type type) { return getElementTypeOrSelf(type).isInteger(48); };
+  auto isUnsigned = [](Type type) { return getElementTypeOrSelf(type).isUnsignedInteger(); };
+  auto any = [&](auto test) {
+    return llvm::any_of(op->getOperandTypes(), test) || llvm::any_of(op->getResultTypes(), test);
+  };
+  return (!any(isUnsigned) || (isa<tosa::CastOp>(op) && !isUnsigned(op->getResult(0).getType()))) &&
+         (!any(isWide) || llvm::all_of(op->getOperands(), isConstant));
+}
+
+static bool isFloatOnly(ElementwiseKind kind) {
+  return (kind >= Ceil && kind <= Sqrt) || kind == Pow;
+}
+
+static bool isIntegerOnly(ElementwiseKind kind) {
+  return kind == Not || kind == Clz || (kind >= And && kind <= ShiftRightLogical);
+}
+
+static Imported importAs(ElementwiseKind kind, Operation *op, ImportBuilder &builder,
+                         int64_t shift = 0) {
+  ValueRange inputs = op->getOperands().take_front(arityOf(kind));
+  bool isFloat = elementOf(inputs.back()).isFloat();
+  if (!suitsVectorUnit(op) || (isFloat ? isIntegerOnly(kind) : isFloatOnly(kind)))
+    return "the vector unit has no such op on these types";
+  return builder.elementwise(kind, inputs, elementOf(op->getResult(0)), shift);
+}
+
+template <typename Op>
+static void addPlain(RewritePatternSet &patterns, ElementwiseKind kind) {
+  addImport(patterns, Op::getOperationName(),
+            [kind](Operation *op, ImportBuilder &builder) { return importAs(kind, op, builder); });
+}
+
+template <typename Op>
+static bool ignoresNan(Op op) {
+  return op.getNanMode() == tosa::NanPropagationMode::IGNORE && elementOf(op.getOutput()).isFloat();
+}
+
+static Imported importMaximum(tosa::MaximumOp op, ImportBuilder &builder) {
+  return importAs(ignoresNan(op) ? MaxNum : Maximum, op, builder);
+}
+
+static Imported importMinimum(tosa::MinimumOp op, ImportBuilder &builder) {
+  return importAs(ignoresNan(op) ? MinNum : Minimum, op, builder);
+}
+
+static Imported importRightShift(tosa::ArithmeticRightShiftOp op, ImportBuilder &builder) {
+  return importAs(op.getRound() ? ShiftRightRound : ShiftRight, op, builder);
+}
+
+static Imported importMul(tosa::MulOp op, ImportBuilder &builder) {
+  std::optional<int64_t> shift = getInteger(op.getShift());
+  if (!shift || *shift < 0 || *shift > 63)
+    return "the shift is no constant from 0 to 63";
+  return importAs(Mul, op, builder, *shift);
+}
+
+static Imported importNegate(tosa::NegateOp op, ImportBuilder &builder) {
+  std::optional<int64_t> input = getInteger(op.getInput1Zp()),
+                         output = getInteger(op.getOutputZp());
+  if (!input || !output)
+    return "the zero points are not constants";
+  Type element = elementOf(op.getOutput());
+  if (!element.isSignlessInteger(8) && !element.isSignlessInteger(16))
+    return importAs(Negate, op, builder);
+  // Narrow integers saturate, which a rescale by 1 does.
+  auto scalar = [&](unsigned bits, int64_t value) {
+    return builder.constant(SmallVector<int64_t>(shapeOf(op.getOutput()).size(), 1),
+                            IntegerType::get(op.getContext(), bits), static_cast<double>(value));
+  };
+  Value wide = builder.elementwise(Sub, {scalar(32, *input + *output), op.getInput1()},
+                                   IntegerType::get(op.getContext(), 32));
+  Value one = scalar(32, 1 << 30), shift = scalar(8, 30);
+  return builder.rescale(wide, one, shift, element, {}).value_or(Value());
+}
+
+static double boundOf(Attribute attr) {
+  if (auto real = dyn_cast<FloatAttr>(attr))
+    return real.getValueAsDouble();
+  return cast<IntegerAttr>(attr).getValue().signedRoundToDouble();
+}
+
+static Imported importClamp(tosa::ClampOp op, ImportBuilder &builder) {
+  if (!suitsVectorUnit(op) || elementOf(op.getInput()).isInteger(1))
+    return "the vector unit does not clamp this type";
+  return builder.clamp(op.getInput(), boundOf(op.getMinVal()), boundOf(op.getMaxVal()),
+                       ignoresNan(op));
+}
+
+template <typename Op, Activation Kind>
+static Imported importActivation(Op op, ImportBuilder &builder) {
+  if (!elementOf(op.getInput()).isFloat())
+    return "works on integers";
+  return builder.activation(Kind, op.getInput());
+}
+
+static Imported importTable(tosa::TableOp op, ImportBuilder &builder) {
+  Type element = elementOf(op.getInput1());
+  int64_t entries = element.isSignlessInteger(8) ? 256 : element.isSignlessInteger(16) ? 513 : 0;
+  if (op.getTable().getType() != RankedTensorType::get(entries, element) ||
+      !isConstant(op.getTable()))
+    return "the table is no constant of 256 x i8 or 513 x i16";
+  return builder.table(op.getInput1(), op.getTable());
+}
+
+/// A zero point is stored in its side's own type, so an unsigned one may look negative.
+static std::optional<int64_t> getZeroPoint(Value value, bool isUnsigned) {
+  std::optional<int64_t> zeroPoint = getInteger(value);
+  if (zeroPoint && isUnsigned)
+    *zeroPoint &= llvm::maskTrailingOnes<uint32_t>(typeOf(value).getElementTypeBitWidth());
+  return zeroPoint;
+}
+
+static Imported importRescale(tosa::RescaleOp op, ImportBuilder &builder) {
+  Type from = elementOf(op.getInput()), to = elementOf(op.getOutput());
+  RescaleOptions options{.doubleRound = op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND,
+                         .inputUnsigned = op.getInputUnsigned() || from.isUnsignedInteger(),
+                         .outputUnsigned = op.getOutputUnsigned() || to.isUnsignedInteger()};
+  auto fits = [](Type type, bool isUnsigned, unsigned widest) {
+    unsigned bits = type.getIntOrFloatBitWidth();
+    return bits >= 8 && bits <= (isUnsigned ? 16 : widest);
+  };
+  if (!fits(from, options.inputUnsigned, 48) || !fits(to, options.outputUnsigned, 32))
+    return "the drain does not rescale these types";
+  std::optional<int64_t> input = getZeroPoint(op.getInputZp(), options.inputUnsigned),
+                         output = getZeroPoint(op.getOutputZp(), options.outputUnsigned);
+  if (!input || !output || !isConstant(op.getMultiplier()) || !isConstant(op.getShift()))
+    return "the factors and zero points are not constants";
+  options.zeroPoints = {.input = *input, .output = *output};
+
+  auto alongLastAxis = [&](Value factors) {
+    SmallVector<int64_t> shape(shapeOf(op.getInput()).size(), 1);
+    if (!shape.empty())
+      shape.back() = channelsOf(factors);
+    return builder.reshape(factors, shape);
+  };
+  Value multiplier = op.getMultiplier();
+  if (!op.getScale32())
+    multiplier = builder.elementwise(Cast, multiplier, IntegerType::get(op.getContext(), 32));
+  multiplier = alongLastAxis(multiplier);
+  return builder.rescale(op.getInput(), multiplier, alongLastAxis(op.getShift()), to, options)
+      .value_or(Value());
+}
+
+void populateTosaElementwisePatterns(RewritePatternSet &patterns) {
+  addPlain<tosa::AbsOp>(patterns, Abs);
+  addPlain<tosa::AddOp>(patterns, Add);
+  addPlain<tosa::BitwiseAndOp>(patterns, And);
+  addPlain<tosa::BitwiseNotOp>(patterns, Not);
+  addPlain<tosa::BitwiseOrOp>(patterns, Or);
+  addPlain<tosa::BitwiseXorOp>(patterns, Xor);
+  addPlain<tosa::CastOp>(patterns, Cast);
+  addPlain<tosa::CeilOp>(patterns, Ceil);
+  addPlain<tosa::ClzOp>(patterns, Clz);
+  addPlain<tosa::CosOp>(patterns, Cos);
+  addPlain<tosa::EqualOp>(patterns, Equal);
+  addPlain<tosa::ErfOp>(patterns, Erf);
+  addPlain<tosa::ExpOp>(patterns, Exp);
+  addPlain<tosa::FloorOp>(patterns, Floor);
+  addPlain<tosa::GreaterEqualOp>(patterns, GreaterEqual);
+  addPlain<tosa::GreaterOp>(patterns, Greater);
+  addPlain<tosa::IntDivOp>(patterns, Div);
+  addPlain<tosa::LogOp>(patterns, Log);
+  addPlain<tosa::LogicalAndOp>(patterns, And);
+  addPlain<tosa::LogicalLeftShiftOp>(patterns, ShiftLeft);
+  addPlain<tosa::LogicalNotOp>(patterns, Not);
+  addPlain<tosa::LogicalOrOp>(patterns, Or);
+  addPlain<tosa::LogicalRightShiftOp>(patterns, ShiftRightLogical);
+  addPlain<tosa::LogicalXorOp>(patterns, Xor);
+  addPlain<tosa::PowOp>(patterns, Pow);
+  addPlain<tosa::ReciprocalOp>(patterns, Reciprocal);
+  addPlain<tosa::RsqrtOp>(patterns, Rsqrt);
+  addPlain<tosa::SelectOp>(patterns, Select);
+  addPlain<tosa::SinOp>(patterns, Sin);
+  addPlain<tosa::SubOp>(patterns, Sub);
+  addImport(patterns, importActivation<tosa::SigmoidOp, Activation::Sigmoid>);
+  addImport(patterns, importActivation<tosa::TanhOp, Activation::Tanh>);
+  addImport(patterns, importClamp);
+  addImport(patterns, importMaximum);
+  addImport(patterns, importMinimum);
+  addImport(patterns, importMul);
+  addImport(patterns, importNegate);
+  addImport(patterns, importRescale);
+  addImport(patterns, importRightShift);
+  addImport(patterns, importTable);
+}
+
+} // namespace accel

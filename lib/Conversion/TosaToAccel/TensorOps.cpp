@@ -1,0 +1,170 @@
+// Imports TOSA's convs, matmul, pools and reductions.
+#include "Patterns.h"
+
+using namespace mlir;
+
+namespace accel {
+
+static constexpr const char *noSuchProduct = "the machine does not multiply these types";
+static constexpr const char *notConstant = "the zero points are not constants";
+static constexpr const char *hugeWindow = "a window's size, stride or padding is 2^23 or more";
+
+static std::optional<Sliding> getSliding(ArrayRef<int64_t> stride, ArrayRef<int64_t> pad,
+                                         ArrayRef<int64_t> dilation = {1, 1}) {
+  if (!llvm::all_of(llvm::concat<const int64_t>(stride, pad, dilation), llvm::isInt<24>))
+    return std::nullopt;
+  Sliding sliding;
+  llvm::copy(stride.take_back(2), sliding.stride.begin());
+  llvm::copy(pad.take_back(4), sliding.pad.begin());
+  llvm::copy(dilation.take_back(2), sliding.dilation.begin());
+  return sliding;
+}
+
+/// Makes the checks that all convs share, and then calls `build` with the zero points.
+template <typename Op>
+static Imported importConv(Op op, const std::optional<Sliding> &sliding, int64_t weightChannels,
+                           function_ref<Value(const Sliding &, ZeroPoints)> build) {
+  Type result = elementOf(op.getOutput());
+  if (convResultElement(elementOf(op.getInput()), elementOf(op.getWeight())) != result ||
+      elementOf(op.getBias()) != result)
+    return noSuchProduct;
+  if (weightChannels != channelsOf(op.getInput()))
+    return "the weights are for another number of channels";
+  std::optional<int64_t> input = getInteger(op.getInputZp()),
+                         weights = getInteger(op.getWeightZp());
+  if (!input || !weights)
+    return notConstant;
+  if (!sliding)
+    return hugeWindow;
+  return build(*sliding, {*input, *weights});
+}
+
+static Imported importConv2D(tosa::Conv2DOp op, ImportBuilder &builder) {
+  return importConv(op, getSliding(op.getStride(), op.getPad(), op.getDilation()),
+                    channelsOf(op.getWeight()), [&](const Sliding &sliding, ZeroPoints zeroPoints) {
+                      return builder.conv(op.getInput(), op.getWeight(), op.getBias(), sliding,
+                                          zeroPoints);
+                    });
+}
+
+static Imported importDepthwise(tosa::DepthwiseConv2DOp op, ImportBuilder &builder) {
+  return importConv(op, getSliding(op.getStride(), op.getPad(), op.getDilation()),
+                    shapeOf(op.getWeight())[2], [&](const Sliding &sliding, ZeroPoints zeroPoints) {
+                      return builder.depthwiseConv(op.getInput(), op.getWeight(), op.getBias(),
+                                                   sliding, zeroPoints);
+                    });
+}
+
+static Imported importTransposeConv(tosa::TransposeConv2DOp op, ImportBuilder &builder) {
+  return importConv(op, getSliding(op.getStride(), op.getOutPad()), channelsOf(op.getWeight()),
+                    [&](const Sliding &sliding, ZeroPoints zeroPoints) {
+                      return builder.transposedConv(op.getInput(), op.getWeight(), op.getBias(),
+                                                    sliding, zeroPoints);
+                    });
+}
+
+/// For each tap along the depth, the planes that it meets, side by side in the channels.
+static Value unrollDepth(tosa::Conv3DOp op, ImportBuilder &builder, int64_t zeroPoint) {
+  int64_t depth = shapeOf(op.getInput())[1];
+  auto taps = llvm::map_to_vector(llvm::seq(shapeOf(op.getWeight())[1]), [&](int64_t tap) {
+    auto planes = llvm::map_to_vector(llvm::seq(shapeOf(op)[1]), [&](int64_t position) {
+      int64_t plane = position * op.getStride()[0] + tap * op.getDilation()[0] - op.getPad()[0];
+      return plane >= 0 && plane < depth ? static_cast<int32_t>(plane) : -1;
+    });
+    return builder.gather(op.getInput(), 1, planes, static_cast<double>(zeroPoint));
+  });
+  return builder.concat(taps, 4);
+}
+
+static Imported importConv3D(tosa::Conv3DOp op, ImportBuilder &builder) {
+  return importConv(op, getSliding(op.getStride(), op.getPad(), op.getDilation()),
+                    channelsOf(op.getWeight()), [&](const Sliding &sliding, ZeroPoints zeroPoints) {
+                      Value planes = unrollDepth(op, builder, zeroPoints.input);
+                      ArrayRef<int64_t> in = shapeOf(planes), kernel = shapeOf(op.getWeight());
+                      Value input = builder.reshape(planes, {in[0] * in[1], in[2], in[3], in[4]});
+                      Value weights =
+                          builder.reshape(builder.transpose(op.getWeight(), {0, 2, 3, 1, 4}),
+                                          {kernel[0], kernel[2], kernel[3], in[4]});
+                      Value sums = builder.conv(input, weights, op.getBias(), sliding, zeroPoints);
+                      ArrayRef<int64_t> out = shapeOf(sums);
+                      return builder.reshape(sums, {in[0], in[1], out[1], out[2], out[3]});
+                    });
+}
+
+static Imported importMatmul(tosa::MatMulOp op, ImportBuilder &builder) {
+  if (convResultElement(elementOf(op.getA()), elementOf(op.getB())) != elementOf(op.getOutput()))
+    return noSuchProduct;
+  ArrayRef<int64_t> a = shapeOf(op.getA()), b = shapeOf(op.getB());
+  if (a[0] != b[0] || a[2] != b[1])
+    return "the operands' shapes do not match";
+  std::optional<int64_t> left = getInteger(op.getAZp()), right = getInteger(op.getBZp());
+  if (!left || !right)
+    return notConstant;
+  return builder.matmul(op.getA(), op.getB(), {*left, *right});
+}
+
+static bool isPoolable(Type element) {
+  return !element.isUnsignedInteger() && !element.isInteger(48);
+}
+
+template <typename Op>
+static Imported importPool(PoolKind kind, Op op, ImportBuilder &builder,
+                           ZeroPoints zeroPoints = {}) {
+  std::optional<Sliding> sliding = getSliding(op.getStride(), op.getPad());
+  if (!sliding || !llvm::all_of(op.getKernel(), llvm::isInt<24>))
+    return hugeWindow;
+  if (!isPoolable(elementOf(op.getInput())))
+    return "the vector unit does not pool this type";
+  return builder.pool(kind, op.getInput(), op.getKernel(), *sliding, zeroPoints);
+}
+
+static Imported importAveragePool(tosa::AvgPool2dOp op, ImportBuilder &builder) {
+  std::optional<int64_t> input = getInteger(op.getInputZp()), output = getInteger(op.getOutputZp());
+  if (!input || !output)
+    return notConstant;
+  return importPool(PoolKind::Average, op, builder, {.input = *input, .output = *output});
+}
+
+/// The machine's pools propagate NaN.
+template <typename Op>
+static bool mustIgnoreNan(Op op) {
+  if constexpr (requires { op.getNanMode(); })
+    return op.getNanMode() == tosa::NanPropagationMode::IGNORE &&
+           elementOf(op.getInput()).isFloat();
+  return false;
+}
+
+static Imported importMaxPool(tosa::MaxPool2dOp op, ImportBuilder &builder) {
+  if (mustIgnoreNan(op))
+    return "ignores NaN";
+  return importPool(PoolKind::Max, op, builder);
+}
+
+template <typename Op, PoolKind Kind>
+static Imported importReduction(Op op, ImportBuilder &builder) {
+  if (mustIgnoreNan(op))
+    return "ignores NaN";
+  if (!isPoolable(elementOf(op.getInput())) || op.getAxis() >= shapeOf(op).size())
+    return "the vector unit does not pool this type";
+  FailureOr<Value> result = builder.reduce(Kind, op.getInput(), int64_t{op.getAxis()});
+  if (failed(result))
+    return "combines lanes, which only a conv can";
+  return *result;
+}
+
+void populateTosaTensorPatterns(RewritePatternSet &patterns) {
+  addImport(patterns, importAveragePool);
+  addImport(patterns, importConv2D);
+  addImport(patterns, importConv3D);
+  addImport(patterns, importDepthwise);
+  addImport(patterns, importMatmul);
+  addImport(patterns, importMaxPool);
+  addImport(patterns, importReduction<tosa::ReduceAllOp, PoolKind::Min>);
+  addImport(patterns, importReduction<tosa::ReduceAnyOp, PoolKind::Max>);
+  addImport(patterns, importReduction<tosa::ReduceMaxOp, PoolKind::Max>);
+  addImport(patterns, importReduction<tosa::ReduceMinOp, PoolKind::Min>);
+  addImport(patterns, importReduction<tosa::ReduceSumOp, PoolKind::Sum>);
+  addImport(patterns, importTransposeConv);
+}
+
+} // namespace accel
