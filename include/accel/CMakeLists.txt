@@ -9,3 +9,4 @@ accel_tablegen(Dialect/AccelISA/Ops.td Dialect/AccelISA/Dialect.cpp.inc -gen-dia
 accel_tablegen(Dialect/AccelISA/Ops.td Dialect/AccelISA/Ops.h.inc -gen-op-decls)
 accel_tablegen(Dialect/AccelISA/Ops.td Dialect/AccelISA/Ops.cpp.inc -gen-op-defs)
 accel_tablegen(Conversion/ExportPasses.td Conversion/ExportPasses.h.inc -gen-pass-decls -name Export)
+accel_tablegen(Host/Passes.td Host/Passes.h.inc -gen-pass-decls -name HostGenerated)

@@ -1,5 +1,6 @@
 accel_library(AccelRegistration USES_MLIR Registration.cpp LINK
   AccelDialect
+  AccelHostOutline
   AccelISADialect
   AccelToLinalg
   AccelToTosa

@@ -4,6 +4,7 @@
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Ops.h"
 #include "accel/Dialect/AccelISA/Ops.h"
+#include "accel/Host/Outline.h"
 
 void accel::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<AccelDialect, isa_ops::AccelISADialect>();
@@ -12,4 +13,5 @@ void accel::registerDialects(mlir::DialectRegistry &registry) {
 void accel::registerPasses() { registerExportPasses(); }
 void accel::registerPasses() {
   registerImportPasses();
+  registerHostPasses();
 }

@@ -1,0 +1,39 @@
+// Hands the ops that the machine cannot run to the host.
+#ifndef ACCEL_HOST_OUTLINE_H
+#define ACCEL_HOST_OUTLINE_H
+
+#include "accel/Dialect/Accel/Ops.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace accel {
+
+struct HostOptions {
+  /// Makes an op that needs the host an error.
+  bool noHost = false;
+};
+
+/// Moves every op of an imported function that is neither `accel` nor a constant into as few
+/// `accel.host` ops as its dependences allow, and says in a remark which ops and why. An op that
+/// the host cannot run either is an error. Needs `registerOutlineDependencies`.
+mlir::LogicalResult outlineHostSegments(mlir::func::FuncOp function,
+                                        const HostOptions &options = {});
+
+/// The dialects that `outlineHostSegments` creates, for a pass's `getDependentDialects`.
+void registerOutlineDependencies(mlir::DialectRegistry &registry);
+
+/// The text of a module whose function `main` is the body of `op`.
+std::string serializeHostSegment(HostOp op);
+
+/// The ops in the body of `op`, other than constants and reshapes.
+int64_t countHostOps(HostOp op);
+
+#define GEN_PASS_DECL
+#include "accel/Host/Passes.h.inc"
+
+void registerHostPasses();
+
+} // namespace accel
+
+#endif // ACCEL_HOST_OUTLINE_H

@@ -1,0 +1,148 @@
+#include "accel/Host/Executable.h"
+
+#include "Lowering.h"
+
+#include "accel/Dialect/Accel/Queries.h"
+
+#include "mlir/ExecutionEngine/ExecutionEngine.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/TargetSelect.h"
+
+#include <mutex>
+
+using namespace mlir;
+
+namespace accel {
+namespace {
+
+struct Parameter {
+  ElementType element = ElementType::I8;
+  SmallVector<int64_t> shape;
+
+  int64_t getBytes() const { return llvm::product_of(shape) * byteSize(element); }
+};
+
+} // namespace
+
+struct HostExecutable::State {
+  std::unique_ptr<ExecutionEngine> engine;
+  void (*function)(void **) = nullptr;
+  SmallVector<Parameter> inputs;
+  SmallVector<Parameter> outputs;
+  std::vector<host::Check> checks;
+  int64_t loopLimit = 0;
+};
+
+static SmallVector<Parameter> parametersOf(ArrayRef<Type> types) {
+  return llvm::map_to_vector(types, [](Type type) {
+    auto tensor = cast<RankedTensorType>(type);
+    return Parameter{elementTypeOf(tensor.getElementType()).value_or(ElementType::I8),
+                     SmallVector<int64_t>(tensor.getShape())};
+  });
+}
+
+/// Just enough to clear away the buffers' descriptors. A full pipeline takes longer than most
+/// segments run.
+static llvm::Error optimize(llvm::Module *module) {
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager components;
+  llvm::ModuleAnalysisManager modules;
+  llvm::PassBuilder builder;
+  builder.registerLoopAnalyses(loops);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerModuleAnalyses(modules);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  llvm::ModulePassManager passes;
+  if (llvm::Error error = builder.parsePassPipeline(passes, "function(early-cse,simplifycfg)"))
+    return error;
+  passes.run(*module, modules);
+  return llvm::Error::success();
+}
+
+/// Buffers start as zeros, so that a result never depends on what memory held.
+static llvm::orc::SymbolMap allocator(llvm::orc::MangleAndInterner mangle) {
+  void *(*allocate)(size_t) = [](size_t bytes) { return llvm::safe_calloc(bytes, 1); };
+  void (*release)(void *) = std::free;
+  auto symbol = [](auto *function) {
+    return llvm::orc::ExecutorSymbolDef::fromPtr(function, llvm::JITSymbolFlags::Exported);
+  };
+  return {{mangle("_mlir_memref_to_llvm_alloc"), symbol(allocate)},
+          {mangle("_mlir_memref_to_llvm_free"), symbol(release)}};
+}
+
+llvm::Expected<HostExecutable> HostExecutable::compile(StringRef source, int64_t loopLimit) {
+  static std::once_flag initialized;
+  std::call_once(initialized, [] {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+  });
+  host::Segment segment;
+  if (failed(segment.lowerToLoops(source)) || failed(segment.lowerToLLVM()))
+    return llvm::createStringError(segment.getError().where + ": " + segment.getError().message);
+  registerBuiltinDialectTranslation(*segment.getModule().getContext());
+  registerLLVMDialectTranslation(*segment.getModule().getContext());
+  ExecutionEngineOptions options;
+  options.transformer = optimize;
+  options.jitCodeGenOptLevel = llvm::CodeGenOptLevel::Less;
+  options.enableGDBNotificationListener = options.enablePerfNotificationListener = false;
+  auto state = std::make_shared<State>();
+  if (llvm::Error error =
+          ExecutionEngine::create(segment.getModule(), options).moveInto(state->engine))
+    return error;
+  state->engine->registerSymbols(allocator);
+  if (llvm::Error error =
+          state->engine->lookupPacked(host::Segment::functionName).moveInto(state->function))
+    return error;
+  state->inputs = parametersOf(segment.getSignature().getInputs());
+  state->outputs = parametersOf(segment.getSignature().getResults());
+  state->checks = segment.getChecks();
+  state->loopLimit = loopLimit;
+  return HostExecutable(std::move(state));
+}
+
+static bool fit(ArrayRef<AccelHostBuffer> buffers, ArrayRef<Parameter> parameters) {
+  return llvm::all_of_zip(buffers, parameters, [](AccelHostBuffer buffer, const Parameter &wanted) {
+    return buffer.type == static_cast<int32_t>(wanted.element) &&
+           buffer.rank == std::ssize(wanted.shape) &&
+           ArrayRef(buffer.shape, buffer.rank) == ArrayRef(wanted.shape);
+  });
+}
+
+llvm::Error HostExecutable::run(ArrayRef<AccelHostBuffer> inputs,
+                                ArrayRef<AccelHostBuffer> outputs) const {
+  if (!fit(inputs, state->inputs) || !fit(outputs, state->outputs))
+    return llvm::createStringError("the tensors passed to a host segment are not those it takes");
+  // The copies are aligned, and do not overlap.
+  std::vector<std::vector<int64_t>> buffers;
+  for (const Parameter &parameter : llvm::concat<const Parameter>(state->inputs, state->outputs))
+    buffers.emplace_back(llvm::divideCeil(parameter.getBytes(), sizeof(int64_t)));
+  for (auto [buffer, input, parameter] : llvm::zip(buffers, inputs, state->inputs))
+    std::memcpy(buffer.data(), input.data, parameter.getBytes());
+  std::vector<int64_t> &status = buffers.emplace_back(host::StatusWords);
+  status[host::TripsLeft] = state->loopLimit;
+
+  auto pointers = llvm::map_to_vector(buffers, [](auto &buffer) { return buffer.data(); });
+  auto packed = llvm::map_to_vector(pointers, [](int64_t *&pointer) -> void * { return &pointer; });
+  state->function(packed.data());
+
+  if (status[host::Fault] != 0) {
+    const auto &[before, after] = state->checks[status[host::Fault] - 1];
+    return llvm::createStringError(
+        after.empty() ? before
+                      : llvm::formatv("{0} {1} {2}", before, status[host::Offender], after).str());
+  }
+  for (auto [buffer, output, parameter] :
+       llvm::zip(llvm::drop_begin(buffers, inputs.size()), outputs, state->outputs)) {
+    if (parameter.element == ElementType::I48)
+      llvm::transform(buffer, buffer.begin(), llvm::SignExtend64<48>);
+    std::memcpy(output.data, buffer.data(), parameter.getBytes());
+  }
+  return llvm::Error::success();
+}
+
+} // namespace accel

@@ -1,0 +1,182 @@
+#include "Lowering.h"
+
+#include "accel/Dialect/Accel/Queries.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
+#include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Pipelines/Passes.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/SCF/Transforms/Passes.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+
+namespace accel::host {
+
+Segment::Segment() : context(MLIRContext::Threading::DISABLED) {
+  registerAllDialects(context);
+  context.loadDialect<bufferization::BufferizationDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
+                      tosa::TosaDialect>();
+  context.printOpOnDiagnostic(false);
+  context.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
+    if (diagnostic.getSeverity() == DiagnosticSeverity::Error && error.message.empty())
+      error = {layerName(diagnostic.getLocation()), diagnostic.str()};
+  });
+}
+
+/// Only the body of `main` is kept, without discardable attributes: those of a module, a function
+/// or an op could steer the lowering.
+LogicalResult Segment::load(StringRef source) {
+  Location loc = UnknownLoc::get(&context);
+  if (!source.ltrim().starts_with("module") && !source.ltrim().starts_with("func") &&
+      !source.ltrim().starts_with("#"))
+    return emitError(loc, "expected the text of an MLIR module");
+  // The lexer needs a terminating zero.
+  OwningOpRef<ModuleOp> parsed = parseSourceString<ModuleOp>(source.str(), &context);
+  if (!parsed)
+    return failure();
+  auto main = parsed->lookupSymbol<func::FuncOp>("main");
+  if (!main || !llvm::hasSingleElement(*parsed->getBody()) || !main.getBody().hasOneBlock())
+    return emitError(loc, "expected one function, 'main', of one block");
+  signature = main.getFunctionType();
+  for (Type type : llvm::concat<const Type>(signature.getInputs(), signature.getResults()))
+    if (auto tensor = dyn_cast<RankedTensorType>(type);
+        !tensor || !tensor.hasStaticShape() || !elementTypeOf(tensor.getElementType()))
+      return emitError(main.getLoc(), "cannot pass ") << type << " to or from the host";
+  if (llvm::any_of(main.front(), [](Operation &op) { return failed(verifyAllowed(&op)); }))
+    return failure();
+  module = ModuleOp::create(loc);
+  function = func::FuncOp::create(main.getLoc(), functionName, signature);
+  module->push_back(function);
+  function.getBody().takeBody(main.getBody());
+  function.getBody().walk(
+      [&](Operation *op) { op->setDiscardableAttrs(ArrayRef<NamedAttribute>()); });
+  return verify(*module);
+}
+
+static LogicalResult decomposeSoftmaxes(func::FuncOp function) {
+  IRRewriter rewriter(function.getContext());
+  return failure(function
+                     .walk([&](linalg::SoftmaxOp op) {
+                       FailureOr<SmallVector<Value>> results = op.decomposeOperation(rewriter);
+                       if (succeeded(results))
+                         rewriter.replaceOp(op, *results);
+                       return WalkResult(LogicalResult(results));
+                     })
+                     .wasInterrupted());
+}
+
+/// Once TOSA is lowered, the ops say what is unsigned, and `arith` wants signless types.
+static void dropSignedness(ModuleOp module) {
+  AttrTypeReplacer replacer;
+  replacer.addReplacement(
+      [](IntegerType type) { return IntegerType::get(type.getContext(), type.getWidth()); });
+  replacer.addReplacement([&](DenseIntElementsAttr attr) -> Attribute {
+    return attr.bitcast(replacer.replace(attr.getElementType()));
+  });
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true, /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+}
+
+static MemRefType bufferFor(Value tensor) {
+  return MemRefType::get(shapeOf(tensor), typeOf(tensor).getElementType());
+}
+
+/// Makes `function` read and write the caller's buffers, and take the status words.
+static void passBuffers(func::FuncOp function) {
+  Block &body = function.front();
+  auto builder = ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &body);
+  for (BlockArgument input : body.getArguments()) {
+    auto tensor =
+        bufferization::ToTensorOp::create(builder, input.getType(), input, /*restrict=*/true);
+    input.replaceAllUsesExcept(tensor, tensor);
+    input.setType(bufferFor(tensor));
+  }
+  Operation *terminator = body.getTerminator();
+  builder.setInsertionPoint(terminator);
+  for (Value result : terminator->getOperands())
+    bufferization::MaterializeInDestinationOp::create(
+        builder, Type(), result, body.addArgument(bufferFor(result), function.getLoc()),
+        /*restrict=*/true, /*writable=*/true);
+  terminator->setOperands({});
+  body.addArgument(MemRefType::get({StatusWords}, builder.getI64Type()), function.getLoc());
+  function.setFunctionType(builder.getFunctionType(body.getArgumentTypes(), {}));
+}
+
+/// A strided `memref.copy` would call a support library.
+static void copyWithLoops(func::FuncOp function) {
+  IRRewriter rewriter(function.getContext());
+  function.walk([&](memref::CopyOp op) {
+    rewriter.setInsertionPoint(op);
+    rewriter.replaceOpWithNewOp<linalg::CopyOp>(op, op.getSource(), op.getTarget());
+  });
+}
+
+template <typename... Passes>
+static LogicalResult runPasses(Operation *op, Passes... passes) {
+  PassManager manager(op->getName(), PassManager::Nesting::Implicit);
+  manager.enableVerifier(false);
+  (manager.addPass(std::move(passes)), ...);
+  return failure(failed(manager.run(op)) || failed(verify(op)));
+}
+
+LogicalResult Segment::lowerToLoops(StringRef source) {
+  // A `for` loop of the source may have bounds that come from data, so its trips are counted too.
+  if (failed(load(source)) || failed(runPasses(function, createForToWhileLoopPass())) ||
+      failed(decomposeSoftmaxes(function)) || failed(lowerTosa(function)))
+    return failure();
+  dropSignedness(*module);
+  passBuffers(function);
+  if (failed(runPasses(
+          *module, createReconcileUnrealizedCastsPass(), createConvertElementwiseToLinalgPass(),
+          createCanonicalizerPass(), createLinalgElementwiseOpFusionPass(), createCSEPass(),
+          bufferization::createOneShotBufferizePass({.allowReturnAllocsFromLoops = true}),
+          createCanonicalizerPass())))
+    return failure();
+  copyWithLoops(function);
+  if (failed(runPasses(*module, createConvertLinalgToLoopsPass(), createLowerAffinePass(),
+                       arith::createArithExpandOpsPass())))
+    return failure();
+  FailureOr<std::vector<Check>> inserted = insertChecks(function);
+  checks = inserted.value_or(std::vector<Check>());
+  return inserted;
+}
+
+LogicalResult Segment::lowerToLLVM() {
+  PassManager deallocation(&context, ModuleOp::getOperationName(), PassManager::Nesting::Implicit);
+  bufferization::buildBufferDeallocationPipeline(deallocation, {});
+  deallocation.addPass(bufferization::createOptimizeAllocationLivenessPass());
+  if (failed(deallocation.run(*module)))
+    return failure();
+  return runPasses(
+      *module, memref::createExpandStridedMetadataPass(), createLowerAffinePass(),
+      createConvertMathToFuncs(), createConvertMathToLLVMPass(), createConvertMathToLibmPass(),
+      arith::createArithExpandOpsPass({.includeBf16 = true}), createSCFToControlFlowPass(),
+      createFinalizeMemRefToLLVMConversionPass({.useGenericFunctions = true}),
+      createConvertFuncToLLVMPass({.useBarePtrCallConv = true}), createArithToLLVMConversionPass(),
+      createConvertControlFlowToLLVMPass(), createUBToLLVMConversionPass(),
+      createReconcileUnrealizedCastsPass());
+}
+
+} // namespace accel::host
