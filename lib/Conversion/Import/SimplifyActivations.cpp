@@ -13,18 +13,18 @@ using enum ElementwiseKind;
 static constexpr int deepest = 6;
 static constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// `value`, and what it is computed from when one always follows the last non-constant operand.
+/// What `value` is computed from, when one always follows the last non-constant operand.
 static SmallVector<Value> ancestorsOf(Value value) {
-  SmallVector<Value> chain = {value};
-  while (chain.size() <= deepest) {
-    Operation *op = chain.back().getDefiningOp();
+  SmallVector<Value> chain;
+  while (chain.size() < deepest) {
+    Operation *op = value.getDefiningOp();
     if (!isa_and_present<ElementwiseOp, ClampOp, ActivationOp>(op))
       break;
     auto operands = llvm::reverse(op->getOperands());
     auto next = llvm::find_if_not(operands, isConstant);
     if (next == operands.end())
       break;
-    chain.push_back(*next);
+    chain.push_back(value = *next);
   }
   return chain;
 }
@@ -136,7 +136,7 @@ static LogicalResult recogniseLeakyRelu(ElementwiseOp op, PatternRewriter &rewri
   if (!isFloat(elementTypeOf(op.getResult())) ||
       !llvm::is_contained({Add, Maximum, Select}, op.getKind()))
     return rewriter.notifyMatchFailure(op, "cannot end a leaky ReLU");
-  for (Value x : llvm::drop_begin(ancestorsOf(op))) {
+  for (Value x : ancestorsOf(op)) {
     std::optional<Slopes> slopes =
         x.getType() == op.getType() ? slopesOf(op.getResult(), x) : std::nullopt;
     if (!slopes || slopes->above.min() != 1 || slopes->above.max() != 1)
@@ -305,7 +305,7 @@ static LogicalResult recogniseCurve(Op op, PatternRewriter &rewriter) {
   };
   Factor first = product.factors.front(), last = product.factors.back();
   if (product.factors.size() == 1)
-    return success(llvm::any_of(llvm::drop_begin(ancestorsOf(first.value)),
+    return success(llvm::any_of(ancestorsOf(first.value),
                                 [&](Value x) { return tryGate(first, x, &Gate::alone); }));
   return success((!last.divides && tryGate(first, last.value, &Gate::timesInput)) ||
                  (!first.divides && tryGate(last, first.value, &Gate::timesInput)));
