@@ -10,8 +10,8 @@ void accel::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<AccelDialect, isa_ops::AccelISADialect>();
 }
 
-void accel::registerPasses() { registerExportPasses(); }
 void accel::registerPasses() {
   registerImportPasses();
+  registerExportPasses();
   registerHostPasses();
 }
