@@ -1,0 +1,23 @@
+accel_library(AccelTransforms USES_MLIR
+  AlignGroups.cpp
+  ApplyPlan.cpp
+  Candidates.cpp
+  ChannelGraph.cpp
+  ChooseLayouts.cpp
+  ColorLanes.cpp
+  Explain.cpp
+  FoldShuffles.cpp
+  GroupPasses.cpp
+  HoistEpilogues.cpp
+  Ledger.cpp
+  LegalizeChannelMaps.cpp
+  PackGroups.cpp
+  Passes.cpp
+  Placement.cpp
+  Plan.cpp
+  PlanByCost.cpp
+  PlanGroups.cpp
+  Pricing.cpp
+  UnrollPatches.cpp
+  LINK AccelDialect AccelISA AccelImport
+)

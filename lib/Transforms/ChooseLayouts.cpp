@@ -1,0 +1,90 @@
+#include "accel/Transforms/ChooseLayouts.h"
+
+#include "MapOps.h"
+#include "Planners.h"
+#include "Prepare.h"
+#include "accel/Conversion/Import.h"
+#include "accel/Transforms/Passes.h"
+
+using namespace mlir;
+
+namespace accel {
+
+#define GEN_PASS_DEF_CHOOSELAYOUTS
+#include "accel/Transforms/Passes.h.inc"
+
+using namespace layout;
+
+/// The ops that do the read's work as `Pricing` counted it.
+static Value createRead(OpBuilder &builder, Operation *origin, const Read &read,
+                        const ChannelMap &map, const ReadWork &work, const Pricing &pricing) {
+  if (work.onHost)
+    return createMap(builder, origin, read.inputs, map);
+  if (work.rotation)
+    return createLike<CyclicShuffleOp>(builder, origin, read.inputs.front().getType(),
+                                       read.inputs.front(), *work.rotation);
+  int64_t lanes = pricing.target.lanes;
+  if (!work.stagesHostChannels)
+    return createLegalMap(builder, origin, read.inputs, map, lanes, !pricing.asPublished);
+  StagedMap staged = stageHostChannels(read, map, lanes);
+  auto inputs = read.inputs;
+  inputs.push_back(createMap(builder, origin, read.inputs, staged.host));
+  return createLegalMap(builder, origin, inputs, staged.machine, lanes, /*useSelects=*/true);
+}
+
+static void layOut(Block &block, const Pricing &pricing, const Decisions &decisions) {
+  const Target &target = pricing.target;
+  unrollPatches(block, pricing, decisions);
+  if (!pricing.asPublished)
+    hoistEpilogues(block);
+  ChannelGraph graph = ChannelGraph::build(block, ComputedWeights::Pin);
+  Plan plan =
+      pricing.asPublished ? planAlignedGroups(graph, target.lanes) : planByCost(graph, pricing);
+  auto works = llvm::map_to_vector(graph.reads,
+                                   [&](const Read &read) { return pricing.workOf(plan, read); });
+  if (decisions) {
+    explainGroups(plan, target, decisions);
+    explainReads(plan, works, pricing, decisions);
+  }
+  applyPlan(
+      plan, [&](OpBuilder &builder, Operation *origin, const Read &read, const ChannelMap &map) {
+        return createRead(builder, origin, read, map, works[&read - graph.reads.data()], pricing);
+      });
+}
+
+LogicalResult chooseLayouts(func::FuncOp function, const Target &target,
+                            const LayoutOptions &options) {
+  if (failed(importFunction(function)))
+    return failure();
+  TargetCostModel cycles(target);
+  Pricing pricing{target, options.costModel ? *options.costModel : cycles, options.asPublished};
+  Decisions decisions(function, "accel-choose-layouts", options.onDecision);
+  for (Block &block : function.getBody())
+    layOut(block, pricing, decisions);
+  // A shift matrix at the boundary brings the rearrangements beyond it onto the machine.
+  legalizeChannelMaps(function, target.lanes, /*useSelects=*/!options.asPublished);
+  return success();
+}
+
+namespace {
+
+struct ChooseLayoutsPass : impl::ChooseLayoutsBase<ChooseLayoutsPass> {
+  using Base::Base;
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registerImportDependencies(registry);
+  }
+
+  void runOnOperation() override {
+    llvm::Expected<Target> machine = loadTarget(target);
+    if (!machine) {
+      emitError(getOperation().getLoc(), llvm::toString(machine.takeError()));
+      return signalPassFailure();
+    }
+    if (failed(chooseLayouts(getOperation(), *machine, {.asPublished = asPublished})))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace accel

@@ -1,0 +1,62 @@
+#include "MapOps.h"
+#include "Prepare.h"
+
+using namespace mlir;
+
+namespace accel::layout {
+
+/// Whether an epilogue that alone reads `value` fuses with the op that gives it.
+static bool takesEpilogue(Value value, Operation *map) {
+  Operation *op = value.getDefiningOp();
+  while (op && isEpilogue(op))
+    op = op->getOperand(0).getDefiningOp();
+  return value.hasOneUse() &&
+         isa_and_present<GroupedConvOp, DepthwiseConvOp, PoolOp, ElementwiseOp>(op) &&
+         op->getBlock() == map->getBlock();
+}
+
+static bool repeatsChannels(const ChannelMap &map) {
+  llvm::SmallDenseSet<int32_t> seen;
+  return llvm::any_of(map.getEntries(), [&](int32_t entry) {
+    return entry != ChannelMap::filler && !seen.insert(entry).second;
+  });
+}
+
+/// `epilogue` on one operand of `map`, with its constants taken back through the map.
+static Value cloneAhead(OpBuilder &builder, Operation *epilogue, const ChannelMap &map,
+                        OpOperand &operand) {
+  std::vector<int32_t> lanes(channelsOf(operand.get()), ChannelMap::filler);
+  for (int32_t lane = 0; lane < map.size(); ++lane)
+    if (auto source = map.sourceOf(lane);
+        source && std::cmp_equal(source->operand, operand.getOperandNumber()))
+      lanes[source->index] = lane;
+  Operation *clone = epilogue->clone();
+  for (OpOperand *constant : llvm::drop_begin(perChannelOperands(clone)))
+    constant->set(
+        createChannelMap(builder, clone->getLoc(), constant->get(), ChannelMap(map.size(), lanes)));
+  clone->setOperand(0, operand.get());
+  clone->getResult(0).setType(withChannels(epilogue->getResult(0), std::ssize(lanes)));
+  return builder.insert(clone)->getResult(0);
+}
+
+void hoistEpilogues(Block &block) {
+  for (Operation &op : llvm::make_early_inc_range(block)) {
+    Operation *mapOp = isEpilogue(&op) ? op.getOperand(0).getDefiningOp() : nullptr;
+    if (!mapOp || mapOp->getBlock() != &block || !mapsFeatures(mapOp) || !mapOp->hasOneUse() ||
+        !llvm::all_of(mapOp->getOperands(),
+                      [&](Value input) { return takesEpilogue(input, mapOp); }))
+      continue;
+    std::optional<ChannelMap> map = channelMapOf(mapOp);
+    if (!map || (isa<RescaleOp>(op) && repeatsChannels(*map)))
+      continue;
+    OpBuilder builder(&op);
+    SmallVector<Value> inputs;
+    for (OpOperand &operand : mapOp->getOpOperands())
+      inputs.push_back(cloneAhead(builder, &op, *map, operand));
+    op.getResult(0).replaceAllUsesWith(createMap(builder, mapOp, inputs, *map));
+    op.erase();
+    mapOp->erase();
+  }
+}
+
+} // namespace accel::layout

@@ -1,0 +1,79 @@
+#include "Ledger.h"
+
+namespace accel::layout {
+
+Ledger::Ledger(const ChannelGraph &graph, const Pricing &pricing)
+    : graph(graph), pricing(pricing), plan(graph), terms(termOfConv(0) + graph.convs.size()),
+      isStale(terms.size()) {
+  for (size_t term = 0; term < terms.size(); ++term)
+    invalidate(term);
+}
+
+double Ledger::price(size_t term) const {
+  if (term >= termOfConv(0))
+    return pricing.costOf(plan, graph.convs[term - termOfConv(0)]);
+  if (term >= termOfRead(0))
+    return pricing.costOf(plan, graph.reads[term - termOfRead(0)]);
+  return pricing.costOf(plan, static_cast<NodeId>(term));
+}
+
+void Ledger::invalidate(size_t term) {
+  if (!isStale.test(term))
+    stale.push_back(term);
+  isStale.set(term);
+}
+
+void Ledger::refresh(size_t term) {
+  if (!isStale.test(term))
+    return;
+  isStale.reset(term);
+  oldTerms.emplace_back(term, std::exchange(terms[term], price(term)));
+  sum += terms[term] - oldTerms.back().second;
+}
+
+double Ledger::total() {
+  for (size_t term : stale)
+    refresh(term);
+  stale.clear();
+  return sum;
+}
+
+double Ledger::costOfRead(ReadId read) {
+  refresh(termOfRead(read));
+  return terms[termOfRead(read)];
+}
+
+void Ledger::place(NodeId id, Placement placement) {
+  const Node &node = graph.nodes[id];
+  if (node.pinned || placement == plan[id])
+    return;
+  oldPlacements.emplace_back(id, std::exchange(plan.placements[id], std::move(placement)));
+  invalidate(id);
+  for (ReadId read : llvm::concat<const ReadId>(node.readsIn, node.readsOut))
+    invalidate(termOfRead(read));
+  for (ConvId conv : node.convs)
+    invalidate(termOfConv(conv));
+}
+
+bool Ledger::attempt(llvm::function_ref<void()> change) {
+  constexpr double roundingError = 1e-12;
+  double before = total();
+  if (openAttempts == 0) {
+    oldPlacements.clear();
+    oldTerms.clear();
+  }
+  size_t placementsBefore = oldPlacements.size(), termsBefore = oldTerms.size();
+  ++openAttempts;
+  change();
+  --openAttempts;
+  if (total() < before * (1 - roundingError))
+    return true;
+  for (; oldPlacements.size() > placementsBefore; oldPlacements.pop_back())
+    plan.placements[oldPlacements.back().first] = std::move(oldPlacements.back().second);
+  for (; oldTerms.size() > termsBefore; oldTerms.pop_back())
+    terms[oldTerms.back().first] = oldTerms.back().second;
+  sum = before;
+  return false;
+}
+
+} // namespace accel::layout

@@ -1,0 +1,140 @@
+#include "Plan.h"
+
+using namespace mlir;
+
+namespace accel::layout {
+
+Plan::Plan(const ChannelGraph &graph) : graph(&graph) {
+  for (const Node &node : graph.nodes)
+    placements.push_back(Placement::identity(node.channels()));
+  for (const Conv &conv : graph.convs)
+    groups.push_back(GroupedConvOp(conv.op).getGroups());
+}
+
+ChannelMap Plan::mapOf(const Read &read) const {
+  SmallVector<int64_t> sizes, starts;
+  int64_t total = 0;
+  for (auto [input, source] : llvm::zip_equal(read.inputs, read.sources)) {
+    sizes.push_back(source == fromHost ? channelsOf(input) : placements[source].size());
+    starts.push_back(std::exchange(total, total + sizes.back()));
+  }
+  std::vector<int32_t> entries = placements[read.target].getEntries();
+  for (int32_t &entry : entries) {
+    if (entry == ChannelMap::filler)
+      continue;
+    auto [operand, position] = read.channels[entry];
+    if (operand >= 0 && read.sources[operand] != fromHost)
+      position = placements[read.sources[operand]].positionOf(position);
+    entry = operand < 0 || position < 0 ? ChannelMap::filler
+                                        : static_cast<int32_t>(starts[operand] + position);
+  }
+  return {sizes, std::move(entries)};
+}
+
+ConvLanes Plan::lanesOf(const Conv &conv) const {
+  auto place = [&](ArrayRef<int32_t> trained, NodeId node) {
+    std::vector<int32_t> entries = placements[node].getEntries();
+    for (int32_t &entry : entries)
+      if (entry != ChannelMap::filler)
+        entry = trained[entry];
+    return entries;
+  };
+  const ConvLanes &lanes = conv.lanes;
+  return {lanes.groups, lanes.groupOutputs, lanes.groupInputs,
+          place(lanes.outputs, conv.output.node), place(lanes.inputs, conv.input.node)};
+}
+
+bool Plan::needsNoMap(const Read &read) const { return rotationOf(mapOf(read)) == 0; }
+
+Hints Plan::hintsFromSources(const Read &read, int64_t lanes) const {
+  SmallVector<int64_t> firstRows = {0};
+  for (NodeId source : read.sources)
+    firstRows.push_back(firstRows.back() +
+                        (source == fromHost ? 0 : rowsFor(placements[source].size(), lanes)));
+  Hints hints(read.channels.size());
+  for (auto [hint, channel] : llvm::zip_equal(hints, read.channels)) {
+    if (channel.operand < 0 || read.sources[channel.operand] == fromHost)
+      continue;
+    int32_t position = placements[read.sources[channel.operand]].positionOf(channel.index);
+    if (position >= 0)
+      hint = {static_cast<int32_t>(position % lanes),
+              static_cast<int32_t>(firstRows[channel.operand] + position / lanes)};
+  }
+  return hints;
+}
+
+Hints Plan::hintsFromTargets(NodeId source, ArrayRef<ReadId> reads, int64_t lanes) const {
+  Hints hints(graph->nodes[source].channels());
+  int64_t firstRow = 0;
+  for (ReadId id : reads) {
+    const Read &read = graph->reads[id];
+    const Placement &target = placements[read.target];
+    if (graph->nodes[read.target].kind == Node::Kind::HostInput)
+      continue;
+    for (auto [index, channel] : llvm::enumerate(read.channels)) {
+      if (channel.operand < 0 || read.sources[channel.operand] != source ||
+          hints[channel.index].lane >= 0)
+        continue;
+      int32_t position = target.positionOf(static_cast<int64_t>(index));
+      hints[channel.index] = {static_cast<int32_t>(position % lanes),
+                              static_cast<int32_t>(firstRow + position / lanes)};
+    }
+    firstRow += rowsFor(target.size(), lanes);
+  }
+  return hints;
+}
+
+void Plan::regroup(ConvId conv, int64_t inputAlignment, int64_t outputAlignment) {
+  ConvLanes lanes = lanesOf(graph->convs[conv]);
+  auto mostBlocks = [&](int64_t input, int64_t output) {
+    int64_t blocks = lanes.groups;
+    while (blocks > 0 &&
+           (std::ssize(lanes.inputs) % (blocks * input) != 0 ||
+            std::ssize(lanes.outputs) % (blocks * output) != 0 || !lanes.isBlockDiagonal(blocks)))
+      --blocks;
+    return blocks;
+  };
+  int64_t aligned = mostBlocks(inputAlignment, outputAlignment);
+  groups[conv] = aligned > 0 ? aligned : mostBlocks(1, 1);
+}
+
+bool holdsLiveChannels(const Node &node, const Placement &placement) {
+  return llvm::all_of(node.live.set_bits(),
+                      [&](unsigned channel) { return placement.positionOf(channel) >= 0; });
+}
+
+Placement preferIdentity(const Node &node, Placement placement) {
+  auto staysPut = [&](unsigned channel) {
+    return std::cmp_equal(placement.positionOf(channel), channel);
+  };
+  // Dropping the channels at the end may save rows, so it is no longer the identity.
+  if (placement.isIdentity() || placement.size() != node.channels() ||
+      !llvm::all_of(node.live.set_bits(), staysPut))
+    return placement;
+  return Placement::identity(node.channels());
+}
+
+std::optional<int64_t> rotationOf(const ChannelMap &map) {
+  int64_t size = map.size();
+  if (map.getNumOperands() != 1 || map.getOperandSize(0) != size)
+    return std::nullopt;
+  int64_t amount = -1;
+  for (auto [lane, entry] : llvm::enumerate(map.getEntries())) {
+    if (entry == ChannelMap::filler)
+      continue;
+    int64_t step = static_cast<int64_t>(lane) - entry;
+    step += step < 0 ? size : 0;
+    if (amount >= 0 && step != amount)
+      return std::nullopt;
+    amount = step;
+  }
+  return std::max<int64_t>(amount, 0);
+}
+
+bool movesWholeRows(const ChannelMap &map, int64_t lanes) {
+  return llvm::all_of(llvm::seq(rowsFor(map.size(), lanes)), [&](int64_t row) {
+    return map.getRow(row, lanes).kind <= ChannelMap::RowKind::Address;
+  });
+}
+
+} // namespace accel::layout
