@@ -5,4 +5,5 @@ accel_library(AccelRegistration USES_MLIR Registration.cpp LINK
   AccelToLinalg
   AccelToTosa
   AccelImport
+  AccelTransforms
 )

@@ -5,13 +5,16 @@
 #include "accel/Dialect/Accel/Ops.h"
 #include "accel/Dialect/AccelISA/Ops.h"
 #include "accel/Host/Outline.h"
+#include "accel/Transforms/Passes.h"
 
 void accel::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<AccelDialect, isa_ops::AccelISADialect>();
 }
 
 void accel::registerPasses() {
+  registerExportPasses();
   registerImportPasses();
   registerExportPasses();
   registerHostPasses();
+  registerLayoutPasses();
 }
