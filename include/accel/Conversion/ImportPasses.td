@@ -14,6 +14,16 @@ def ConvertTosaToAccel : Pass<"convert-tosa-to-accel", "::mlir::func::FuncOp"> {
   let dependentDialects = ["::accel::AccelDialect"];
 }
 
+def ConvertLinalgToAccel : Pass<"convert-linalg-to-accel", "::mlir::func::FuncOp"> {
+  let summary = "Imports the linalg and tensor ops that the machine can run";
+  let description = [{
+    Named ops and generics are read alike, from their indexing maps and bodies, so every layout of
+    a conv, matmul or pool imports. So does the arithmetic that stock MLIR lowers TOSA's rescale,
+    table and average pool to. Other ops stay as they are. The pass ends with `--accel-simplify`.
+  }];
+  let dependentDialects = ["::accel::AccelDialect"];
+}
+
 def Simplify : Pass<"accel-simplify", "::mlir::func::FuncOp"> {
   let summary = "Recovers the layers that an exporter took apart";
   let description = [{

@@ -17,5 +17,6 @@ accel_library(AccelImportBuilder USES_MLIR
 )
 
 accel_library(AccelImport USES_MLIR Passes.cpp LINK
+  AccelLinalgToAccel
   AccelTosaToAccel
 )

@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace accel {
+#define GEN_PASS_DEF_CONVERTLINALGTOACCEL
 #define GEN_PASS_DEF_CONVERTTOSATOACCEL
 #define GEN_PASS_DEF_SIMPLIFY
 #define GEN_PASS_REGISTRATION
@@ -20,6 +21,15 @@ struct ConvertTosaToAccel : impl::ConvertTosaToAccelBase<ConvertTosaToAccel> {
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
     populateTosaToAccelPatterns(patterns);
+    if (failed(importWith(getOperation(), std::move(patterns))))
+      signalPassFailure();
+  }
+};
+
+struct ConvertLinalgToAccel : impl::ConvertLinalgToAccelBase<ConvertLinalgToAccel> {
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    populateLinalgToAccelPatterns(patterns, getOperation());
     if (failed(importWith(getOperation(), std::move(patterns))))
       signalPassFailure();
   }
@@ -42,6 +52,7 @@ LogicalResult importFunction(func::FuncOp function) {
     return success();
   RewritePatternSet patterns(function.getContext());
   populateTosaToAccelPatterns(patterns);
+  populateLinalgToAccelPatterns(patterns, function);
   return importWith(function, std::move(patterns));
 }
 

@@ -1,0 +1,189 @@
+// Imports pools and reductions.
+#include "KnownValues.h"
+#include "Loops.h"
+#include "Patterns.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace accel::linalg_import {
+namespace {
+
+/// `init`, combined with elements of `input`.
+struct Reduction {
+  PoolKind kind = PoolKind::Sum;
+  Operand input;
+  Operand init;
+
+  Type getElement() const { return typeOf(init.value).getElementType(); }
+  /// The type of a sum, where the machine widens its terms.
+  Type getWideElement() const {
+    return getElement().isInteger(32) && isSum() ? getElement() : Type();
+  }
+  bool isSum() const { return kind == PoolKind::Sum; }
+  /// The initial value, if it is the same everywhere.
+  std::optional<double> getStart() const {
+    return init.value.getDefiningOp<tensor::EmptyOp>() ? getNeutral() : getSplatValue(init.value);
+  }
+  double getNeutral() const;
+};
+
+} // namespace
+
+double Reduction::getNeutral() const {
+  if (isSum())
+    return 0;
+  unsigned width = getElement().getIntOrFloatBitWidth();
+  if (getElement().isFloat())
+    return kind == PoolKind::Max ? -HUGE_VAL : HUGE_VAL;
+  return static_cast<double>(kind == PoolKind::Max ? llvm::minIntN(width) : llvm::maxIntN(width));
+}
+
+static std::optional<PoolKind> kindOf(Operation *combiner) {
+  if (isa_and_present<arith::AddFOp, arith::AddIOp>(combiner))
+    return PoolKind::Sum;
+  if (isa_and_present<arith::MaximumFOp, arith::MaxSIOp>(combiner))
+    return PoolKind::Max;
+  if (isa_and_present<arith::MinimumFOp, arith::MinSIOp>(combiner))
+    return PoolKind::Min;
+  return std::nullopt;
+}
+
+static std::optional<Reduction> matchReduction(linalg::LinalgOp op, unsigned result) {
+  Operation *combiner = op.getBlock()->getTerminator()->getOperand(result).getDefiningOp();
+  std::optional<PoolKind> kind = kindOf(combiner);
+  Value term = kind ? otherOperand(combiner, op.getRegionOutputArgs()[result]) : nullptr;
+  if (!term)
+    return std::nullopt;
+  Narrow narrow = beforeWidening(term);
+  OpOperand *source = KnownValues(op).operandOf(narrow.value);
+  std::optional<Operand> input = Operand::of(op, source);
+  std::optional<Operand> init = Operand::of(op, op.getDpsInitOperand(result));
+  if (!input || !init || !op.isDpsInput(source) || narrow.isUnsigned || !init->windows.empty() ||
+      !isImportable(input->value.getType()) || !isImportable(init->value.getType()))
+    return std::nullopt;
+  Reduction reduction{*kind, *input, *init};
+  unsigned width = term.getType().getIntOrFloatBitWidth();
+  if (width < 8 || width > 32 || (narrow.value != term && !reduction.getWideElement()))
+    return std::nullopt;
+  // A loop that the input does not follow would repeat its elements.
+  for (auto [loop, size] : llvm::enumerate(op.getStaticLoopRanges())) {
+    auto isTap = [&](WindowLoops window) { return std::cmp_equal(window.tap, loop); };
+    if (size > 1 && !input->follows(loop) && llvm::none_of(input->windows, isTap))
+      return std::nullopt;
+  }
+  return reduction;
+}
+
+/// Moves the pads of `input` into `sliding`, where they take no part in the result: zeros in a sum,
+/// and values that the initial one beats. No window may lie wholly in the padding.
+static Value absorbPadding(ImportBuilder &builder, const Reduction &r, const Plane &plane,
+                           Value input, Sliding &sliding) {
+  auto map = input.getDefiningOp<PixelMapOp>();
+  if (!map || llvm::is_contained(map.getImages(), -1))
+    return input;
+  double pad = map.getPadValue(), start = r.getStart().value_or(r.getNeutral());
+  if (r.isSum() ? pad != 0 : !(r.kind == PoolKind::Max ? pad <= start : pad >= start))
+    return input;
+  std::array<ArrayRef<int32_t>, 3> pixels = map.getAxes();
+  Sliding padded = sliding;
+  for (size_t axis : {0, 1}) {
+    ArrayRef<int32_t> &entries = pixels[axis + 1];
+    WindowAxis window = plane.getAxis(axis);
+    int64_t reach = (plane.positions[axis] - 1) * window.stride + window.extent();
+    window.padBefore = std::ssize(entries.take_while([](int32_t entry) { return entry < 0; }));
+    entries = entries.drop_front(window.padBefore);
+    while (!entries.empty() && entries.back() < 0)
+      entries = entries.drop_back();
+    if (llvm::is_contained(entries, -1) ||
+        llvm::any_of(llvm::seq(plane.positions[axis]), [&](int64_t position) {
+          return tapsInside(window, std::ssize(entries), position) == 0;
+        }))
+      return input;
+    padded.pad[2 * axis] = window.padBefore;
+    padded.pad[2 * axis + 1] = std::max<int64_t>(0, reach - window.padBefore - std::ssize(entries));
+  }
+  sliding = padded;
+  SmallVector<int64_t> shape = {std::ssize(pixels[0]), std::ssize(pixels[1]), std::ssize(pixels[2]),
+                                channelsOf(input)};
+  return builder.create<PixelMapOp>(typeOf(input).clone(shape), map.getInput(), pixels[0],
+                                    pixels[1], pixels[2], 0.0);
+}
+
+static FailureOr<Value> buildPool(ImportBuilder &builder, const Reduction &r, Ints sizes) {
+  std::optional<Plane> plane = Plane::of(r.input.windows, sizes);
+  if (!plane || llvm::any_of(r.input.windows, [&](WindowLoops window) {
+        return r.init.follows(window.tap) || !r.init.follows(window.position);
+      }))
+    return failure();
+  auto [lines, columns] = plane->windows;
+  Loops others;
+  for (int64_t loop : r.input.loops) {
+    if (loop == noLoop || loop == lines.position || loop == columns.position)
+      continue;
+    if (!r.init.follows(loop) && sizes[loop] > 1)
+      return failure();
+    others.push_back(loop);
+  }
+  // Every named layout has the images first.
+  Loops batch;
+  if (others.size() > 1) {
+    batch.push_back(others.front());
+    others.erase(others.begin());
+  }
+  SmallVector<Loops> groups = {batch, {lines.position}, {columns.position}, others};
+  Sliding sliding = plane->getSliding();
+  Value input = plane->trim(builder, r.input.arrange(builder, groups));
+  input = absorbPadding(builder, r, *plane, input, sliding);
+  Value pooled = builder.pool(r.kind, input, plane->kernel, sliding, {}, r.getWideElement());
+  return r.init.restore(builder, pooled, groups);
+}
+
+static FailureOr<Value> buildReduction(ImportBuilder &builder, const Reduction &r, Ints sizes) {
+  SmallVector<int64_t> axes;
+  for (auto [axis, loop] : llvm::enumerate(r.input.loops))
+    if (loop != noLoop && !r.init.follows(loop))
+      axes.push_back(static_cast<int64_t>(axis));
+  FailureOr<Value> reduced = builder.reduce(r.kind, r.input.value, axes, r.getWideElement());
+  if (failed(reduced))
+    return failure();
+  SmallVector<Loops> order;
+  for (int64_t loop : r.init.loops)
+    order.push_back({loop});
+  return Operand{*reduced, r.input.loops}.arrange(builder, order);
+}
+
+static Value includeInit(ImportBuilder &builder, const Reduction &r, Value value) {
+  if (r.getStart() == r.getNeutral())
+    return value;
+  using enum ElementwiseKind;
+  ElementwiseKind kind = r.isSum() ? Add : r.kind == PoolKind::Max ? Maximum : Minimum;
+  return builder.elementwise(kind, {value, dropRepeats(builder, r.init.value)});
+}
+
+LogicalResult importReduction(linalg::LinalgOp op, PatternRewriter &rewriter) {
+  // Exporters compute a maximum together with its index, which is often unused.
+  auto used = llvm::filter_to_vector(op->getResults(), [](Value v) { return !v.use_empty(); });
+  if (used.size() != 1)
+    return rewriter.notifyMatchFailure(op, "needs exactly one result in use");
+  std::optional<Reduction> r = matchReduction(op, used.front().getResultNumber());
+  if (!r)
+    return rewriter.notifyMatchFailure(op, "is no sum, maximum or minimum of one tensor");
+  ImportBuilder builder(rewriter, op);
+  FailureOr<Value> value = (r->input.windows.empty() ? buildReduction : buildPool)(
+      builder, *r, op.getStaticLoopRanges());
+  if (failed(value))
+    return rewriter.notifyMatchFailure(op, "the machine cannot reduce along these axes");
+  Value result = includeInit(builder, *r, *value);
+  if (op->getNumResults() == 1)
+    return builder.replace(result);
+  rewriter.replaceAllUsesWith(used.front(), result);
+  rewriter.eraseOp(op);
+  return success();
+}
+
+} // namespace accel::linalg_import
