@@ -14,7 +14,6 @@ void accel::registerDialects(mlir::DialectRegistry &registry) {
 void accel::registerPasses() {
   registerExportPasses();
   registerImportPasses();
-  registerExportPasses();
   registerHostPasses();
   registerLayoutPasses();
 }
