@@ -84,7 +84,8 @@ static Value rebuildArithmetic(ImportBuilder &builder, const Frame &frame, Opera
 
 void adoptUsersLayouts(Block &block) {
   IRRewriter rewriter(block.getParentOp()->getContext());
-  for (Operation *op : llvm::reverse(findUnanchored(block))) {
+  SmallVector<Operation *> unanchored = findUnanchored(block);
+  for (Operation *op : llvm::reverse(unanchored)) {
     std::optional<Frame> frame = frameOfUsers(op->getResult(0));
     if (!frame)
       continue;

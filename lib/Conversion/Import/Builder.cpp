@@ -96,8 +96,8 @@ Value ImportBuilder::finish(Operation *op) {
 
 LogicalResult ImportBuilder::replace(Value result) {
   if (result.getType() != source->getResult(0).getType()) {
-    for (Operation *op : llvm::reverse(made.takeVector()))
-      rewriter.eraseOp(op);
+    while (!made.empty())
+      rewriter.eraseOp(made.pop_back_val());
     return rewriter.notifyMatchFailure(source, "its type does not follow from its operands");
   }
   Operation *heir = result.getDefiningOp();
