@@ -105,7 +105,8 @@ LogicalResult ImportBuilder::replace(Value result) {
     heir = heir->getOperand(0).getDefiningOp();
   if (made.contains(heir))
     for (NamedAttribute attr : source->getDiscardableAttrs())
-      heir->setDiscardableAttr(attr.getName(), attr.getValue());
+      if (attr.getNameDialect() != source->getDialect()) // Such as linalg's cached indexing maps.
+        heir->setDiscardableAttr(attr.getName(), attr.getValue());
   rewriter.replaceOp(source, result);
   return success();
 }
