@@ -35,7 +35,7 @@ static SmallVector<Value> ancestorsOf(Value value) {
 
 static LogicalResult recogniseClamp(ElementwiseOp op, PatternRewriter &rewriter) {
   ElementwiseKind kind = op.getKind();
-  if (kind != Maximum && kind != Minimum && kind != MaxNum)
+  if (!llvm::is_contained({Maximum, Minimum, MaxNum, MinNum}, kind))
     return rewriter.notifyMatchFailure(op, "is no maximum or minimum");
   Value input = op.getInputs().front(), other = op.getInputs().back();
   if (isConstant(input))
@@ -46,13 +46,21 @@ static LogicalResult recogniseClamp(ElementwiseOp op, PatternRewriter &rewriter)
       elementTypeOf(other) != elementTypeOf(input) || element.isInteger(1) ||
       element.isUnsignedInteger())
     return rewriter.notifyMatchFailure(op, "has no constant bound");
+  ImportBuilder builder(rewriter, op);
+  // torch-mlir's lower bound replaces NaN, so it does not matter what the upper one does with it.
+  auto below = input.getDefiningOp<ClampOp>();
+  if ((kind == Minimum || kind == MinNum) && below && below.getIgnoreNan() &&
+      below.getLow() <= *bound)
+    return builder.replace(builder.clamp(below.getInput(), below.getLow(),
+                                         std::min(below.getHigh(), *bound), /*ignoreNan=*/true));
+  if (kind == MinNum)
+    return rewriter.notifyMatchFailure(op, "a clamp turns NaN into its lower bound only");
   double low = -infinity, high = infinity;
   if (element.isInteger()) {
     low = static_cast<double>(llvm::minIntN(element.getIntOrFloatBitWidth()));
     high = -low - 1;
   }
   (kind == Minimum ? high : low) = *bound;
-  ImportBuilder builder(rewriter, op);
   return builder.replace(builder.clamp(input, low, high, kind == MaxNum));
 }
 
@@ -277,10 +285,12 @@ static std::optional<Gate> gateOf(Factor factor, Value x) {
       return Gate{1, Activation::HardSigmoid, Activation::HardSwish};
   }
   auto clamp = factor.value.getDefiningOp<ClampOp>();
-  if (clamp && !factor.divides && clamp.getLow() == 0 && !clamp.getIgnoreNan() &&
+  if (clamp && !factor.divides && clamp.getLow() == 0 &&
       clamp.getHigh() < std::numeric_limits<float>::max() &&
       equalsPolynomial(clamp.getInput(), x, {clamp.getHigh() / 2, clamp.getHigh() / 6}))
-    return Gate{clamp.getHigh(), Activation::HardSigmoid, Activation::HardSwish};
+    // The product with a NaN input is NaN, even if the gate is not.
+    return Gate{clamp.getHigh(), clamp.getIgnoreNan() ? Activation::None : Activation::HardSigmoid,
+                Activation::HardSwish};
   for (Value t : ancestorsOf(factor.value))
     if (std::optional<Gate> gate = gateAroundCurve(factor, t, x))
       return gate;
