@@ -1,5 +1,6 @@
 add_subdirectory(Support)
 add_subdirectory(ISA)
+add_subdirectory(Interpreter)
 add_subdirectory(Dialect/Accel)
 add_subdirectory(Dialect/AccelISA)
 add_subdirectory(Conversion/Export)

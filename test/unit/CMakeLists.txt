@@ -4,5 +4,6 @@ function(accel_unit_test name)
   add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 
+add_subdirectory(Interpreter)
 add_subdirectory(ISA)
 add_subdirectory(Support)

@@ -1,0 +1,48 @@
+// Executes instructions: finds their operands in the memories, and calls the kernels.
+#ifndef ACCEL_LIB_INTERPRETER_EXECUTOR_H
+#define ACCEL_LIB_INTERPRETER_EXECUTOR_H
+
+#include "Kernels.h"
+#include "Links.h"
+#include "Memories.h"
+#include "Schedule.h"
+
+namespace accel::interpreter {
+
+/// Each host thread has its own.
+class Executor {
+public:
+  Executor(const Kernels &kernels, int64_t lanes, Memories &memories, Links &links)
+      : kernels(kernels), lanes(lanes), memories(memories), links(links) {}
+
+  /// Does nothing, and returns false, for a receive whose data has not been sent yet.
+  bool execute(const Task &task);
+
+  /// The sums of `op` as i64, in a view that lasts until the next call. Changes no memory.
+  View wideSums(int32_t core, const isa::Matmul &op);
+
+private:
+  View inputView(int32_t core, size_t index, const isa::Operand &operand, const isa::Block &block);
+  View outputView(int32_t core, const isa::Operand &operand) const;
+  View stagedOutputView(ElementType type, const isa::Block &block);
+  int64_t rowBytes(const isa::Operand &operand) const { return lanes * byteSize(operand.type); }
+
+  template <typename Op>
+  KernelCall prepareCall(int32_t core, const Op &op);
+  template <typename Op>
+  void compute(const Task &task, const Op &op, void (*kernel)(const Op &, const KernelCall &));
+  template <typename Op>
+  void copy(const Task &task, const Op &op);
+
+  const Kernels &kernels;
+  int64_t lanes;
+  Memories &memories;
+  Links &links;
+  Workspace workspace;
+  std::array<Buffer, 3> rotatedInputs;
+  Buffer stagedOutput;
+};
+
+} // namespace accel::interpreter
+
+#endif // ACCEL_LIB_INTERPRETER_EXECUTOR_H

@@ -1,0 +1,296 @@
+// The vector unit's element-wise instructions.
+#ifndef ACCEL_LIB_INTERPRETER_KERNELS_ELEMENTWISE_H
+#define ACCEL_LIB_INTERPRETER_KERNELS_ELEMENTWISE_H
+
+#include "Epilogue.h"
+
+namespace accel::interpreter::ACCEL_LEVEL {
+
+/// One chunk of an input, and the steps that prepare its integers.
+template <typename T>
+struct PreparedInput {
+  const uint8_t *base;
+  const int64_t *offsets;
+  Vec<T> zeroPoint, leftShift;
+  Rescale<T> rescale;
+  ElementType type;
+  bool scales;
+
+  ACCEL_INLINE void assign(const isa::Input &input, const View &view, const int64_t *pixelOffsets,
+                           const KernelCall &call, Chunk chunk) {
+    base = addressOf(view, chunk);
+    offsets = pixelOffsets;
+    type = view.type;
+    zeroPoint = static_cast<T>(input.zeroPoint);
+    leftShift = static_cast<T>(input.leftShift & (8 * sizeof(T) - 1));
+    scales = input.scale.has_value();
+    if (scales)
+      rescale.assign(loadScale(*input.scale, call, chunk));
+  }
+
+  ACCEL_INLINE Batch<T> prepare(Batch<T> batch) const {
+    if constexpr (std::is_integral_v<T>) {
+      batch.update([&](Vec<T> x) { return (x - zeroPoint) << leftShift; });
+      if (scales)
+        rescale.apply(batch);
+    }
+    return batch;
+  }
+
+  template <typename Element>
+  ACCEL_INLINE Batch<T> readAs(int64_t pixel) const {
+    return prepare(loadBatch<T, Element>(base, offsets + pixel));
+  }
+
+  [[gnu::noinline]] Batch<T> read(int64_t pixel) const {
+    return prepare(loadBatch<T>(type, base, offsets + pixel));
+  }
+};
+
+template <typename T, typename Mask>
+ACCEL_INLINE Vec<T> toBool(Mask mask) {
+  return convert<T>(mask & 1);
+}
+
+/// Division by zero gives zero, so that filler lanes never trap.
+template <typename T>
+Vec<T> divide(Vec<T> a, Vec<T> b) {
+  Vec<T> quotient = a / (((b == 0) | (b == -1)) ? 1 : b);
+  return b == 0 ? 0 : b == -1 ? -a : quotient;
+}
+
+/// The operations that only integers have. The result replaces `a`.
+template <typename T>
+void combineIntegers(const isa::Elementwise &op, Batch<T> &a, const Batch<T> &b) {
+  using V = Vec<T>;
+  using Unsigned = std::make_unsigned_t<T>;
+  constexpr T bits = 8 * sizeof(T);
+  ElementType type = op.inputs[0].operand.type;
+  T elementBits = type == ElementType::I48 ? 48 : static_cast<T>(8 * byteSize(type));
+  switch (op.kind) {
+  case ElementwiseKind::Cast:
+    if (op.output.type == ElementType::Bool)
+      a.update([](V x) { return toBool<T>(x != 0); });
+    return;
+  case ElementwiseKind::Not:
+    return a.update([&](V x) { return x ^ (type == ElementType::Bool ? 1 : -1); });
+  case ElementwiseKind::Clz:
+    return a.update([](V x) { return __builtin_elementwise_clzg(x, V(bits)); });
+  case ElementwiseKind::Mul:
+    return a.update(b, [shift = op.shift & 63](V x, V y) {
+      int64_t round = static_cast<int64_t>(uint64_t{1} << shift >> 1);
+      return convert<T>((convert<int64_t>(x) * convert<int64_t>(y) + round) >> shift);
+    });
+  case ElementwiseKind::Div:
+    return a.update(b, divide<T>);
+  case ElementwiseKind::And:
+    return a.update(b, [](V x, V y) { return x & y; });
+  case ElementwiseKind::Or:
+    return a.update(b, [](V x, V y) { return x | y; });
+  case ElementwiseKind::Xor:
+    return a.update(b, [](V x, V y) { return x ^ y; });
+  case ElementwiseKind::ShiftLeft:
+    return a.update(b, [](V x, V y) { return x << (y & (bits - 1)); });
+  case ElementwiseKind::ShiftRight:
+    return a.update(b, [](V x, V y) { return x >> (y & (bits - 1)); });
+  case ElementwiseKind::ShiftRightRound:
+    return a.update(b, [](V x, V y) {
+      y &= bits - 1;
+      return (x >> y) + (y > 0 ? x >> max(y - 1, V(0)) & 1 : 0);
+    });
+  case ElementwiseKind::ShiftRightLogical:
+    return a.update(b, [mask = ~Unsigned{0} >> (bits - elementBits)](V x, V y) {
+      return convert<T>((convert<Unsigned>(x) & mask) >> convert<Unsigned>(y & (bits - 1)));
+    });
+  default:
+    return;
+  }
+}
+
+/// The operations that only floats have. The result replaces `a`.
+inline void combineFloats(ElementwiseKind kind, Batch<float> &a, const Batch<float> &b) {
+  switch (kind) {
+  case ElementwiseKind::Ceil:
+    return a.update([](Floats x) { return __builtin_elementwise_ceil(x); });
+  case ElementwiseKind::Floor:
+    return a.update([](Floats x) { return __builtin_elementwise_floor(x); });
+  case ElementwiseKind::Exp:
+    return a.update(exp);
+  case ElementwiseKind::Erf:
+    return a.update(erf);
+  case ElementwiseKind::Log:
+  case ElementwiseKind::Sin:
+  case ElementwiseKind::Cos:
+    for (Floats &x : a.pixels)
+      x = kind == ElementwiseKind::Log ? log(x) : kind == ElementwiseKind::Sin ? sin(x) : cos(x);
+    return;
+  case ElementwiseKind::Pow:
+    for (int i = 0; i < batchPixels; ++i)
+      a.pixels[i] = pow(a.pixels[i], b.pixels[i]);
+    return;
+  case ElementwiseKind::Reciprocal:
+    return a.update([](Floats x) { return 1 / x; });
+  case ElementwiseKind::Rsqrt:
+    return a.update([](Floats x) { return 1 / __builtin_elementwise_sqrt(x); });
+  case ElementwiseKind::Sqrt:
+    return a.update([](Floats x) { return __builtin_elementwise_sqrt(x); });
+  case ElementwiseKind::Mul:
+    return a.update(b, [](Floats x, Floats y) { return x * y; });
+  case ElementwiseKind::Div:
+    return a.update(b, [](Floats x, Floats y) { return x / y; });
+  default:
+    return;
+  }
+}
+
+/// Any operation on one or two inputs. The result replaces `a`.
+template <typename T>
+[[gnu::noinline]] void combine(const isa::Elementwise &op, Batch<T> &a, const Batch<T> &b) {
+  using V = Vec<T>;
+  switch (op.kind) {
+  case ElementwiseKind::Abs:
+    return a.update(abs<V>);
+  case ElementwiseKind::Negate:
+    return a.update([](V x) { return -x; });
+  case ElementwiseKind::Add:
+    return a.update(b, [](V x, V y) { return x + y; });
+  case ElementwiseKind::Sub:
+    return a.update(b, [](V x, V y) { return x - y; });
+  case ElementwiseKind::Maximum:
+    return a.update(b, maximum<V>);
+  case ElementwiseKind::Minimum:
+    return a.update(b, minimum<V>);
+  case ElementwiseKind::MaxNum:
+    return a.update(b, [](V x, V y) { return x != x ? y : max(y, x); });
+  case ElementwiseKind::MinNum:
+    return a.update(b, [](V x, V y) { return y != y ? x : min(x, y); });
+  case ElementwiseKind::Equal:
+    return a.update(b, [](V x, V y) { return toBool<T>(x == y); });
+  case ElementwiseKind::Greater:
+    return a.update(b, [](V x, V y) { return toBool<T>(x > y); });
+  case ElementwiseKind::GreaterEqual:
+    return a.update(b, [](V x, V y) { return toBool<T>(x >= y); });
+  default:
+    if constexpr (std::is_integral_v<T>)
+      return combineIntegers(op, a, b);
+    else
+      return combineFloats(op.kind, a, b);
+  }
+}
+
+template <typename T>
+class ElementwiseKernel {
+public:
+  ElementwiseKernel(const isa::Elementwise &op, const KernelCall &call)
+      : op(op), call(call), finisher(op.epilogue, op.block, call) {
+    for (size_t i = 0; i < op.inputs.size(); ++i)
+      offsets[i] = pixelOffsets(call.inputs[i], op.block, call.workspace.inputOffsets[i]);
+  }
+
+  void run() const {
+    forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
+      if constexpr (sizeof(T) == 4)
+        if (isUsual())
+          return runUsual(chunk);
+      runAny(chunk);
+    });
+  }
+
+private:
+  using UsualElement = std::conditional_t<std::is_integral_v<T>, int8_t, float>;
+
+  /// Whether this is a sum or a plain product of two i8 or two f32, which are worth inlining.
+  bool isUsual() const {
+    constexpr ElementType type = std::is_integral_v<T> ? ElementType::I8 : ElementType::F32;
+    return (op.kind == ElementwiseKind::Add ||
+            (op.kind == ElementwiseKind::Mul && op.shift == 0)) &&
+           call.inputs[0].type == type && call.inputs[1].type == type;
+  }
+
+  ACCEL_INLINE PreparedInput<T> prepare(size_t index, Chunk chunk) const {
+    PreparedInput<T> input{};
+    input.assign(op.inputs[index], call.inputs[index], offsets[index], call, chunk);
+    return input;
+  }
+
+  void runUsual(Chunk chunk) const {
+    PreparedInput<T> left = prepare(0, chunk), right = prepare(1, chunk);
+    finisher.finish(chunk, [&, adds = op.kind == ElementwiseKind::Add](int64_t pixel) {
+      Batch<T> a = left.template readAs<UsualElement>(pixel);
+      Batch<T> b = right.template readAs<UsualElement>(pixel);
+      if (adds)
+        a.update(b, [](Vec<T> x, Vec<T> y) { return x + y; });
+      else
+        a.update(b, [](Vec<T> x, Vec<T> y) { return x * y; });
+      return a;
+    });
+  }
+
+  void runAny(Chunk chunk) const {
+    PreparedInput<T> inputs[3];
+    for (size_t i = 0; i < op.inputs.size(); ++i)
+      inputs[i] = prepare(i, chunk);
+    finisher.finish(chunk, [&](int64_t pixel) {
+      Batch<T> a = inputs[0].read(pixel);
+      if (op.kind == ElementwiseKind::Select) {
+        Batch<T> b = inputs[1].read(pixel), c = inputs[2].read(pixel);
+        return Batch<T>::generate(
+            [&](int i) { return a.pixels[i] != 0 ? b.pixels[i] : c.pixels[i]; });
+      }
+      if (op.inputs.size() == 2)
+        combine(op, a, inputs[1].read(pixel));
+      else if (op.kind != ElementwiseKind::Copy)
+        combine(op, a, a);
+      return a;
+    });
+  }
+
+  const isa::Elementwise &op;
+  const KernelCall &call;
+  Finisher<T> finisher;
+  const int64_t *offsets[3];
+};
+
+inline void elementwise(const isa::Elementwise &op, const KernelCall &call) {
+  ElementType domain = ElementType::I32;
+  for (const isa::Input &input : op.inputs)
+    if (isFloat(input.operand.type) || input.operand.type == ElementType::I48)
+      domain = input.operand.type;
+  withDomain(domain, [&]<typename T>(T) { ElementwiseKernel<T>(op, call).run(); });
+}
+
+/// Selects elements as large as `Bits`.
+template <typename Bits>
+void selectBits(const isa::SelectLanes &op, const KernelCall &call) {
+  Workspace &workspace = call.workspace;
+  const int64_t *outputs = pixelOffsets(call.output, op.block, workspace.outputOffsets);
+  const int64_t *clears = pixelOffsets(call.inputs[0], op.block, workspace.inputOffsets[0]);
+  const int64_t *sets = pixelOffsets(call.inputs[1], op.block, workspace.inputOffsets[1]);
+  forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
+    Vec<Bits> mask =
+        convert<Bits>(loadRow(&op.mask[chunk.row * call.lanes + chunk.lane], call.lanes));
+    uint8_t *output = addressOf(call.output, chunk);
+    const uint8_t *ifClear = addressOf(call.inputs[0], chunk);
+    const uint8_t *ifSet = addressOf(call.inputs[1], chunk);
+    for (int64_t pixel = 0, end = op.block.pixels(); pixel < end; ++pixel)
+      store(output + outputs[pixel], mask != 0 ? load<Vec<Bits>>(ifSet + sets[pixel])
+                                               : load<Vec<Bits>>(ifClear + clears[pixel]));
+  });
+}
+
+inline void selectLanes(const isa::SelectLanes &op, const KernelCall &call) {
+  switch (byteSize(op.output.type)) {
+  case 1:
+    return selectBits<int8_t>(op, call);
+  case 2:
+    return selectBits<int16_t>(op, call);
+  case 4:
+    return selectBits<int32_t>(op, call);
+  default:
+    return selectBits<int64_t>(op, call);
+  }
+}
+
+} // namespace accel::interpreter::ACCEL_LEVEL
+
+#endif // ACCEL_LIB_INTERPRETER_KERNELS_ELEMENTWISE_H

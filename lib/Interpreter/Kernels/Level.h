@@ -1,0 +1,21 @@
+// Compiles the kernels into the namespace ACCEL_LEVEL, with the features ACCEL_LEVEL_FEATURES.
+//
+// The features are an attribute of the kernels' own functions and not a compiler flag. So inline
+// functions from other headers, which the linker shares between levels, stay fit for any host.
+#include "Prelude.h"
+
+#ifdef ACCEL_LEVEL_FEATURES
+#pragma clang attribute push(__attribute__((target(ACCEL_LEVEL_FEATURES))), apply_to = function)
+#endif
+
+#include "Elementwise.h"
+#include "Matmul.h"
+#include "WindowOps.h"
+
+namespace accel::interpreter::ACCEL_LEVEL {
+const Kernels kernels = {matmul, drain, depthwise, pool, elementwise, selectLanes, encode};
+} // namespace accel::interpreter::ACCEL_LEVEL
+
+#ifdef ACCEL_LEVEL_FEATURES
+#pragma clang attribute pop
+#endif

@@ -1,0 +1,145 @@
+// The matrix unit: packs the input and the weights, then sums tiles of pixels in registers.
+#ifndef ACCEL_LIB_INTERPRETER_KERNELS_MATMUL_H
+#define ACCEL_LIB_INTERPRETER_KERNELS_MATMUL_H
+
+#include "MatmulInput.h"
+#include "MatmulWeights.h"
+
+namespace accel::interpreter::ACCEL_LEVEL {
+
+inline constexpr int maxPanelChunks = tilePixels.size();
+
+/// A few output chunks of one group, over all pixels.
+template <typename Products>
+struct Panel {
+  Vec<typename Products::Sum> initial[maxPanelChunks];
+  const uint8_t *weights[maxPanelChunks];
+  uint8_t *outputs[maxPanelChunks];
+  const int64_t *outputOffsets;
+  PackedInput input;
+  /// The words in one step of the input, and the bytes from one word of weights to the next.
+  int64_t stepWords, wordStride;
+  bool accumulate;
+  /// Whether the output is i64, which check mode asks for.
+  bool keepsAllBits;
+};
+
+/// Sums `count` tiles of `Pixels` pixels, from pixel `first` on.
+template <typename Products, int Chunks, int Pixels>
+void sumTiles(const Panel<Products> &panel, int64_t first, int64_t count) {
+  using Sum = Products::Sum;
+  constexpr int64_t pixelBytes = sizeof(Vec<typename Products::Value>);
+  for (int64_t pixel = first; pixel < first + count * Pixels; pixel += Pixels) {
+    Vec<Sum> sums[Pixels * Chunks];
+    auto forEachSum = [&](auto function) ACCEL_INLINE_LAMBDA {
+      unrolled<Pixels * Chunks>([&](int i) {
+        function(sums[i], i % Chunks,
+                 panel.outputs[i % Chunks] + panel.outputOffsets[pixel + i / Chunks]);
+      });
+    };
+    if (panel.accumulate)
+      forEachSum([&](Vec<Sum> &sum, int chunk, const uint8_t *output) ACCEL_INLINE_LAMBDA {
+        sum = load<Vec<Sum>>(output);
+        if constexpr (isQuads<Products>)
+          sum += panel.initial[chunk];
+      });
+    else
+      forEachSum([&](Vec<Sum> &sum, int chunk, const uint8_t *)
+                     ACCEL_INLINE_LAMBDA { sum = panel.initial[chunk]; });
+
+    const uint8_t *tile = panel.input.data + pixel * pixelBytes;
+    const int64_t *step = panel.input.steps, *lastStep = step + panel.input.stepCount;
+    int64_t word = 0;
+    do {
+      const uint8_t *inputs = tile + *step, *lastInputs = inputs + 4 * panel.stepWords;
+#pragma nounroll
+      do {
+        Ints weights[Chunks];
+        unrolled<Chunks>([&](int c) { weights[c] = load<Ints>(panel.weights[c] + word); });
+        unrolled<Pixels>([&](int p) {
+          Ints input = load<int32_t>(inputs + p * pixelBytes);
+          unrolled<Chunks>([&](int c) {
+            sums[p * Chunks + c] = Products::add(sums[p * Chunks + c], input, weights[c]);
+          });
+        });
+        word += panel.wordStride;
+        inputs += 4;
+      } while (inputs != lastInputs);
+    } while (++step != lastStep);
+
+    forEachSum([&](Vec<Sum> &sum, int, uint8_t *output) ACCEL_INLINE_LAMBDA {
+      if (sizeof(Sum) == 8 && panel.keepsAllBits)
+        store(output, sum);
+      else
+        narrow<Sum>(output, sum);
+    });
+  }
+}
+
+/// Integers that are too wide to pair are rare and slow, and get few tile shapes.
+template <typename Products>
+inline constexpr bool isRare = std::is_same_v<typename Products::Value, int32_t>;
+
+/// Splits the pixels into the fewest tiles that fit the registers, as evenly as possible.
+template <typename Products, int Chunks>
+void sumPanel(const Panel<Products> &panel, int64_t pixels) {
+  constexpr int maxPixels = isRare<Products> ? (tilePixels[0] + 2) / 4 : tilePixels[Chunks - 1];
+  static constexpr auto byPixels = []<int... I>(std::integer_sequence<int, I...>) {
+    return std::array{&sumTiles<Products, Chunks, I + 1>...};
+  }(std::make_integer_sequence<int, maxPixels>{});
+
+  int64_t tiles = (pixels + maxPixels - 1) / maxPixels;
+  int64_t size = pixels / tiles, larger = pixels % tiles;
+  if (larger != 0)
+    byPixels[size](panel, 0, larger);
+  byPixels[size - 1](panel, larger * (size + 1), tiles - larger);
+}
+
+template <typename Products>
+void multiply(const isa::Matmul &op, const KernelCall &call) {
+  constexpr int maxChunks = isRare<Products> ? 1 : maxPanelChunks;
+  static constexpr auto byChunks = []<int... I>(std::integer_sequence<int, I...>) {
+    return std::array{&sumPanel<Products, I + 1>...};
+  }(std::make_integer_sequence<int, maxChunks>{});
+
+  Panel<Products> panel;
+  panel.input = packInput<Products>(op, call);
+  panel.outputOffsets = pixelOffsets(call.output, op.block, call.workspace.outputOffsets);
+  panel.stepWords = std::min(call.lanes, vectorLanes) / Products::depth;
+  panel.wordStride = 4 * call.lanes;
+  panel.accumulate = op.accumulate;
+  panel.keepsAllBits = call.output.type == ElementType::I64;
+  const uint8_t *weights = packWeights<Products>(op, call);
+  int64_t rowWords = panel.input.stepCount * panel.stepWords;
+  int64_t groupChunks = op.block.rows / op.groups * std::max<int64_t>(call.lanes / vectorLanes, 1);
+
+  int64_t chunks = 0, left = groupChunks;
+  forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
+    panel.weights[chunks] = weights + chunk.row * rowWords * panel.wordStride + 4 * chunk.lane;
+    panel.outputs[chunks] = addressOf(call.output, chunk);
+    panel.initial[chunks] = initialSums<Products>(panel.weights[chunks], rowWords, panel.wordStride,
+                                                  op.input.type, op.inputZeroPoint);
+    ++chunks;
+    --left;
+    // A last panel of one chunk would be slower than two of a more even size.
+    if (left != 0 && chunks != maxChunks && !(chunks == 3 && left == 2))
+      return;
+    byChunks[chunks - 1](panel, op.block.pixels());
+    chunks = 0;
+    if (left == 0) {
+      left = groupChunks;
+      panel.input.data += panel.input.groupBytes;
+    }
+  });
+}
+
+inline void matmul(const isa::Matmul &op, const KernelCall &call) {
+  if (isFloat(call.output.type) && !op.gate.inputs.empty())
+    return multiply<GatedFloatProducts>(op, call);
+  withProducts(op, call.output.type,
+               [&]<typename Products>(Products) { multiply<Products>(op, call); });
+}
+
+} // namespace accel::interpreter::ACCEL_LEVEL
+
+#endif // ACCEL_LIB_INTERPRETER_KERNELS_MATMUL_H

@@ -1,0 +1,3 @@
+// The kernels for any host.
+#define ACCEL_LEVEL portable
+#include "Level.h"

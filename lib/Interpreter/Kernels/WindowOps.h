@@ -1,0 +1,137 @@
+// The vector unit's depthwise convs and pools.
+#ifndef ACCEL_LIB_INTERPRETER_KERNELS_WINDOWOPS_H
+#define ACCEL_LIB_INTERPRETER_KERNELS_WINDOWOPS_H
+
+#include "Epilogue.h"
+#include "WindowInput.h"
+
+namespace accel::interpreter::ACCEL_LEVEL {
+
+/// Writes the weights of one chunk as words, bundled like the input. Missing taps weigh zero.
+template <typename Products>
+void packTaps(const isa::Depthwise &op, const KernelCall &call, Chunk chunk, uint8_t *words) {
+  withElementOf<Products>(op.weightType, [&]<typename Element>(Element) {
+    const int64_t rowBytes = call.lanes * sizeof(Element), kernelX = op.window.x.kernel;
+    const uint8_t *from = call.scratchpad + op.weights + chunk.row * op.window.taps() * rowBytes +
+                          chunk.lane * sizeof(Element);
+    for (int64_t ky = 0; ky < op.window.y.kernel; ++ky)
+      for (int64_t kx = 0; kx < kernelX; kx += Products::depth, words += sizeof(Ints)) {
+        Ints word = 0;
+        for (int64_t i = 0; i < Products::depth && kx + i < kernelX; ++i, from += rowBytes)
+          word |= placeWeight<Products>(widen<typename Products::Number, Element>(from),
+                                        op.weightZeroPoint, i);
+        store(words, word);
+      }
+  });
+}
+
+template <typename Products>
+void convolve(const isa::Depthwise &op, const KernelCall &call) {
+  using Sum = Products::Sum;
+  WindowInput<Products> input(op.window, op.block, op.inputZeroPoint, call);
+  Finisher<Sum> finisher(op.epilogue, op.block, call);
+  uint8_t *weights = call.workspace.packedWeights.take(input.size() * sizeof(Ints));
+  forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
+    input.pack(chunk);
+    packTaps<Products>(op, call, chunk, weights);
+    Vec<Sum> initial = initialSums<Products>(weights, input.size(), sizeof(Ints), op.input.type,
+                                             op.inputZeroPoint);
+    finisher.finish(chunk, [=, fold = input.folder()](int64_t pixel) {
+      return fold(pixel, Batch<Sum>::generate([&](int) { return initial; }),
+                  [&](Vec<Sum> sums, Ints words, int64_t tap) ACCEL_INLINE_LAMBDA {
+                    return Products::add(sums, words, load<Ints>(weights + tap * sizeof(Ints)));
+                  });
+    });
+  });
+}
+
+inline void depthwise(const isa::Depthwise &op, const KernelCall &call) {
+  withProducts(op, sumTypeOf(op.input.type),
+               [&]<typename Products>(Products) { convolve<Products>(op, call); });
+}
+
+/// What each pixel of an average divides by.
+struct Divisor {
+  int64_t count;
+  FixedPointScale reciprocal;
+};
+
+inline const Divisor *listDivisors(const isa::Pool &op, Workspace &workspace) {
+  Divisor *divisors = workspace.divisors.take<Divisor>(op.block.pixels() + batchPixels);
+  Divisor *next = divisors, divisor{};
+  for (int64_t y = 0; y < op.block.height; ++y) {
+    int64_t lines = tapsInside(op.window.y, y).size();
+    for (int64_t x = 0; x < op.block.width; ++x) {
+      int64_t count = std::max<int64_t>(
+          op.divisor != 0 ? op.divisor : lines * tapsInside(op.window.x, x).size(), 1);
+      if (count != divisor.count)
+        divisor = {count, reciprocalScale(static_cast<uint32_t>(count))};
+      *next++ = divisor;
+    }
+  }
+  std::fill_n(next, batchPixels, divisor);
+  return divisors;
+}
+
+ACCEL_INLINE Floats average(Floats sums, const Divisor &divisor) {
+  return sums / static_cast<float>(divisor.count);
+}
+
+ACCEL_INLINE Ints average(Ints sums, const Divisor &divisor) {
+  auto [multiplier, shift] = divisor.reciprocal;
+  return convert<int32_t>((convert<int64_t>(sums) * multiplier + (int64_t{1} << (shift - 1))) >>
+                          shift);
+}
+
+/// The value that a pool of `kind` leaves unchanged.
+template <typename T>
+T identityOf(PoolKind kind) {
+  using Limits = std::numeric_limits<T>;
+  if (kind == PoolKind::Max)
+    return Limits::has_infinity ? -Limits::infinity() : Limits::min();
+  if (kind == PoolKind::Min)
+    return Limits::has_infinity ? Limits::infinity() : Limits::max();
+  return static_cast<T>(-0.0);
+}
+
+template <typename Products>
+void poolAs(const isa::Pool &op, const KernelCall &call) {
+  using T = Products::Sum;
+  using V = Vec<T>;
+  WindowInput<Products> input(op.window, op.block, op.inputZeroPoint, call);
+  Finisher<T> finisher(op.epilogue, op.block, call);
+  const PoolKind kind = op.kind;
+  const Divisor *divisors = kind == PoolKind::Average ? listDivisors(op, call.workspace) : nullptr;
+  const View &resume = call.inputs[1];
+  const int64_t *resumeOffsets =
+      op.resume ? pixelOffsets(resume, op.block, call.workspace.inputOffsets[1]) : nullptr;
+
+  forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
+    input.pack(chunk);
+    finisher.finish(chunk, [&, fold = input.folder()](int64_t pixel) {
+      Batch<T> batch = Batch<T>::generate([&](int) { return V(identityOf<T>(kind)); });
+      if (resumeOffsets)
+        batch = loadBatch<T>(resume.type, addressOf(resume, chunk), resumeOffsets + pixel);
+      if (kind == PoolKind::Max)
+        return fold(pixel, batch, [](V a, Ints b, int64_t) { return maximum(a, bitCast<V>(b)); });
+      if (kind == PoolKind::Min)
+        return fold(pixel, batch, [](V a, Ints b, int64_t) { return minimum(a, bitCast<V>(b)); });
+      batch = fold(pixel, batch, [](V a, Ints b, int64_t) { return a + bitCast<V>(b); });
+      if (!divisors)
+        return batch;
+      return Batch<T>::generate(
+          [&](int i) { return average(batch.pixels[i], divisors[pixel + i]); });
+    });
+  });
+}
+
+inline void pool(const isa::Pool &op, const KernelCall &call) {
+  if (isFloat(op.input.type))
+    poolAs<FloatProducts>(op, call);
+  else
+    poolAs<IntegerProducts<int32_t>>(op, call);
+}
+
+} // namespace accel::interpreter::ACCEL_LEVEL
+
+#endif // ACCEL_LIB_INTERPRETER_KERNELS_WINDOWOPS_H

@@ -1,0 +1,325 @@
+#include "LaneTracker.h"
+
+#include "AxisPlan.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <functional>
+#include <numeric>
+
+namespace accel::interpreter {
+namespace {
+
+using isa::Memory::Scratchpad;
+
+bool allLive(llvm::ArrayRef<Tag> tags) {
+  return std::accumulate(tags.begin(), tags.end(), live, std::bit_and()) == live;
+}
+
+void combine(llvm::MutableArrayRef<Tag> into, llvm::ArrayRef<Tag> from) {
+  for (size_t i = 0; i < into.size(); ++i)
+    into[i] = std::min(into[i], from[i]);
+}
+
+template <typename Function>
+void forEachPixel(const isa::Block &block, Function function) {
+  for (int64_t y = 0; y < block.height; ++y)
+    for (int64_t x = 0; x < block.width; ++x)
+      function(y, x);
+}
+
+int64_t addressOf(const isa::Operand &operand, int64_t y, int64_t x, int64_t lane, int64_t lanes) {
+  return operand.address + View::of(operand, nullptr).lineOffset(y) + x * operand.pixelStride +
+         lane / lanes * operand.rowStride + lane % lanes * byteSize(operand.type);
+}
+
+bool isOn(const isa::Gate &gate, int64_t input, int64_t output) {
+  return gate.inputs.empty() ||
+         (gate.inputs[input] != 0 && gate.inputs[input] == gate.outputs[output]);
+}
+
+/// The input lane and the output lane of the element `cell` of a tile.
+std::pair<int64_t, int64_t> lanesOfCell(isa::TileFormat format, int64_t cell, int64_t lanes) {
+  if (format == isa::TileFormat::Quads)
+    return {cell / (4 * lanes) * 4 + cell % 4, cell / 4 % lanes};
+  if (format == isa::TileFormat::InputMajor)
+    return {cell / lanes, cell % lanes};
+  return {cell % lanes, cell / lanes};
+}
+
+} // namespace
+
+View LaneTracker::Tags::view() const {
+  int64_t rowBytes = lanes * sizeof(Tag);
+  return {reinterpret_cast<uint8_t *>(data), ElementType::I32, block.width * block.rows * rowBytes,
+          block.rows * rowBytes, rowBytes};
+}
+
+LaneTracker::Tags LaneTracker::allocate(Buffer &buffer, const isa::Block &block) const {
+  return {buffer.take<Tag>(block.pixels() * block.rows * lanes), block, lanes};
+}
+
+LaneTracker::Tags LaneTracker::allocateLive(Buffer &buffer, const isa::Block &block) const {
+  Tags tags = allocate(buffer, block);
+  llvm::fill(tags.all(), live);
+  return tags;
+}
+
+Tag LaneTracker::blame(Origin::Cause cause, isa::Memory memory, int64_t address) {
+  if (blamed[cause] == live)
+    blamed[cause] = liveness.addOrigin({cause, id, memory, address});
+  return blamed[cause];
+}
+
+Tag LaneTracker::multiplied(Tag tag, int64_t address) {
+  return liveness.isFiller(tag) ? blame(Origin::MultipliesFiller, Scratchpad, address) : tag;
+}
+
+void LaneTracker::readElements(isa::Memory memory, int64_t address, int64_t size,
+                               llvm::MutableArrayRef<Tag> tags) {
+  llvm::ArrayRef<Tag> bytes(liveness.tagAt(id.core, memory, address), tags.size() * size);
+  llvm::fill(tags, live);
+  if (allLive(bytes))
+    return;
+  for (size_t element = 0, byte = 0; element < tags.size(); ++element)
+    for (int64_t i = 0; i < size; ++i, ++byte) {
+      Tag tag = bytes[byte];
+      if (tag == unwritten)
+        tag = memories.at(id.core, memory).isConstant(address + byte)
+                  ? live
+                  : blame(Origin::ReadsUnwritten, memory, address + byte);
+      tags[element] = std::min(tags[element], tag);
+    }
+}
+
+LaneTracker::Tags LaneTracker::readPlain(const isa::Operand &operand, const isa::Block &block,
+                                         Buffer &buffer) {
+  Tags tags = allocate(buffer, block);
+  forEachPixel(block, [&](int64_t y, int64_t x) {
+    int64_t address = addressOf(operand, y, x, 0, 1);
+    for (int64_t row = 0; row < block.rows; ++row)
+      readElements(operand.memory, address + row * operand.rowStride, byteSize(operand.type),
+                   tags.pixel(y, x).slice(row * lanes, lanes));
+  });
+  return tags;
+}
+
+LaneTracker::Tags LaneTracker::read(const isa::Operand &operand, const isa::Block &block,
+                                    Buffer &buffer) {
+  const isa::Rotation &rotation = operand.rotation;
+  if (rotation.channels == 0)
+    return readPlain(operand, block, buffer);
+  auto rows = static_cast<int32_t>(llvm::divideCeilSigned(rotation.channels, lanes));
+  Tags source = readPlain(operand, {block.height, block.width, rows}, unrotated);
+  Tags tags = allocate(buffer, block);
+  Tag filler = blame(Origin::Rotation, operand.memory, addressOf(operand, 0, 0, 0, lanes));
+  copyRotated(tags.view(), source.view(), block, rotation, lanes, sizeof(Tag), &filler);
+  return tags;
+}
+
+void LaneTracker::write(const View &bytes, Tags tags) const {
+  int64_t size = byteSize(bytes.type);
+  const Tag *next = tags.data;
+  forEachPixel(tags.block, [&](int64_t y, int64_t x) {
+    for (int64_t row = 0; row < tags.block.rows; ++row, next += lanes) {
+      auto *to = reinterpret_cast<Tag *>(bytes.at(y, x, row));
+      if (allLive({next, next + lanes}))
+        std::fill_n(to, lanes * size, live);
+      else
+        for (int64_t lane = 0; lane < lanes; ++lane)
+          to = std::fill_n(to, size, next[lane]);
+    }
+  });
+}
+
+void LaneTracker::write(const isa::Operand &output, Tags tags) const {
+  write(liveness.tagsOf(id.core, output), tags);
+}
+
+void LaneTracker::clearParameters(int64_t rows) { parameters.assign(rows * lanes, live); }
+
+void LaneTracker::addParameterRow(int64_t row, int64_t address, int64_t size) {
+  llvm::MutableArrayRef<Tag> tags(scratch.take<Tag>(lanes), lanes);
+  readElements(Scratchpad, address, size, tags);
+  combine(llvm::MutableArrayRef(parameters).slice(row * lanes, lanes), tags);
+}
+
+void LaneTracker::addScale(const std::optional<isa::Scale> &scale, int64_t rows) {
+  for (int64_t row = 0; scale && row < rows; ++row) {
+    addParameterRow(row, scale->address + row * scale->rowStride, 4);
+    addParameterRow(row, scale->address + row * scale->rowStride + 4 * lanes, 1);
+  }
+}
+
+void LaneTracker::applyParameters(Tags tags) const {
+  if (!allLive(parameters))
+    forEachPixel(tags.block, [&](int64_t y, int64_t x) { combine(tags.pixel(y, x), parameters); });
+}
+
+template <typename Op>
+void LaneTracker::finish(const Op &op, ElementType sumType, Tags tags) {
+  const isa::Epilogue &epilogue = op.epilogue;
+  for (int64_t row = 0; epilogue.bias && row < op.block.rows; ++row)
+    addParameterRow(row, *epilogue.bias + row * lanes * byteSize(sumType), byteSize(sumType));
+  addScale(epilogue.scale, op.block.rows);
+  if (epilogue.table) {
+    Tag table = live;
+    readElements(Scratchpad, *epilogue.table, byteSize(op.output.type) == 1 ? 256 : 1026, table);
+    for (Tag &tag : parameters)
+      tag = std::min(tag, table);
+  }
+  applyParameters(tags);
+  write(op.output, tags);
+}
+
+LaneTracker::Tags LaneTracker::slide(Tags input, const isa::Window &window,
+                                     const isa::Block &block) {
+  Tags tags = allocateLive(result, block);
+  if (allLive(input.all()))
+    return tags;
+  forEachPixel(block, [&](int64_t y, int64_t x) {
+    Interval lines = tapsInside(window.y, y), columns = tapsInside(window.x, x);
+    for (int64_t ky = lines.begin; ky < lines.end; ++ky)
+      for (int64_t kx = columns.begin; kx < columns.end; ++kx)
+        combine(tags.pixel(y, x),
+                input.pixel(inputPosition(window.y, y, ky), inputPosition(window.x, x, kx)));
+  });
+  return tags;
+}
+
+/// What each input pixel passes on to each output lane, unless all of that is live.
+std::optional<LaneTracker::Tags> LaneTracker::spreadInputs(const isa::Matmul &op) {
+  Tags input = read(op.input, inputBlock(op.window, op.groups * op.inputRows), second);
+  int64_t groupInputs = op.inputRows * lanes, groupOutputs = op.block.rows / op.groups * lanes;
+  std::optional<Tags> spread;
+  forEachPixel(input.block, [&](int64_t y, int64_t x) {
+    if (allLive(input.pixel(y, x)))
+      return;
+    for (auto [lane, tag] : llvm::enumerate(input.pixel(y, x))) {
+      if (tag == live || (!op.gate.inputs.empty() && op.gate.inputs[lane] == 0))
+        continue;
+      if (!spread)
+        spread = allocateLive(third, inputBlock(op.window, op.block.rows));
+      llvm::MutableArrayRef<Tag> outputs = spread->pixel(y, x);
+      int64_t first = lane / groupInputs * groupOutputs;
+      int64_t address = addressOf(op.input, y, x, lane, lanes);
+      for (int64_t output = first; output < first + groupOutputs; ++output)
+        if (isOn(op.gate, lane, output))
+          outputs[output] = std::min(outputs[output], multiplied(tag, address));
+    }
+  });
+  return spread;
+}
+
+void LaneTracker::addWeights(const isa::Matmul &op) {
+  int64_t size = byteSize(op.weightType), address = op.weights;
+  llvm::MutableArrayRef<Tag> cells(scratch.take<Tag>(lanes * lanes), lanes * lanes);
+  for (int64_t row = 0; row < op.block.rows; ++row) {
+    int64_t firstRow = row / (op.block.rows / op.groups) * op.inputRows;
+    for (int64_t tile = 0; tile < op.window.taps() * op.inputRows;
+         ++tile, address += cells.size() * size) {
+      if (allLive({liveness.tagAt(id.core, Scratchpad, address), cells.size() * size}))
+        continue;
+      readElements(Scratchpad, address, size, cells);
+      for (auto [cell, tag] : llvm::enumerate(cells)) {
+        auto [input, output] = lanesOfCell(op.format, cell, lanes);
+        output += row * lanes;
+        if (isOn(op.gate, (firstRow + tile % op.inputRows) * lanes + input, output))
+          parameters[output] = std::min(parameters[output], multiplied(tag, address + cell * size));
+      }
+    }
+  }
+}
+
+void LaneTracker::trackOp(const isa::Matmul &op) {
+  std::optional<Tags> spread = spreadInputs(op);
+  Tags tags = spread ? slide(*spread, op.window, op.block) : allocateLive(result, op.block);
+  if (op.accumulate)
+    combine(tags.all(), read(op.output, op.block, second).all());
+  clearParameters(op.block.rows);
+  addWeights(op);
+  for (auto [lane, label] : llvm::enumerate(op.gate.outputs))
+    if (label == 0)
+      parameters[lane] =
+          blame(Origin::Gate, op.output.memory, addressOf(op.output, 0, 0, lane, lanes));
+  applyParameters(tags);
+  write(op.output, tags);
+}
+
+void LaneTracker::trackOp(const isa::Drain &op) {
+  clearParameters(op.block.rows);
+  finish(op, op.input.type, read(op.input, op.block, result));
+}
+
+void LaneTracker::trackOp(const isa::Depthwise &op) {
+  clearParameters(op.block.rows);
+  int64_t taps = op.window.taps(), size = byteSize(op.weightType);
+  for (int64_t i = 0; i < op.block.rows * taps; ++i)
+    addParameterRow(i / taps, op.weights + i * lanes * size, size);
+  Tags input = read(op.input, inputBlock(op.window, op.block.rows), second);
+  finish(op, sumTypeOf(op.input.type), slide(input, op.window, op.block));
+}
+
+void LaneTracker::trackOp(const isa::Pool &op) {
+  Tags input = read(op.input, inputBlock(op.window, op.block.rows), second);
+  Tags tags = slide(input, op.window, op.block);
+  if (op.resume)
+    combine(tags.all(), read(*op.resume, op.block, second).all());
+  clearParameters(op.block.rows);
+  finish(op, ElementType::I32, tags);
+}
+
+void LaneTracker::trackOp(const isa::Elementwise &op) {
+  Tags tags = allocateLive(result, op.block);
+  ElementType sumType = ElementType::I32;
+  clearParameters(op.block.rows);
+  for (const isa::Input &input : op.inputs) {
+    combine(tags.all(), read(input.operand, op.block, second).all());
+    addScale(input.scale, op.block.rows);
+    if (input.operand.type == ElementType::I48)
+      sumType = ElementType::I48;
+  }
+  finish(op, sumType, tags);
+}
+
+void LaneTracker::trackOp(const isa::SelectLanes &op) {
+  Tags tags = read(op.ifClear, op.block, result), ifSet = read(op.ifSet, op.block, second);
+  forEachPixel(op.block, [&](int64_t y, int64_t x) {
+    for (auto [tag, set, mask] : llvm::zip_equal(tags.pixel(y, x), ifSet.pixel(y, x), op.mask))
+      tag = mask != 0 ? set : tag;
+  });
+  write(op.output, tags);
+}
+
+void LaneTracker::trackOp(const isa::Load &op) {
+  const Memory &dram = memories.at(id.core, isa::Memory::Dram);
+  bool constant = op.input.rotation.channels == 0 && dram.isRemote(addressOf(op.input, 0, 0, 0, 1));
+  write(op.output, constant ? allocateLive(result, op.block) : read(op.input, op.block, result));
+}
+
+void LaneTracker::trackOp(const isa::Store &op) {
+  write(op.output, read(op.input, op.block, result));
+}
+
+void LaneTracker::trackOp(const isa::Send &op) {
+  int64_t rowBytes = lanes * byteSize(op.input.type) * sizeof(Tag);
+  View bytes = View::dense(second.take(op.block.pixels() * op.block.rows * rowBytes), op.input.type,
+                           op.block, rowBytes);
+  write(bytes, read(op.input, op.block, result));
+  links.send(id.core, op.peer, bytes, op.block, rowBytes);
+}
+
+void LaneTracker::trackOp(const isa::Receive &op) {
+  links.receive(op.peer, id.core, liveness.tagsOf(id.core, op.output), op.block,
+                lanes * byteSize(op.output.type) * sizeof(Tag));
+}
+
+void LaneTracker::track(InstructionId instruction) {
+  id = instruction;
+  blamed.fill(live);
+  std::visit([&](const auto &op) { trackOp(op); },
+             program.phases[id.phase].cores[id.core][id.index].operation);
+}
+
+} // namespace accel::interpreter

@@ -1,0 +1,282 @@
+#include "accel/Interpreter/Machine.h"
+
+#include "Executor.h"
+#include "Host.h"
+#include "LaneTracker.h"
+#include "Overflow.h"
+#include "Threads.h"
+
+#include "accel/Support/Text.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <cstdlib>
+
+namespace accel {
+
+using namespace interpreter;
+
+static llvm::Expected<SimdLevel> chooseSimdLevel(std::optional<SimdLevel> requested) {
+  std::vector<SimdLevel> levels = supportedSimdLevels();
+  llvm::StringRef name = requested ? nameOf(*requested) : std::getenv("ACCEL_SIMD");
+  if (name.empty())
+    return levels.back();
+  if (auto level = parseEnum<SimdLevel>(name); level && llvm::is_contained(levels, *level))
+    return *level;
+  return makeError("{0} '{1}' is not one that this host has: {2}",
+                   requested ? "the SIMD level" : "ACCEL_SIMD", name,
+                   llvm::join(llvm::map_range(levels, nameOf<SimdLevel>), ", "));
+}
+
+class Machine::Impl {
+public:
+  Impl(const isa::Program &program, MachineOptions machineOptions, SimdLevel level)
+      : program(program), options(std::move(machineOptions)), level(level),
+        memories(program.target), host(program, options, kernelsFor(level), memories),
+        liveness(program, memories), tracker(program, memories, liveness) {
+    int64_t threads = options.check || options.observer ? 1 : threadCount(options.threads);
+    for (int64_t i = 0; i < std::min(threads, program.target.numCores()); ++i)
+      executors.emplace_back(kernelsFor(level), program.target.lanes, memories, links);
+  }
+
+  llvm::Error prepare() {
+    if (llvm::Error error = allocateMemories())
+      return error;
+    for (const isa::Phase &source : program.phases) {
+      if (llvm::Error error =
+              schedule(source, program.target.lanes).moveInto(phases.emplace_back()))
+        return error;
+      for (const Task &task : phases.back())
+        expectAccesses(task);
+    }
+    return host.prepare();
+  }
+
+  llvm::Error start(InputArrays inputs) {
+    running = false;
+    if (llvm::Error error = host.takeInputs(inputs))
+      return error;
+    memories.forEach([&](int64_t, isa::Memory kind, Memory &memory) {
+      memory.reset(kind != isa::Memory::Dram || edited);
+    });
+    links.clear();
+    tracker.reset();
+    if (options.check)
+      if (llvm::Error error = liveness.reset())
+        return error;
+    edited = false;
+    running = true;
+    phase = position = 0;
+    return stopOnError(enterPhase());
+  }
+
+  /// Takes the host's steps up to the next instruction, and says whether there is one.
+  llvm::Expected<bool> seekInstruction() {
+    if (!running)
+      return makeError("no run has been started");
+    while (phase < phases.size() && position == phases[phase].size()) {
+      ++phase;
+      position = 0;
+      if (llvm::Error error = stopOnError(enterPhase()))
+        return error;
+    }
+    return phase < phases.size();
+  }
+
+  llvm::Expected<InstructionId> executeNext() {
+    const Task &task = phases[phase][position++];
+    InstructionId id{static_cast<int32_t>(phase), task.core, task.index};
+    if (options.check) {
+      tracker.track(id);
+      if (llvm::Error error =
+              stopOnError(checkOverflow(program, id, memories, liveness, executors.front())))
+        return error;
+    }
+    executors.front().execute(task);
+    return id;
+  }
+
+  /// Executes the rest of the phase, with no check and no observer.
+  void executePhase() {
+    executeTasks(llvm::ArrayRef(phases[phase]).drop_front(position), executors, links);
+    position = phases[phase].size();
+  }
+
+  llvm::Error checkRange(MemoryLocation location, size_t bytes) const {
+    if (location.core < 0 || location.core >= program.target.numCores())
+      return makeError("there is no core {0}; the target has {1}", location.core,
+                       program.target.numCores());
+    int64_t size = memories.at(location.core, location.memory).size();
+    if (location.address < 0 || location.address > size ||
+        std::cmp_greater(bytes, size - location.address))
+      return makeError("{0} bytes at address {1} lie outside the {2} bytes of core {3}'s {4}",
+                       bytes, location.address, size, location.core, nameOf(location.memory));
+    return llvm::Error::success();
+  }
+
+  const isa::Program &program;
+  MachineOptions options;
+  SimdLevel level;
+  Memories memories;
+  Host host;
+  Liveness liveness;
+  bool running = false;
+  /// Whether `write` has changed a memory since the run started.
+  bool edited = false;
+
+private:
+  llvm::Error allocateMemories() {
+    const Target &target = program.target;
+    llvm::Error error = llvm::Error::success();
+    memories.forEach([&](int64_t core, isa::Memory kind, Memory &memory) {
+      auto device = static_cast<size_t>(target.deviceIndexOf(core));
+      std::array<int64_t, isa::numMemories> sizes = {
+          target.deviceOf(core).scratchpadBytes, target.deviceOf(core).accumulatorBytes,
+          device < program.dramBytes.size() ? program.dramBytes[device] : 0};
+      if (!error)
+        error = memory.allocate(sizes[static_cast<size_t>(kind)], options.prefill);
+    });
+    for (const isa::Constant &constant : program.constants)
+      memories.at(constant.device * target.coresPerDevice, isa::Memory::Dram).addConstant(constant);
+    return error;
+  }
+
+  void expectAccesses(const Task &task) {
+    // A load reads both parts of a ring through one pointer.
+    int64_t begin = INT64_MAX, end = 0;
+    for (const isa::Range &range : isa::rangesOf(*task.operation, program.target.lanes))
+      if (range.written) {
+        memories.at(task.core, range.memory).expectWrite(range.begin, range.end);
+      } else if (range.memory == isa::Memory::Dram) {
+        begin = std::min(begin, range.begin);
+        end = std::max(end, range.end);
+      }
+    if (begin < end)
+      memories.at(task.core, isa::Memory::Dram).expectRead(begin, end);
+  }
+
+  llvm::Error enterPhase() {
+    if (phase == phases.size())
+      return llvm::Error::success();
+    for (const isa::HostStep &step : program.phases[phase].host) {
+      if (const auto *upload = std::get_if<isa::Upload>(&step); upload && options.check)
+        liveness.track(*upload);
+      if (const auto *download = std::get_if<isa::Download>(&step); download && options.check)
+        if (llvm::Error error = liveness.check(*download, static_cast<int32_t>(phase)))
+          return error;
+      if (llvm::Error error = host.execute(step))
+        return error;
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error stopOnError(llvm::Error error) {
+    if (error)
+      running = false;
+    return error;
+  }
+
+  LaneTracker tracker;
+  Links links;
+  /// One for each thread.
+  std::vector<Executor> executors;
+  std::vector<std::vector<Task>> phases;
+  /// The next task is `phases[phase][position]`.
+  size_t phase = 0;
+  size_t position = 0;
+};
+
+llvm::Expected<Machine> Machine::create(const isa::Program &program, MachineOptions options) {
+  llvm::Expected<SimdLevel> level = chooseSimdLevel(options.simd);
+  if (!level)
+    return level.takeError();
+  auto impl = std::make_unique<Impl>(program, std::move(options), *level);
+  if (llvm::Error error = impl->prepare())
+    return error;
+  return Machine(std::move(impl));
+}
+
+Machine::Machine(std::unique_ptr<Impl> impl) : impl(std::move(impl)) {}
+Machine::Machine(Machine &&) noexcept = default;
+Machine &Machine::operator=(Machine &&) noexcept = default;
+Machine::~Machine() = default;
+
+SimdLevel Machine::simdLevel() const { return impl->level; }
+
+llvm::Error Machine::run(InputArrays inputs, OutputArrays outputs) {
+  if (llvm::Error error = start(inputs))
+    return error;
+  return finish(outputs);
+}
+
+llvm::Error Machine::start(InputArrays inputs) { return impl->start(inputs); }
+
+llvm::Expected<std::optional<InstructionId>> Machine::step() {
+  llvm::Expected<bool> more = impl->seekInstruction();
+  if (!more)
+    return more.takeError();
+  if (!*more)
+    return std::nullopt;
+  llvm::Expected<InstructionId> id = impl->executeNext();
+  if (!id)
+    return id.takeError();
+  if (impl->options.observer)
+    impl->options.observer(*this, *id);
+  return *id;
+}
+
+llvm::Error Machine::runThrough(InstructionId last) {
+  std::optional<InstructionId> id;
+  do {
+    if (llvm::Error error = step().moveInto(id))
+      return error;
+  } while (id && *id != last);
+  if (!id)
+    return makeError("the program ended before instruction {0} of core {1} in phase {2}",
+                     last.index, last.core, last.phase);
+  return llvm::Error::success();
+}
+
+llvm::Error Machine::finish(OutputArrays outputs) {
+  while (true) {
+    llvm::Expected<bool> more = impl->seekInstruction();
+    if (!more)
+      return more.takeError();
+    if (!*more)
+      return impl->host.giveOutputs(outputs);
+    if (!impl->options.check && !impl->options.observer)
+      impl->executePhase();
+    else if (llvm::Error error = step().takeError())
+      return error;
+  }
+}
+
+int64_t Machine::memorySize(int32_t core, isa::Memory memory) const {
+  bool exists = core >= 0 && core < impl->program.target.numCores();
+  return exists ? impl->memories.at(core, memory).size() : 0;
+}
+
+llvm::Error Machine::read(MemoryLocation from, llvm::MutableArrayRef<uint8_t> bytes) const {
+  if (llvm::Error error = impl->checkRange(from, bytes.size()))
+    return error;
+  impl->memories.at(from.core, from.memory).read(from.address, bytes);
+  return llvm::Error::success();
+}
+
+llvm::Error Machine::write(MemoryLocation to, llvm::ArrayRef<uint8_t> bytes) {
+  if (!impl->running)
+    return makeError("no run has been started");
+  if (llvm::Error error = impl->checkRange(to, bytes.size()))
+    return error;
+  auto size = static_cast<int64_t>(bytes.size());
+  Memory &memory = impl->memories.at(to.core, to.memory);
+  memory.expectWrite(to.address, to.address + size);
+  llvm::copy(bytes, memory.data() + to.address);
+  impl->edited = true;
+  if (impl->options.check)
+    impl->liveness.markLive(to, size);
+  return llvm::Error::success();
+}
+
+} // namespace accel

@@ -1,0 +1,110 @@
+#include "Memories.h"
+
+#include "Buffer.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cstring>
+
+namespace accel::interpreter {
+
+llvm::Expected<Pages> Pages::allocate(int64_t bytes) {
+  using llvm::sys::Memory;
+  std::error_code error;
+  Pages pages;
+  pages.bytes = bytes;
+  pages.block = llvm::sys::OwningMemoryBlock(Memory::allocateMappedMemory(
+      bytes + 2 * slackBytes, nullptr, Memory::MF_READ | Memory::MF_WRITE, error));
+  if (error)
+    return llvm::createStringError(error, "cannot allocate " + llvm::Twine(bytes) +
+                                              " bytes for the machine: " + error.message());
+  return pages;
+}
+
+uint8_t *Pages::data() const { return static_cast<uint8_t *>(block.base()) + slackBytes; }
+
+llvm::Error Memory::allocate(int64_t bytes, uint8_t prefillByte) {
+  if (llvm::Error error = Pages::allocate(bytes).moveInto(pages))
+    return error;
+  prefill = prefillByte;
+  if (prefill != 0)
+    std::memset(data(), prefill, bytes);
+  return llvm::Error::success();
+}
+
+/// The entries of `constants` that overlap [begin, end).
+template <typename Map>
+static auto overlapping(Map &constants, int64_t begin, int64_t end) {
+  auto first = constants.upper_bound(begin), last = first;
+  while (last != constants.end() && last->second.begin < end)
+    ++last;
+  return llvm::make_range(first, last);
+}
+
+void Memory::addConstant(const isa::Constant &source) {
+  Constant added{source.contents.data, source.address};
+  if (added.bytes.empty())
+    return;
+  std::vector<Constant> parts = {added};
+  auto covered = overlapping(constants, added.begin, added.end());
+  for (const auto &[end, old] : covered) {
+    if (old.begin < added.begin)
+      parts.push_back({old.bytes.take_front(added.begin - old.begin), old.begin});
+    if (end > added.end())
+      parts.push_back({old.bytes.take_back(end - added.end()), added.end()});
+  }
+  constants.erase(covered.begin(), covered.end());
+  for (const Constant &part : parts)
+    constants.emplace(part.end(), part);
+}
+
+void Memory::place(int64_t begin, int64_t end, bool written) {
+  for (auto &[key, constant] : overlapping(constants, begin, end)) {
+    if (!constant.inPlace)
+      llvm::copy(constant.bytes, data() + constant.begin);
+    constant.inPlace = true;
+    constant.written |= written;
+  }
+}
+
+void Memory::expectWrite(int64_t begin, int64_t end) {
+  writtenEnd = std::max(writtenEnd, end);
+  place(begin, end, true);
+}
+
+void Memory::expectRead(int64_t begin, int64_t end) {
+  auto first = constants.upper_bound(begin);
+  if (first != constants.end() && (begin < first->second.begin || end > first->second.end()))
+    place(begin, end, false);
+}
+
+const uint8_t *Memory::locate(int64_t address) const {
+  auto found = constants.upper_bound(address);
+  if (found == constants.end() || address < found->second.begin || found->second.inPlace)
+    return data() + address;
+  return found->second.bytes.data() + (address - found->second.begin);
+}
+
+bool Memory::isConstant(int64_t address) const {
+  return !overlapping(constants, address, address + 1).empty();
+}
+
+void Memory::read(int64_t address, llvm::MutableArrayRef<uint8_t> bytes) const {
+  int64_t end = address + static_cast<int64_t>(bytes.size());
+  std::copy(data() + address, data() + end, bytes.begin());
+  for (const auto &[key, constant] : overlapping(constants, address, end)) {
+    int64_t first = std::max(address, constant.begin);
+    std::copy_n(locate(first), std::min(end, constant.end()) - first,
+                bytes.begin() + (first - address));
+  }
+}
+
+void Memory::reset(bool refill) {
+  if (refill)
+    std::memset(data(), prefill, writtenEnd);
+  for (const auto &[key, constant] : overlapping(constants, 0, writtenEnd))
+    if (constant.written || (refill && constant.inPlace))
+      llvm::copy(constant.bytes, data() + constant.begin);
+}
+
+} // namespace accel::interpreter

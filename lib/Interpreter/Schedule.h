@@ -1,0 +1,27 @@
+// The order in which the interpreter executes a phase, and what it works out only once.
+#ifndef ACCEL_LIB_INTERPRETER_SCHEDULE_H
+#define ACCEL_LIB_INTERPRETER_SCHEDULE_H
+
+#include "accel/ISA/Program.h"
+
+#include "llvm/Support/Error.h"
+
+namespace accel::interpreter {
+
+struct Task {
+  const isa::Operation *operation;
+  int32_t core;
+  /// The instruction's place in its core's list.
+  int32_t index;
+  /// Whether the output may overlap what the instruction reads, or itself.
+  bool overlaps;
+};
+
+/// All instructions of `phase`, in an order that one thread can execute: each receive comes after
+/// its send. A core keeps its own order, except that a send passes a receive that waits for it, as
+/// it does in the machine's queues.
+llvm::Expected<std::vector<Task>> schedule(const isa::Phase &phase, int64_t lanes);
+
+} // namespace accel::interpreter
+
+#endif // ACCEL_LIB_INTERPRETER_SCHEDULE_H

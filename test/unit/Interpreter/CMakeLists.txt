@@ -1,0 +1,6 @@
+accel_unit_test(Interpreter
+  Bench.cpp
+  RandomTest.cpp
+  Reference.cpp
+  LINK AccelInterpreter
+)
