@@ -23,12 +23,13 @@ void Ledger::invalidate(size_t term) {
   isStale.set(term);
 }
 
-void Ledger::refresh(size_t term) {
+double Ledger::refresh(size_t term) {
   if (!isStale.test(term))
-    return;
+    return terms[term];
   isStale.reset(term);
   oldTerms.emplace_back(term, std::exchange(terms[term], price(term)));
   sum += terms[term] - oldTerms.back().second;
+  return terms[term];
 }
 
 double Ledger::total() {
@@ -38,9 +39,13 @@ double Ledger::total() {
   return sum;
 }
 
-double Ledger::costOfRead(ReadId read) {
-  refresh(termOfRead(read));
-  return terms[termOfRead(read)];
+double Ledger::costOfRead(ReadId read) { return refresh(termOfRead(read)); }
+
+double Ledger::costOfWork(NodeId node) {
+  double cost = refresh(node);
+  for (ConvId conv : graph.nodes[node].convs)
+    cost += refresh(termOfConv(conv));
+  return cost;
 }
 
 void Ledger::place(NodeId id, Placement placement) {
@@ -55,7 +60,7 @@ void Ledger::place(NodeId id, Placement placement) {
     invalidate(termOfConv(conv));
 }
 
-bool Ledger::attempt(llvm::function_ref<void()> change) {
+bool Ledger::attempt(llvm::function_ref<bool()> change) {
   constexpr double roundingError = 1e-12;
   double before = total();
   if (openAttempts == 0) {
@@ -64,14 +69,16 @@ bool Ledger::attempt(llvm::function_ref<void()> change) {
   }
   size_t placementsBefore = oldPlacements.size(), termsBefore = oldTerms.size();
   ++openAttempts;
-  change();
+  bool isPromising = change();
   --openAttempts;
-  if (total() < before * (1 - roundingError))
+  if (isPromising && total() < before * (1 - roundingError))
     return true;
   for (; oldPlacements.size() > placementsBefore; oldPlacements.pop_back())
     plan.placements[oldPlacements.back().first] = std::move(oldPlacements.back().second);
   for (; oldTerms.size() > termsBefore; oldTerms.pop_back())
     terms[oldTerms.back().first] = oldTerms.back().second;
+  for (size_t term : std::exchange(stale, {}))
+    isStale.reset(term);
   sum = before;
   return false;
 }

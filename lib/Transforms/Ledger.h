@@ -13,12 +13,16 @@ public:
   Ledger(const ChannelGraph &graph, const Pricing &pricing);
 
   const Plan &getPlan() const { return plan; }
+  double total();
   double costOfRead(ReadId read);
+  /// The cost of the node's own ops and of its convs.
+  double costOfWork(NodeId node);
 
   /// Does nothing to a pinned node.
   void place(NodeId node, Placement placement);
-  /// Runs `change`, and takes it back unless the plan has become cheaper. Attempts may nest.
-  bool attempt(llvm::function_ref<void()> change);
+  /// Runs `change`, and takes it back unless it returns true and the plan has become cheaper.
+  /// Attempts may nest.
+  bool attempt(llvm::function_ref<bool()> change);
 
 private:
   /// The cost is a sum of terms: one for each node, then each read, then each conv.
@@ -26,8 +30,7 @@ private:
   size_t termOfConv(ConvId conv) const { return termOfRead(0) + graph.reads.size() + conv; }
   double price(size_t term) const;
   void invalidate(size_t term);
-  void refresh(size_t term);
-  double total();
+  double refresh(size_t term);
 
   const ChannelGraph &graph;
   const Pricing &pricing;

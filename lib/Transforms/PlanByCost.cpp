@@ -1,4 +1,7 @@
 // Searches for a cheap plan: a few sweeps of local changes, from each of a few starts.
+//
+// Reads connect nodes into tangles, and grouped convs connect those into regions. Across any other
+// conv only the number of rows matters, so the regions are searched one at a time.
 #include "Candidates.h"
 #include "Ledger.h"
 #include "Planners.h"
@@ -15,24 +18,29 @@ constexpr int reach = 2;
 /// How many of a node's reads lead on to other tensors, or give it hints.
 constexpr size_t mostBranches = 4;
 constexpr int mostSweeps = 3;
+/// In channels, over all nodes.
+constexpr int64_t smallRegion = 1024;
 
 /// The search within one region.
 class Search {
 public:
   Search(Ledger &ledger, ArrayRef<NodeId> region, int64_t lanes);
 
-  void run(ArrayRef<Plan> starts);
+  void run(ArrayRef<Plan> plans, ArrayRef<ArrayRef<NodeId>> tangles);
 
 private:
   const Candidates &candidatesOf(NodeId node) const { return candidates[indices.at(node)]; }
   bool isFree(NodeId node) const { return indices.contains(node) && !graph.nodes[node].pinned; }
 
+  double costAround(NodeId node);
   bool tryEach(NodeId node, Choices choices, llvm::function_ref<void()> followUp);
   void adaptTargets(NodeId node, int depth);
   void adaptSources(NodeId node, int depth);
   bool improveNode(NodeId node);
   bool improveConv(const Conv &conv);
+  void wakeNeighbours(NodeId node);
   void descend();
+  void tryStarts(ArrayRef<NodeId> nodes, llvm::function_ref<void()> followUp);
 
   Ledger &ledger;
   const Plan &plan;
@@ -43,6 +51,9 @@ private:
   DenseMap<NodeId, size_t> indices;
   std::vector<Candidates> candidates;
   std::vector<Hints> colors;
+  SmallVector<Choices> starts;
+  /// The nodes around which something has changed since they were last improved.
+  DenseSet<NodeId> awake;
 };
 
 } // namespace
@@ -56,14 +67,27 @@ Search::Search(Ledger &ledger, ArrayRef<NodeId> region, int64_t lanes)
   }
 }
 
-/// Keeps the choice that is cheapest after `followUp`, if it beats what the node has.
+double Search::costAround(NodeId id) {
+  const Node &node = graph.nodes[id];
+  double cost = ledger.costOfWork(id);
+  for (ReadId read : llvm::concat<const ReadId>(node.readsIn, node.readsOut))
+    cost += ledger.costOfRead(read);
+  return cost;
+}
+
+/// Keeps the choice that is cheapest after `followUp`, if it beats what the node has. A choice that
+/// would not gain even with free reads is not followed up.
 bool Search::tryEach(NodeId node, Choices choices, llvm::function_ref<void()> followUp) {
   llvm::erase(choices, plan[node]);
   bool improved = false;
   for (Placement &choice : choices)
     improved |= ledger.attempt([&] {
+      double budget = costAround(node);
       ledger.place(node, std::move(choice));
+      if (ledger.costOfWork(node) >= budget)
+        return false;
       followUp();
+      return true;
     });
   return improved;
 }
@@ -121,46 +145,81 @@ bool Search::improveConv(const Conv &conv) {
       adaptTargets(output, reach);
       ledger.place(input, candidatesOf(input).padded(conv.input.groups, count));
       adaptSources(input, reach);
+      return true;
     });
   return improved;
 }
 
+/// Calls for another look at the nodes that share a read or a conv with this one.
+void Search::wakeNeighbours(NodeId id) {
+  const Node &node = graph.nodes[id];
+  for (ReadId read : node.readsIn)
+    awake.insert_range(graph.reads[read].sources);
+  for (ReadId read : node.readsOut)
+    awake.insert(graph.reads[read].target);
+  for (ConvId conv : node.convs)
+    awake.insert_range(std::array{graph.convs[conv].input.node, graph.convs[conv].output.node});
+}
+
 void Search::descend() {
-  bool improved = true;
-  for (int sweep = 0; improved && sweep < mostSweeps; ++sweep) {
-    improved = false;
-    for (NodeId id : llvm::make_filter_range(region, [&](NodeId id) { return isFree(id); })) {
-      improved |= improveNode(id);
+  awake.insert_range(region);
+  for (int sweep = 0; sweep < mostSweeps; ++sweep)
+    for (NodeId id : region) {
+      if (!isFree(id) || !awake.erase(id))
+        continue;
+      bool improved = improveNode(id);
       for (ConvId index : graph.nodes[id].convs)
         if (const Conv &conv = graph.convs[index];
             conv.isGrouped() && conv.input.node == id && isFree(conv.output.node))
           improved |= improveConv(conv);
+      if (improved)
+        wakeNeighbours(id);
     }
-  }
 }
 
-void Search::run(ArrayRef<Plan> starts) {
-  SmallVector<Choices> distinct;
-  auto addStart = [&](auto placementOf) {
-    Choices start = llvm::map_to_vector<0>(region, placementOf);
-    if (!llvm::is_contained(distinct, start))
-      distinct.push_back(std::move(start));
-  };
-  for (const Plan &start : starts)
-    addStart([&](NodeId node) { return start[node]; });
-  addStart(
-      [&](NodeId node) { return candidatesOf(node).gatherForConvs(colors[indices.at(node)]); });
-  for (Choices &start : distinct)
+/// Gives `nodes` the start that is cheapest after `followUp`, if it beats what they have.
+void Search::tryStarts(ArrayRef<NodeId> nodes, llvm::function_ref<void()> followUp) {
+  for (const Choices &start : starts)
     ledger.attempt([&] {
-      for (auto [node, placement] : llvm::zip_equal(region, start))
-        ledger.place(node, std::move(placement));
-      descend();
+      for (NodeId node : nodes)
+        ledger.place(node, start[indices.at(node)]);
+      followUp();
+      return true;
     });
 }
 
-/// The sets of nodes that reads and grouped convs connect. Across any other conv only the number of
-/// rows matters, so one region's best layout hardly depends on another's.
-static Groups findRegions(const ChannelGraph &graph) {
+void Search::run(ArrayRef<Plan> plans, ArrayRef<ArrayRef<NodeId>> tangles) {
+  auto addStart = [&](auto placementOf) {
+    Choices start = llvm::map_to_vector<0>(region, placementOf);
+    if (!llvm::is_contained(starts, start))
+      starts.push_back(std::move(start));
+  };
+  for (const Plan &start : plans)
+    addStart([&](NodeId node) { return start[node]; });
+  addStart(
+      [&](NodeId node) { return candidatesOf(node).gatherForConvs(colors[indices.at(node)]); });
+
+  int64_t channels = 0;
+  for (NodeId node : region)
+    channels += graph.nodes[node].channels();
+  if (channels <= smallRegion)
+    return tryStarts(region, [&] { descend(); });
+
+  // A large region descends once, from the best start for the whole and then for each tangle.
+  auto restart = [&](ArrayRef<NodeId> nodes) {
+    tryStarts(nodes, [&] {
+      for (NodeId node : nodes)
+        adaptTargets(node, 1);
+    });
+  };
+  restart(region);
+  if (tangles.size() > 1)
+    llvm::for_each(tangles, restart);
+  descend();
+}
+
+/// The sets of nodes that reads connect, and grouped convs too if `acrossConvs`.
+static Groups findConnected(const ChannelGraph &graph, bool acrossConvs) {
   llvm::IntEqClasses classes(graph.nodes.size());
   auto onMachine = [&](NodeId node) {
     return node != fromHost && graph.nodes[node].kind != Node::Kind::HostInput;
@@ -170,14 +229,15 @@ static Groups findRegions(const ChannelGraph &graph) {
       if (onMachine(source) && onMachine(read.target))
         classes.join(source, read.target);
   for (const Conv &conv : graph.convs)
-    if (conv.isGrouped())
+    if (acrossConvs && conv.isGrouped())
       classes.join(conv.input.node, conv.output.node);
   classes.compress();
-  Groups regions(classes.getNumClasses());
+  Groups sets(classes.getNumClasses());
   for (NodeId node = 0; node < std::ssize(graph.nodes); ++node)
     if (onMachine(node))
-      regions[classes[node]].push_back(node);
-  return regions;
+      sets[classes[node]].push_back(node);
+  llvm::erase_if(sets, [](ArrayRef<NodeId> set) { return set.empty(); });
+  return sets;
 }
 
 /// Whether the node wastes no row, tile or step in the layout that it has.
@@ -222,9 +282,19 @@ Plan planByCost(const ChannelGraph &graph, const Pricing &pricing) {
   Ledger ledger(graph, pricing);
   std::array starts = {Plan(graph), planAlignedGroups(graph, lanes),
                        planPackedGroups(graph, lanes)};
-  for (ArrayRef<NodeId> region : findRegions(graph))
-    if (!llvm::all_of(region, [&](NodeId id) { return isSettled(ledger.getPlan(), pricing, id); }))
-      Search(ledger, region, lanes).run(starts);
+  Groups tangles = findConnected(graph, /*acrossConvs=*/false);
+  DenseMap<NodeId, ArrayRef<NodeId>> tangleFrom;
+  for (ArrayRef<NodeId> tangle : tangles)
+    tangleFrom[tangle.front()] = tangle;
+  for (ArrayRef<NodeId> region : findConnected(graph, /*acrossConvs=*/true)) {
+    if (llvm::all_of(region, [&](NodeId id) { return isSettled(ledger.getPlan(), pricing, id); }))
+      continue;
+    SmallVector<ArrayRef<NodeId>> parts;
+    for (NodeId node : region)
+      if (tangleFrom.contains(node))
+        parts.push_back(tangleFrom[node]);
+    Search(ledger, region, lanes).run(starts, parts);
+  }
   Plan plan = ledger.getPlan();
   matchSizes(plan, lanes);
   for (ConvId conv = 0; conv < std::ssize(graph.convs); ++conv)
