@@ -33,7 +33,8 @@ cl::opt<int64_t> hostLoopLimit("host-loop-limit",
                                cl::init(SessionOptions().hostLoopLimit), cl::cat(running));
 
 cl::OptionCategory reporting("Reporting");
-cl::opt<std::string> statsPath("stats", cl::desc("Save the statistics"),
+// `main` renames it: LLVM registers a --stats of its own, which has to go first.
+cl::opt<std::string> statsPath("save-stats", cl::desc("Save the statistics"),
                                cl::value_desc("stats.json"), cl::cat(reporting));
 cl::opt<std::string> tracePath("trace", cl::desc("Save a trace that Perfetto opens"),
                                cl::value_desc("trace.json"), cl::cat(reporting));
@@ -208,6 +209,8 @@ llvm::Error runTool(const char *argv0) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
+  cl::getRegisteredOptions()["stats"]->removeArgument();
+  statsPath.setArgStr("stats");
   cl::HideUnrelatedOptions({&running, &reporting, &inspecting});
   cl::ParseCommandLineOptions(argc, argv, "Runs a compiled program on the interpreter\n");
   if (llvm::Error error = runTool(argv[0])) {
