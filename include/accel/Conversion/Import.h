@@ -19,8 +19,8 @@ void registerImportDependencies(mlir::DialectRegistry &registry);
 /// them, because an op adopts the layout of its operands.
 void populateTosaToAccelPatterns(mlir::RewritePatternSet &patterns);
 
-/// Patterns that import the linalg and `tensor` ops of `function`, likewise. They leave each softmax
-/// and layer norm that it has now whole, for the host.
+/// Patterns that import the linalg and `tensor` ops of `function`, likewise. They leave each
+/// softmax and layer norm that it has now whole, for the host.
 void populateLinalgToAccelPatterns(mlir::RewritePatternSet &patterns, mlir::func::FuncOp function);
 
 /// The patterns of `--accel-simplify`.

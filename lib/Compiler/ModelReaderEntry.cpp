@@ -1,0 +1,214 @@
+// Finds a model's entry function, and makes it stand alone: no calls, globals or quantised types.
+#include "ModelReaderSteps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "mlir/Dialect/Quant/IR/Quant.h"
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/Dialect/Tosa/Utils/QuantUtils.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/IR/Verifier.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace mlir;
+
+namespace accel::reader {
+
+static FailureOr<func::FuncOp> findEntry(ModuleOp module, StringRef name) {
+  SmallVector<func::FuncOp> functions;
+  llvm::StringSet<> called;
+  module.walk([&](Operation *op) {
+    if (auto function = dyn_cast<func::FuncOp>(op); function && !function.isExternal())
+      functions.push_back(function);
+    if (auto call = dyn_cast<func::CallOp>(op))
+      called.insert(call.getCallee());
+  });
+  if (functions.empty())
+    return emitError(module.getLoc(), "the file defines no function");
+  name.consume_front("@");
+  for (func::FuncOp function : functions)
+    if (function.getName() == (name.empty() ? "main" : name))
+      return function;
+  auto roots = llvm::filter_to_vector(
+      functions, [&](func::FuncOp f) { return !called.contains(f.getName()); });
+  if (roots.size() > 1)
+    llvm::erase_if(roots, [](func::FuncOp function) { return function.isPrivate(); });
+  if (name.empty() && roots.size() == 1)
+    return roots.front();
+  InFlightDiagnostic error = emitError(functions.front().getLoc());
+  if (!name.empty())
+    error << "there is no function @" << name << "; ";
+  error << "choose the function to compile with --entry: ";
+  llvm::interleaveComma(functions, error, [&](func::FuncOp f) { error << f.getName(); });
+  return error;
+}
+
+static int64_t countOps(Operation *root) {
+  int64_t count = 0;
+  root->walk([&](Operation *) { ++count; });
+  return count;
+}
+
+/// Replaces `call` by the body of its callee.
+static void inlineCall(func::CallOp call, func::FuncOp callee) {
+  OpBuilder builder(call);
+  IRMapping mapping;
+  mapping.map(callee.getArguments(), call.getOperands());
+  for (Operation &op : callee.front().without_terminator())
+    builder.clone(op, mapping);
+  call->replaceAllUsesWith(llvm::map_to_vector(callee.front().back().getOperands(),
+                                               [&](Value value) { return mapping.lookup(value); }));
+  call.erase();
+}
+
+/// One level of calls at a time, so that the limit on nesting also ends a recursion.
+static LogicalResult inlineCalls(func::FuncOp entry, SymbolTable &symbols,
+                                 const ReadLimits &limits) {
+  int64_t ops = countOps(entry);
+  for (int64_t depth = 0; ops <= limits.ops; ++depth) {
+    SmallVector<func::CallOp> calls;
+    entry.walk([&](func::CallOp call) { calls.push_back(call); });
+    if (calls.empty())
+      return success();
+    for (func::CallOp call : calls) {
+      auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
+      if (!callee || !callee.getBody().hasOneBlock())
+        return emitError(call.getLoc())
+               << "cannot inline @" << call.getCallee() << ", which needs a body without branches";
+      if (callee == entry || depth == limits.nesting)
+        return emitError(call.getLoc())
+               << "the call of @" << call.getCallee() << " is recursive, or more than "
+               << limits.nesting << " deep";
+      if ((ops += countOps(callee)) > limits.ops)
+        break;
+      inlineCall(call, callee);
+    }
+  }
+  return emitError(entry.getLoc()) << "the model has more than " << limits.ops << " ops";
+}
+
+/// The name of the variable or global that `op` reads or writes, if it does.
+static StringRef variableOf(Operation *op) {
+  if (isa<tosa::VariableReadOp, tosa::VariableWriteOp>(op))
+    return op->getAttrOfType<StringAttr>("name");
+  if (isa<ml_program::GlobalLoadOp, ml_program::GlobalLoadConstOp, ml_program::GlobalStoreOp>(op))
+    return op->getAttrOfType<SymbolRefAttr>("global").getLeafReference();
+  return {};
+}
+
+static Value createInitialValue(Operation *read, SymbolTable &symbols) {
+  Operation *declaration = symbols.lookup(variableOf(read));
+  Attribute attr;
+  if (auto variable = dyn_cast_if_present<tosa::VariableOp>(declaration))
+    attr = variable.getInitialValueAttr();
+  else if (auto global = dyn_cast_if_present<ml_program::GlobalOp>(declaration))
+    attr = global.getValueAttr();
+  OpBuilder builder(read);
+  read->getContext()->loadDialect<arith::ArithDialect>();
+  auto constant = attr ? arith::ConstantOp::materialize(builder, attr, read->getResult(0).getType(),
+                                                        read->getLoc())
+                       : nullptr;
+  return constant ? constant.getResult() : Value();
+}
+
+/// A program keeps no state, so a read gives the last value written in this run, or the initial
+/// one.
+static LogicalResult forwardVariables(func::FuncOp entry, SymbolTable &symbols) {
+  llvm::StringMap<Value> values;
+  llvm::StringSet<> readFirst;
+  WalkResult walk = entry.walk([&](Operation *op) -> WalkResult {
+    StringRef name = variableOf(op);
+    if (name.empty())
+      return WalkResult::advance();
+    if (op->getNumResults() == 0) {
+      if (op->getParentOp() != entry)
+        return emitError(op->getLoc()) << "cannot write the variable '" << name
+                                       << "' in a branch or a loop: yield the value instead";
+      if (readFirst.erase(name))
+        emitWarning(op->getLoc()) << "every run starts with the initial value of '" << name
+                                  << "': make it an input and a result to keep state";
+      values[name] = op->getOperand(0);
+    } else {
+      Value value = values.lookup(name);
+      if (!value) {
+        readFirst.insert(name);
+        value = createInitialValue(op, symbols);
+      }
+      if (!value || value.getType() != op->getResult(0).getType())
+        return emitError(op->getLoc()) << "the variable '" << name << "' holds no value of type "
+                                       << op->getResult(0).getType() << " here";
+      op->getResult(0).replaceAllUsesWith(value);
+    }
+    op->erase();
+    return WalkResult::advance();
+  });
+  return failure(walk.wasInterrupted());
+}
+
+FailureOr<func::FuncOp> isolateEntry(ModuleOp module, const ReadOptions &options) {
+  FailureOr<func::FuncOp> entry = findEntry(module, options.entry);
+  if (failed(entry))
+    return failure();
+  if (!entry->getBody().hasOneBlock() || !isa<func::ReturnOp>(entry->front().back()) ||
+      !isa<ModuleOp>((*entry)->getParentOp()))
+    return emitError(entry->getLoc())
+           << "@" << entry->getName()
+           << " must be one block in a module: use scf or TOSA for control flow";
+  SymbolTable symbols((*entry)->getParentOp());
+  if (failed(inlineCalls(*entry, symbols, options.limits)) ||
+      failed(forwardVariables(*entry, symbols)))
+    return failure();
+  (*entry)->remove();
+  module.getBody()->clear();
+  module.push_back(*entry);
+  entry->setPublic();
+  return entry;
+}
+
+static Type storageTypeOf(Type type) {
+  auto tensor = dyn_cast<TensorType>(type);
+  auto quantised = dyn_cast<quant::QuantizedType>(getElementTypeOrSelf(type));
+  return tensor && quantised ? tensor.clone(tosa::getStorageElementTypeFromQuantized(quantised))
+                             : type;
+}
+
+/// TOSA's ops never look at a type's scale or zero point: they take those as operands.
+LogicalResult stripQuantisedTypes(func::FuncOp function) {
+  bool changed = false;
+  auto strip = [&](ValueRange values) {
+    for (Value value : values) {
+      Type type = storageTypeOf(value.getType());
+      changed |= type != value.getType();
+      value.setType(type);
+    }
+  };
+  WalkResult walk = function.walk([&](Operation *op) -> WalkResult {
+    if (isa<quant::QuantizeCastOp, quant::DequantizeCastOp>(op))
+      return emitError(op->getLoc()) << "cannot compile '" << op->getName()
+                                     << "': lower it first, as mlir-opt --lower-quant-ops does";
+    strip(op->getResults());
+    for (Region &region : op->getRegions())
+      strip(region.getArguments());
+    return WalkResult::advance();
+  });
+  if (walk.wasInterrupted() || !changed)
+    return failure(walk.wasInterrupted());
+
+  function.walk([](Operation *op) {
+    if (auto constant = dyn_cast<tosa::ConstOp>(op))
+      if (auto dense = dyn_cast<DenseIntElementsAttr>(constant.getValues()))
+        constant.setValuesAttr(dense.bitcast(getElementTypeOrSelf(constant.getType())));
+    if (isa<quant::StorageCastOp>(op) &&
+        op->getOperand(0).getType() == op->getResult(0).getType()) {
+      op->replaceAllUsesWith(op->getOperands());
+      op->erase();
+    }
+  });
+  function.setType(FunctionType::get(function.getContext(), function.front().getArgumentTypes(),
+                                     function.front().back().getOperandTypes()));
+  return verify(function);
+}
+
+} // namespace accel::reader

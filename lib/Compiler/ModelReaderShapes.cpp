@@ -1,0 +1,179 @@
+// Gives every tensor of a model a static shape.
+#include "ModelReaderSteps.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/Dialect/Tosa/Transforms/Passes.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+
+namespace accel::reader {
+
+static bool isDynamic(Type type) {
+  auto tensor = dyn_cast<TensorType>(type);
+  return tensor && !tensor.hasStaticShape();
+}
+
+static bool isTosa(Operation *op) { return isa_and_present<tosa::TosaDialect>(op->getDialect()); }
+
+static InFlightDiagnostic complainAbout(BlockArgument input) {
+  return emitError(input.getOwner()->getParentOp()->getLoc())
+         << "input " << input.getArgNumber() << " is " << input.getType();
+}
+
+static FailureOr<SmallVector<int64_t>> parseShape(BlockArgument input, StringRef text) {
+  SmallVector<int64_t> shape;
+  for (StringRef size : llvm::split(text, text.contains(',') ? ',' : 'x'))
+    if (!llvm::to_integer(size.trim(), shape.emplace_back(), 10) || shape.back() < 1)
+      return complainAbout(input) << ", and '" << text << "' is no shape such as 1x224x224x3";
+  auto type = cast<TensorType>(input.getType());
+  if (type.hasRank() && failed(verifyCompatibleShape(type.getShape(), shape)))
+    return complainAbout(input) << ", and cannot have the shape " << text;
+  return shape;
+}
+
+static FailureOr<SmallVector<int64_t>> bindBatch(BlockArgument input, int64_t batch) {
+  auto type = dyn_cast<RankedTensorType>(input.getType());
+  if (!type || llvm::any_of(type.getShape().drop_front(), ShapedType::isDynamic))
+    return complainAbout(input) << ": give its dynamic sizes with --input-shape";
+  SmallVector<int64_t> shape(type.getShape());
+  shape.front() = batch;
+  return shape;
+}
+
+/// TOSA's ops take any type that fits. Other users see the old one, through a cast.
+static void refine(BlockArgument input, ArrayRef<int64_t> shape) {
+  auto old = cast<TensorType>(input.getType());
+  input.setType(old.clone(shape));
+  if (llvm::all_of(input.getUsers(), isTosa))
+    return;
+  auto builder = OpBuilder::atBlockBegin(input.getOwner());
+  auto view = tensor::CastOp::create(builder, input.getLoc(), old, input);
+  input.replaceUsesWithIf(
+      view, [&](OpOperand &use) { return use.getOwner() != view && !isTosa(use.getOwner()); });
+}
+
+static LogicalResult bindInputs(func::FuncOp function, const ReadOptions &options) {
+  ArrayRef<std::string> shapes = options.inputShapes;
+  size_t dynamic = llvm::count_if(function.getArgumentTypes(), isDynamic);
+  bool namesAll = shapes.size() == function.getNumArguments();
+  if (!shapes.empty() && !namesAll && shapes.size() != dynamic)
+    return emitError(function.getLoc())
+           << "--input-shape is given " << shapes.size() << " times, but the model has "
+           << function.getNumArguments() << " inputs, " << dynamic << " of dynamic shape";
+  if (options.batch && *options.batch < 1)
+    return emitError(function.getLoc(), "--batch must be at least 1");
+  for (BlockArgument input : function.getArguments()) {
+    bool isOpen = isDynamic(input.getType());
+    if (!isOpen && !namesAll)
+      continue;
+    auto shape = shapes.empty() ? bindBatch(input, options.batch.value_or(1))
+                                : parseShape(input, shapes.consume_front());
+    if (failed(shape))
+      return failure();
+    if (isOpen) {
+      function.getContext()->loadDialect<tensor::TensorDialect>();
+      refine(input, *shape);
+    }
+  }
+  auto hasBatch = [&](Type type) {
+    ArrayRef<int64_t> shape = cast<TensorType>(type).getShape();
+    return !shape.empty() && shape.front() == options.batch;
+  };
+  if (options.batch && llvm::none_of(function.front().getArgumentTypes(), hasBatch))
+    return emitError(function.getLoc())
+           << "--batch is " << *options.batch << ", but no input has a first size that can be that";
+  return success();
+}
+
+/// Returns each result in its most exact type.
+static void updateSignature(func::FuncOp function) {
+  Operation &end = function.front().back();
+  for (OpOperand &result : end.getOpOperands())
+    while (auto view = result.get().getDefiningOp<tensor::CastOp>()) {
+      if (!tensor::canFoldIntoConsumerOp(view))
+        break;
+      result.set(view.getSource());
+      if (view->use_empty())
+        view.erase();
+    }
+  function.setType(FunctionType::get(function.getContext(), function.front().getArgumentTypes(),
+                                     end.getOperandTypes()));
+}
+
+static Operation *findDynamicOp(func::FuncOp function) {
+  Operation *found = nullptr;
+  function.walk([&](Operation *op) {
+    found = llvm::any_of(op->getResultTypes(), isDynamic) ? op : nullptr;
+    return found ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return found;
+}
+
+static LogicalResult inferTosaShapes(func::FuncOp function) {
+  if (!function.getContext()->getLoadedDialect<tosa::TosaDialect>())
+    return success();
+  auto passes = PassManager::on<func::FuncOp>(function.getContext());
+  passes.enableVerifier(false);
+  passes.addPass(tosa::createTosaInferShapesPass());
+  return passes.run(function);
+}
+
+/// linalg and `tensor` find static shapes by canonicalisation. TOSA's ops take no part in it.
+static void foldDynamicSizes(func::FuncOp function) {
+  MLIRContext *context = function.getContext();
+  RewritePatternSet patterns(context);
+  for (Dialect *dialect : context->getLoadedDialects())
+    dialect->getCanonicalizationPatterns(patterns);
+  for (RegisteredOperationName op : context->getRegisteredOperations())
+    if (!isa<tosa::TosaDialect>(op.getDialect()))
+      op.getCanonicalizationPatterns(patterns, context);
+  // Whatever it leaves dynamic is reported afterwards.
+  (void)applyPatternsGreedily(function, std::move(patterns),
+                              GreedyRewriteConfig().setUseTopDownTraversal());
+}
+
+static LogicalResult verifySizes(Location loc, TypeRange types) {
+  for (Type type : types) {
+    auto tensor = dyn_cast<TensorType>(type);
+    if (isDynamic(type))
+      return emitError(loc) << "the sizes of " << type << " do not follow from the inputs' shapes";
+    uint64_t elements = 1;
+    for (uint64_t size : tensor ? tensor.getShape() : ArrayRef<int64_t>())
+      elements = llvm::SaturatingMultiply(elements, size);
+    if (elements == 0)
+      return emitError(loc) << type << " has a size of zero";
+    if (!llvm::isUInt<31>(elements))
+      return emitError(loc) << type << " has 2^31 elements or more";
+  }
+  return success();
+}
+
+LogicalResult bindShapes(func::FuncOp function, const ReadOptions &options) {
+  bool isOpen = findDynamicOp(function) || llvm::any_of(function.getArgumentTypes(), isDynamic);
+  if (failed(bindInputs(function, options)) ||
+      failed(verifySizes(function.getLoc(), function.front().getArgumentTypes())))
+    return failure();
+  if (isOpen) {
+    updateSignature(function);
+    if (failed(inferTosaShapes(function)))
+      return failure();
+    updateSignature(function);
+    if (failed(verify(function)))
+      return failure();
+    if (findDynamicOp(function))
+      foldDynamicSizes(function);
+    updateSignature(function);
+    if (failed(verify(function)))
+      return failure();
+  }
+  WalkResult walk = function.walk(
+      [](Operation *op) { return WalkResult(verifySizes(op->getLoc(), op->getResultTypes())); });
+  return failure(walk.wasInterrupted());
+}
+
+} // namespace accel::reader

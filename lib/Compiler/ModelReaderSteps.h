@@ -1,0 +1,24 @@
+// The steps of reading a model, in order.
+#ifndef ACCEL_LIB_COMPILER_MODELREADERSTEPS_H
+#define ACCEL_LIB_COMPILER_MODELREADERSTEPS_H
+
+#include "accel/Compiler/ModelReader.h"
+
+namespace accel::reader {
+
+/// A verified module.
+mlir::OwningOpRef<mlir::ModuleOp> parse(std::unique_ptr<llvm::MemoryBuffer> buffer,
+                                        mlir::MLIRContext &context, const ReadLimits &limits);
+
+/// Makes the entry function stand alone, and erases everything else.
+mlir::FailureOr<mlir::func::FuncOp> isolateEntry(mlir::ModuleOp module, const ReadOptions &options);
+
+/// Gives each quantised tensor the integer type that it is stored in.
+mlir::LogicalResult stripQuantisedTypes(mlir::func::FuncOp function);
+
+/// Binds the inputs' dynamic sizes, and infers the others.
+mlir::LogicalResult bindShapes(mlir::func::FuncOp function, const ReadOptions &options);
+
+} // namespace accel::reader
+
+#endif // ACCEL_LIB_COMPILER_MODELREADERSTEPS_H
