@@ -2,8 +2,6 @@
 
 #include "accel/ISA/Verifier.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace accel::test {
 
 Machine machineFor(const isa::Program &program, MachineOptions options) {
@@ -68,7 +66,7 @@ Contents Bench::run(llvm::ArrayRef<isa::Operation> operations, SimdLevel level) 
 std::vector<double> Bench::results(llvm::ArrayRef<isa::Operation> operations,
                                    const isa::Operand &result, int64_t count) const {
   Contents after = run(operations, SimdLevel::Portable);
-  for (SimdLevel level : llvm::drop_begin(supportedSimdLevels()))
+  for (SimdLevel level : supportedSimdLevels())
     EXPECT_TRUE(run(operations, level) == after) << nameOf(level).str() << " differs";
   const uint8_t *element = &after[static_cast<size_t>(result.memory)][result.address];
   std::vector<double> values;
