@@ -74,7 +74,9 @@ public:
     for (const Advice &entry : llvm::make_second_range(entries))
       if (entry.cycles > cycles)
         advice.push_back(entry);
-    llvm::stable_sort(advice, [](const Advice &a, const Advice &b) { return a.cycles > b.cycles; });
+    llvm::sort(advice, [](const Advice &a, const Advice &b) {
+      return std::tie(b.cycles, a.text) < std::tie(a.cycles, b.text);
+    });
     return advice;
   }
 
