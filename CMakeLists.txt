@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Accel VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ACCEL_BUILD_TESTS "Build accel's tests" ${PROJECT_IS_TOP_LEVEL})
+option(ACCEL_BUILD_FUZZERS "Build the libFuzzer targets in test/fuzz" OFF)
 option(ACCEL_PRECOMPILE_HEADERS "Parse MLIR's headers once for all libraries" OFF)
 
 find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)

@@ -1,2 +1,5 @@
 find_package(GTest REQUIRED)
 add_subdirectory(unit)
+if(ACCEL_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,1 @@
+accel_unit_test(Runtime StatisticsTest.cpp LINK AccelRuntime)
