@@ -65,14 +65,24 @@ static Ops findApplications(Operation *reduction) {
   return applications;
 }
 
-/// Adds the element-wise ops on every path from one of `members` to another.
+/// Adds the element-wise ops on every path from one of `members` to another. A path ends where
+/// other data joins it, as in a residual add.
 static void addOpsBetween(Block &body, DenseSet<Operation *> &members) {
   DenseSet<Operation *> downstream = members;
-  for (Operation &op : body)
-    if (isElementwise(&op) && llvm::any_of(inputsOf(&op), [&](Value input) {
-          return downstream.contains(input.getDefiningOp());
-        }))
+  DenseSet<Value> data(llvm::from_range, body.getArguments());
+  auto isData = [&](Value value) { return data.contains(value); };
+  auto isDownstream = [&](Value value) { return downstream.contains(value.getDefiningOp()); };
+  auto isForeign = [&](Value value) {
+    return isData(value) && !isDownstream(value) &&
+           llvm::none_of(value.getUsers(), [&](Operation *user) { return members.contains(user); });
+  };
+  for (Operation &op : body) {
+    if (llvm::any_of(op.getOperands(), isData))
+      data.insert_range(op.getResults());
+    if (isElementwise(&op) && llvm::any_of(inputsOf(&op), isDownstream) &&
+        llvm::none_of(inputsOf(&op), isForeign))
       downstream.insert(&op);
+  }
   for (Operation &op : llvm::reverse(body))
     if (downstream.contains(&op) &&
         llvm::any_of(op.getUsers(), [&](Operation *user) { return members.contains(user); }))

@@ -106,7 +106,8 @@ LogicalResult ImportBuilder::replace(Value result) {
   if (made.contains(heir))
     for (NamedAttribute attr : source->getDiscardableAttrs())
       if (attr.getNameDialect() != source->getDialect()) // Such as linalg's cached indexing maps.
-        heir->setDiscardableAttr(attr.getName(), attr.getValue());
+        if (attr.getName() != "linalg.memoized_indexing_maps")
+          heir->setDiscardableAttr(attr.getName(), attr.getValue());
   rewriter.replaceOp(source, result);
   return success();
 }

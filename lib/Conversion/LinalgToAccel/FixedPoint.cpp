@@ -74,10 +74,9 @@ static std::optional<Line> combineLines(ArrayRef<Line> lines, Grid::Rule rule) {
 }
 
 bool LineReader::isInput(Value scalar) {
-  Narrow narrow = beforeWidening(scalar);
-  if (!input.value && !narrow.value.getType().isInteger(64))
-    input = narrow;
-  return narrow == input;
+  if (!input.value)
+    input = beforeWidening(scalar);
+  return beforeWidening(scalar) == input;
 }
 
 std::optional<Line> LineReader::readSelect(arith::SelectOp op) {
@@ -102,22 +101,17 @@ std::optional<Line> LineReader::read(Value wide) {
   Operation *op = wide.getDefiningOp();
   if (auto select = dyn_cast_or_null<arith::SelectOp>(op))
     return readSelect(select);
-  if (!isa_and_present<arith::AddIOp, arith::MulIOp>(op))
-    return isInput(wide) ? std::optional(Line{uniform(type, 1), uniform(type, 0), uniform(type, 0)})
-                         : std::nullopt;
-  Value left = op->getOperand(0), right = op->getOperand(1);
-  if (known.lookup(left))
-    std::swap(left, right);
-  std::optional<Line> a = read(left), b = read(right);
-  if (!a || !b)
-    return std::nullopt;
-  if (isa<arith::AddIOp>(op))
+  if (isa_and_present<arith::AddIOp>(op)) {
+    std::optional<Line> a = read(op->getOperand(0)), b = read(op->getOperand(1));
+    if (!a || !b)
+      return std::nullopt;
     return combineLines({*a, *b}, [](Ints cells) { return llvm::checkedAdd(cells[0], cells[1]); });
-  const Grid *factor = known.lookup(right);
-  if (!factor)
-    return std::nullopt;
-  return combineLines({*a, {*factor, *factor, *factor}},
-                      [](Ints cells) { return llvm::checkedMul(cells[0], cells[1]); });
+  }
+  if (isa_and_present<arith::MulIOp>(op))
+    for (Value operand : op->getOperands())
+      if (const Grid *factor = known.lookup(operand); factor && isInput(otherOperand(op, operand)))
+        return Line{*factor, uniform(type, 0), uniform(type, 0)};
+  return std::nullopt;
 }
 
 /// Whether `line` holds the terms with which `apply_scale` rounds ahead of `shift`.
@@ -131,10 +125,17 @@ static bool roundsLike(const Line &line, const Grid &shift, bool doubleRound) {
   return Grid::combine(shift.type, {&shift, &line.ifPositive, &line.ifNegative}, check).has_value();
 }
 
+/// The 64-bit shift that `scalar` is, or is the lower half of.
+static arith::ShRSIOp wideShiftOf(Value scalar) {
+  if (auto narrow = scalar.getDefiningOp<arith::TruncIOp>();
+      narrow && scalar.getType().isInteger(32))
+    scalar = narrow.getIn();
+  return scalar.getType().isInteger(64) ? scalar.getDefiningOp<arith::ShRSIOp>() : nullptr;
+}
+
 static std::optional<Scaling> matchExpandedScaling(Value scalar, KnownValues &known) {
-  auto narrow = scalar.getDefiningOp<arith::TruncIOp>();
-  auto divide = narrow ? narrow.getIn().getDefiningOp<arith::ShRSIOp>() : nullptr;
-  if (!divide || !divide.getType().isInteger(64) || !scalar.getType().isInteger(32))
+  arith::ShRSIOp divide = wideShiftOf(scalar);
+  if (!divide)
     return std::nullopt;
   LineReader reader(known);
   std::optional<Line> line = reader.read(divide.getLhs());
@@ -173,9 +174,9 @@ template <typename Op>
 static std::optional<int64_t> peel(Value &scalar, KnownValues &known) {
   if (auto op = scalar.getDefiningOp<Op>())
     for (Value operand : op->getOperands())
-      if (std::optional<double> number = known.getUniform(operand)) {
+      if (const Grid *grid = known.lookup(operand); grid && grid->isUniform()) {
         scalar = otherOperand(op, operand);
-        return static_cast<int64_t>(*number);
+        return grid->cells.front();
       }
   return std::nullopt;
 }
@@ -183,15 +184,15 @@ static std::optional<int64_t> peel(Value &scalar, KnownValues &known) {
 /// A truncation counts only where the bounds ahead of it make it saturate.
 static std::optional<Saturation> matchSaturation(Value scalar, KnownValues &known) {
   Saturation result{scalar, scalar.getType()};
-  if (result.element.isInteger(32))
-    return result;
   auto narrow = scalar.getDefiningOp<arith::TruncIOp>();
-  if (!narrow || !narrow.getIn().getType().isInteger(32) || result.element.isInteger(1))
+  if (result.element.isInteger(32) && (!narrow || wideShiftOf(scalar)))
+    return result;
+  if (!narrow || result.element.isInteger(1) || result.element.getIntOrFloatBitWidth() > 32)
     return std::nullopt;
   result.scaled = narrow.getIn();
   std::optional<int64_t> high = peel<arith::MinSIOp>(result.scaled, known);
-  result.low = peel<arith::MaxSIOp>(result.scaled, known).value_or(INT32_MIN);
-  result.high = high ? *high : peel<arith::MinSIOp>(result.scaled, known).value_or(INT32_MAX);
+  result.low = peel<arith::MaxSIOp>(result.scaled, known).value_or(INT64_MIN);
+  result.high = high ? *high : peel<arith::MinSIOp>(result.scaled, known).value_or(INT64_MAX);
   result.zeroPoint = peel<arith::AddIOp>(result.scaled, known).value_or(0);
   return result;
 }
@@ -267,13 +268,15 @@ static std::optional<Step> matchAverage(const Scaling &scaling, const Saturation
 
 /// Moves `input` past the subtraction of a zero point, and gives that.
 static int64_t peelZeroPoint(Narrow &input, KnownValues &known) {
-  auto difference = input.value.getDefiningOp<arith::SubIOp>();
-  std::optional<double> number = difference ? known.getUniform(difference.getRhs()) : std::nullopt;
-  if (!number || input.isUnsigned)
+  Operation *op = input.value.getDefiningOp();
+  const Grid *offset =
+      isa_and_present<arith::AddIOp, arith::SubIOp>(op) ? known.lookup(op->getOperand(1)) : nullptr;
+  if (!offset || !offset->isUniform() || !allWithin(*offset, -INT32_MAX, INT32_MAX) ||
+      input.isUnsigned)
     return 0;
-  Narrow narrow = beforeWidening(difference.getLhs());
-  auto zeroPoint = static_cast<int64_t>(*number);
-  bool mayWrap = narrow.value == difference.getLhs();
+  Narrow narrow = beforeWidening(op->getOperand(0));
+  int64_t zeroPoint = isa<arith::SubIOp>(op) ? offset->cells.front() : -offset->cells.front();
+  bool mayWrap = narrow.value == op->getOperand(0);
   if (zeroPoint != 0 && (mayWrap || !holds(narrow.value.getType(), narrow.isUnsigned, zeroPoint)))
     return 0;
   input = narrow;
@@ -288,7 +291,8 @@ static std::optional<Step> matchRescale(Value scalar, KnownValues &known) {
     return std::nullopt;
   auto [scaled, element, zeroPoint, low, high] = *saturation;
   RescaleOptions options{.doubleRound = scaling->doubleRound,
-                         .outputUnsigned = std::pair(low, high) == rangeOf(element, true)};
+                         .outputUnsigned = !element.isInteger(32) &&
+                                           std::pair(low, high) == rangeOf(element, true)};
   if (low > high || !llvm::all_of(Ints{low, high, zeroPoint}, [&](int64_t value) {
         return holds(element, options.outputUnsigned, value);
       }))
@@ -316,16 +320,33 @@ static std::optional<Step> matchRescale(Value scalar, KnownValues &known) {
 /// `tosa.mul` with a shift scales one tensor by another.
 static std::optional<Step> matchShiftedProduct(Value scalar, KnownValues &known) {
   auto op = scalar.getDefiningOp<tosa::ApplyScaleOp>();
-  std::optional<double> shift = op ? known.getUniform(op.getShift()) : std::nullopt;
-  if (!shift || *shift < 0 || *shift > 63 || !op.getValue().getType().isInteger(32) ||
-      (op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND && *shift > 31))
+  arith::ShRSIOp divide = wideShiftOf(scalar);
+  const Grid *grid = op       ? known.lookup(op.getShift())
+                     : divide ? known.lookup(divide.getRhs())
+                              : nullptr;
+  if (!grid || !grid->isUniform() || !allWithin(*grid, 1, 62))
     return std::nullopt;
-  return Step{
-      {op.getValue(), op.getMultiplier()},
-      [type = scalar.getType(), shift = *shift](ImportBuilder &builder, ValueRange tensors) {
-        return builder.elementwise(ElementwiseKind::Mul, tensors, type,
-                                   static_cast<int64_t>(shift));
-      }};
+  int64_t shift = grid->cells.front();
+  std::array<Narrow, 2> factors;
+  if (op) {
+    if (op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND && shift > 31)
+      return std::nullopt;
+    factors = {{{op.getValue()}, {op.getMultiplier()}}};
+  } else {
+    Value sum = divide.getLhs();
+    if (peel<arith::AddIOp>(sum, known) != int64_t{1} << (shift - 1) ||
+        !sum.getDefiningOp<arith::MulIOp>())
+      return std::nullopt;
+    llvm::transform(sum.getDefiningOp()->getOperands(), factors.begin(), beforeWidening);
+  }
+  if (llvm::any_of(factors, [](Narrow factor) {
+        return factor.isUnsigned || factor.value.getType().getIntOrFloatBitWidth() > 32;
+      }))
+    return std::nullopt;
+  return Step{{factors[0].value, factors[1].value},
+              [=](ImportBuilder &builder, ValueRange tensors) {
+                return builder.elementwise(ElementwiseKind::Mul, tensors, scalar.getType(), shift);
+              }};
 }
 
 std::optional<Step> matchFixedPoint(Value scalar, KnownValues &known) {
