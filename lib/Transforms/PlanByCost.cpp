@@ -15,8 +15,10 @@ namespace {
 
 /// How many reads away a change to a node is followed up.
 constexpr int reach = 2;
-/// How many of a node's reads lead on to other tensors, or give it hints.
-constexpr size_t mostBranches = 4;
+/// After how many placements a follow-up turns to no further tensor.
+constexpr int mostTries = 32;
+/// How many of a node's reads give it hints.
+constexpr size_t mostHints = 4;
 constexpr int mostSweeps = 3;
 /// In channels, over all nodes.
 constexpr int64_t smallRegion = 1024;
@@ -54,6 +56,7 @@ private:
   SmallVector<Choices> starts;
   /// The nodes around which something has changed since they were last improved.
   DenseSet<NodeId> awake;
+  int triesLeft = 0;
 };
 
 } // namespace
@@ -82,6 +85,7 @@ bool Search::tryEach(NodeId node, Choices choices, llvm::function_ref<void()> fo
   bool improved = false;
   for (Placement &choice : choices)
     improved |= ledger.attempt([&] {
+      --triesLeft;
       double budget = costAround(node);
       ledger.place(node, std::move(choice));
       if (ledger.costOfWork(node) >= budget)
@@ -94,11 +98,11 @@ bool Search::tryEach(NodeId node, Choices choices, llvm::function_ref<void()> fo
 
 /// Lets the nodes that read `node` take its channels in the lanes that they now have.
 void Search::adaptTargets(NodeId node, int depth) {
-  for (auto [index, id] : llvm::enumerate(graph.nodes[node].readsOut)) {
+  for (ReadId id : graph.nodes[node].readsOut) {
     const Read &read = graph.reads[id];
     NodeId target = read.target;
     bool endsHere = graph.nodes[target].kind == Node::Kind::ConvInput;
-    if (target == node || !isFree(target) || (!endsHere && (depth == 1 || index >= mostBranches)) ||
+    if (target == node || !isFree(target) || (!endsHere && (depth == 1 || triesLeft <= 0)) ||
         ledger.costOfRead(id) == 0)
       continue;
     Choices choices;
@@ -109,9 +113,9 @@ void Search::adaptTargets(NodeId node, int depth) {
 
 /// Lets the nodes that `node` reads give their channels in the lanes that it now has.
 void Search::adaptSources(NodeId node, int depth) {
-  for (ReadId id : ArrayRef(graph.nodes[node].readsIn).take_front(mostBranches))
-    for (NodeId source : ArrayRef(graph.reads[id].sources).take_front(mostBranches)) {
-      if (source == node || !isFree(source) || ledger.costOfRead(id) == 0)
+  for (ReadId id : graph.nodes[node].readsIn)
+    for (NodeId source : graph.reads[id].sources) {
+      if (source == node || !isFree(source) || triesLeft <= 0 || ledger.costOfRead(id) == 0)
         continue;
       Choices choices;
       candidatesOf(source).addHinted(plan.hintsFromTargets(source, id, lanes), choices);
@@ -128,11 +132,14 @@ bool Search::improveNode(NodeId id) {
   const Candidates &mine = candidatesOf(id);
   Choices choices = mine.inOrder();
   mine.addHinted(colors[indices.at(id)], choices);
-  for (ReadId read : ArrayRef(node.readsIn).take_front(mostBranches))
+  for (ReadId read : ArrayRef(node.readsIn).take_front(mostHints))
     mine.addHinted(plan.hintsFromSources(graph.reads[read], lanes), choices);
   if (!node.readsOut.empty())
     mine.addHinted(plan.hintsFromTargets(id, node.readsOut, lanes), choices);
-  return tryEach(id, std::move(choices), [&] { adaptTargets(id, reach); });
+  return tryEach(id, std::move(choices), [&] {
+    triesLeft = mostTries;
+    adaptTargets(id, reach);
+  });
 }
 
 /// Padding one side of a grouped conv seldom pays unless the other is padded too.
@@ -141,9 +148,11 @@ bool Search::improveConv(const Conv &conv) {
   bool improved = false;
   for (int64_t count : bundleSizes(conv, lanes))
     improved |= ledger.attempt([&] {
+      triesLeft = mostTries;
       ledger.place(output, candidatesOf(output).padded(conv.output.groups, count));
       adaptTargets(output, reach);
       ledger.place(input, candidatesOf(input).padded(conv.input.groups, count));
+      triesLeft = mostTries;
       adaptSources(input, reach);
       return true;
     });
