@@ -137,7 +137,7 @@ void explainReads(const Plan &plan, ArrayRef<ReadWork> works, const Pricing &pri
     if (!read.map && (vanishes || work.onHost))
       continue;
     std::string text = formatv("the {0} {1}", nameOfMap(read),
-                               vanishes ? "is folded into the weights of the convs around it"
+                               vanishes ? "is folded into the layouts around it"
                                         : describeWork(read, work, pricing.target));
     Location loc = (read.map ? read.map : read.firstUser)->getLoc();
     if (work.shiftTiles > 0) {

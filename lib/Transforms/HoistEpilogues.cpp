@@ -31,7 +31,8 @@ static Value cloneAhead(OpBuilder &builder, Operation *epilogue, const ChannelMa
         source && std::cmp_equal(source->operand, operand.getOperandNumber()))
       lanes[source->index] = lane;
   Operation *clone = epilogue->clone();
-  for (OpOperand *constant : llvm::drop_begin(perChannelOperands(clone)))
+  SmallVector<OpOperand *> operands = perChannelOperands(clone);
+  for (OpOperand *constant : llvm::drop_begin(operands))
     constant->set(
         createChannelMap(builder, clone->getLoc(), constant->get(), ChannelMap(map.size(), lanes)));
   clone->setOperand(0, operand.get());
