@@ -2,6 +2,7 @@
 
 #include "accel/Dialect/Accel/Queries.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -49,8 +50,7 @@ Segment::Segment() : context(MLIRContext::Threading::DISABLED) {
 /// or an op could steer the lowering.
 LogicalResult Segment::load(StringRef source) {
   Location loc = UnknownLoc::get(&context);
-  if (!source.ltrim().starts_with("module") && !source.ltrim().starts_with("func") &&
-      !source.ltrim().starts_with("#"))
+  if (isBytecode(llvm::MemoryBufferRef(source, "segment")))
     return emitError(loc, "expected the text of an MLIR module");
   // The lexer needs a terminating zero.
   OwningOpRef<ModuleOp> parsed = parseSourceString<ModuleOp>(source.str(), &context);

@@ -63,13 +63,15 @@ std::string serializeHostSegment(HostOp op) {
   return text;
 }
 
+static bool has64Bits(Type type) {
+  Type element = getElementTypeOrSelf(type);
+  return element.isF64() || element.isInteger(64);
+}
+
 static StringRef reasonFor(Operation *op, const DenseSet<Operation *> &normalizations) {
   if (normalizations.contains(op) || isa<linalg::SoftmaxOp>(op))
     return "a softmax or normalisation combines the values along an axis";
-  auto isTooWide = [](Type type) { return getElementTypeOrSelf(type).isF64(); };
-  auto isLong = [](Type type) {
-    return isa<TensorType>(type) && getElementTypeOrSelf(type).isInteger(64);
-  };
+
   if (isa<tosa::ArgMaxOp>(op) || (isa<linalg::LinalgOp>(op) && op->getNumResults() > 1))
     return "the machine cannot find the position of a value";
   if (isa<tosa::GatherOp, tosa::ScatterOp>(op) ||
@@ -77,10 +79,9 @@ static StringRef reasonFor(Operation *op, const DenseSet<Operation *> &normaliza
     return "the machine's addresses cannot depend on data";
   if (isa<RegionBranchOpInterface, tosa::IfOp, tosa::WhileOp>(op))
     return "the machine has no branches or loops";
-  for (Type type : llvm::concat<Type>(SmallVector<Type>(op->getOperandTypes()),
-                                      SmallVector<Type>(op->getResultTypes())))
-    if (isTooWide(type) || isLong(type))
-      return "the machine has no 64-bit lanes";
+  if (llvm::any_of(op->getOperandTypes(), has64Bits) ||
+      llvm::any_of(op->getResultTypes(), has64Bits))
+    return "the machine has no 64-bit lanes";
   auto structured = dyn_cast<linalg::LinalgOp>(op);
   if (op->getName().stripDialect().starts_with("reduce") ||
       (structured && structured.getNumDpsInputs() == 1 && structured.getNumReductionLoops() > 0))
@@ -95,9 +96,8 @@ static void explain(HostOp segment, const HostOptions &options) {
   for (Operation &op : *segment.getBody())
     if (doesWork(op))
       byReason[reasonFor(&op, normalizations)].push_back(&op);
-  if (byReason.empty())
-    byReason["the machine has no instruction for it with these operands"].push_back(
-        segment.getBody()->back().getPrevNode());
+  if (Operation *last = segment.getBody()->back().getPrevNode(); byReason.empty())
+    byReason[reasonFor(last, normalizations)].push_back(last);
   for (auto &[reason, ops] : byReason) {
     llvm::SetVector<StringRef> names;
     for (Operation *op : ops)
