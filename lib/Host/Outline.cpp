@@ -31,15 +31,18 @@ int64_t countHostOps(HostOp op) {
   return std::max<int64_t>(1, llvm::count_if(*op.getBody(), doesWork));
 }
 
-std::string serializeHostSegment(HostOp op) {
-  OpBuilder builder(op.getContext());
+std::string serializeHostSegment(HostOp op) { return serializeForHost(op.getRegion()); }
+
+std::string serializeForHost(Region &body) {
+  OpBuilder builder(body.getContext());
   Location unknown = builder.getUnknownLoc();
   OwningOpRef<ModuleOp> module = ModuleOp::create(unknown);
   auto main = func::FuncOp::create(
-      unknown, "main", builder.getFunctionType(op.getOperandTypes(), op.getResultTypes()));
+      unknown, "main",
+      builder.getFunctionType(body.getArgumentTypes(), body.front().back().getOperandTypes()));
   module->push_back(main);
   IRMapping mapping;
-  op.getRegion().cloneInto(&main.getBody(), mapping);
+  body.cloneInto(&main.getBody(), mapping);
   Operation *yield = &main.front().back();
   builder.setInsertionPoint(yield);
   func::ReturnOp::create(builder, yield->getLoc(), yield->getOperands());

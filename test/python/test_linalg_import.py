@@ -251,6 +251,15 @@ def test_tosa_that_stock_mlir_lowered(name, expand, cleanup):
     check(stock.opt(model.path, passes), model.inputs, model.expected)
 
 
+def test_interpolating_table_that_stock_mlir_lowered():
+    x, table = random([4, 50], "int16"), random([513], "int16") // 2
+    wide = x.astype("int32") + 32768
+    base, following = (table.astype("int32")[(wide >> 7) + i] for i in (0, 1))
+    y = base * 128 + (following - base) * (wide & 127)
+    body = f"%y = tosa.table %x, %table : ({tensor(x)}, {tensor(table)}) -> {tensor(y)}"
+    check(stock.opt(function({"x": x}, body, {"y": y}, table=table), stock.TO_LINALG), [x], [y])
+
+
 @pytest.mark.parametrize("form", ["tosa-i8", "linalg-f32"])
 def test_exported_grouped_conv_imports_back(form):
     model = zoo_model("groups_of_24", form)

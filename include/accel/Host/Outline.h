@@ -25,6 +25,8 @@ void registerOutlineDependencies(mlir::DialectRegistry &registry);
 
 /// The text of a module whose function `main` is the body of `op`.
 std::string serializeHostSegment(HostOp op);
+/// The same for any region of one block, which uses no value from outside.
+std::string serializeForHost(mlir::Region &body);
 
 /// The ops in the body of `op`, other than constants and reshapes.
 int64_t countHostOps(HostOp op);

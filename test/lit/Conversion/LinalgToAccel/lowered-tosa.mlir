@@ -31,15 +31,6 @@ func.func @padded_average(%x: tensor<1x4x4x2xi8>) -> tensor<1x4x3x2xi8> {
   return %y : tensor<1x4x3x2xi8>
 }
 
-// CHECK-LABEL: func.func @interpolating_table
-// CHECK: %[[TABLE:.+]] = arith.constant dense<-9> : tensor<513xi16>
-// CHECK-NEXT: accel.table %arg0, %[[TABLE]]
-func.func @interpolating_table(%x: tensor<1x2x2x2xi16>) -> tensor<1x2x2x2xi32> {
-  %table = "tosa.const"() {values = dense<-9> : tensor<513xi16>} : () -> tensor<513xi16>
-  %y = tosa.table %x, %table : (tensor<1x2x2x2xi16>, tensor<513xi16>) -> tensor<1x2x2x2xi32>
-  return %y : tensor<1x2x2x2xi32>
-}
-
 // CHECK-LABEL: func.func @shifted_product
 // CHECK-NEXT: accel.elementwise mul %arg0, %arg1 {shift = 9 : i64}
 // CHECK-NEXT: return

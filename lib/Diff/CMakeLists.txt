@@ -1,0 +1,1 @@
+accel_library(AccelDiff USES_MLIR Diff.cpp LINK AccelHostExecutable AccelHostOutline AccelRuntime)
