@@ -132,9 +132,10 @@ FailureOr<std::optional<Difference>> findDifference(func::FuncOp model, ArrayRef
 
   // The compiled program goes first, because it explains inputs that do not fit.
   FailureOr<std::vector<Array>> actual = runCompiled(functionOf(*returning(model, outputs)));
+  if (failed(actual))
+    return failure();
   FailureOr<Arrays> reference =
-      failed(actual) ? failure()
-                     : runReference(model, values.getArrayRef(), inputs, options.loopLimit);
+      runReference(model, values.getArrayRef(), inputs, options.loopLimit);
   if (failed(reference))
     return failure();
   auto firstMismatch = [&](ArrayRef<Value> results) -> std::optional<Mismatch> {
