@@ -1,0 +1,1 @@
+accel_unit_test(Transforms ChooseLayoutsTest.cpp LINK AccelTransforms)
