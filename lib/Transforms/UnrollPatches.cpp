@@ -60,40 +60,51 @@ static void unroll(GroupedConvOp conv) {
   conv.setPad({0, 0, 0, 0});
 }
 
+namespace {
+/// What a conv takes in one of its two forms.
+struct Work {
+  int64_t tiles = 0;
+  int64_t inputBytes = 0;
+};
+} // namespace
+
+/// As it is, and unrolled.
+static std::pair<Work, Work> workOf(GroupedConvOp conv, const ConvLanes &trained, int64_t lanes) {
+  Value input = conv.getInput();
+  int64_t outputRows = rowsFor(trained.groupOutputs, lanes);
+  int64_t rowBytes = lanes * byteSize(elementTypeOf(input));
+  int64_t rows = rowsFor(trained.groupInputs, lanes);
+  int64_t patchRows = rowsFor(tapsOf(conv) * trained.groupInputs, lanes);
+  // Another reader has the input loaded in any case.
+  int64_t loadedPixels = input.hasOneUse() ? pixelsOf(input) : 0;
+  return {{tapsOf(conv) * rows * outputRows, loadedPixels * rows * rowBytes},
+          {patchRows * outputRows, pixelsOf(conv.getResult()) * patchRows * rowBytes}};
+}
+
 void unrollPatches(Block &block, const Pricing &pricing, const Decisions &decisions) {
   HostSide host(block);
   DenseSet<Value> graphInputs = findGraphInputs(block);
-  int64_t lanes = pricing.target.lanes;
   for (GroupedConvOp conv : block.getOps<GroupedConvOp>()) {
-    Value input = conv.getInput();
-    int64_t taps = tapsOf(conv), pixels = pixelsOf(conv.getResult());
-    if (!graphInputs.contains(input) || taps == 1 || !host.provides(conv.getWeights()))
+    if (!graphInputs.contains(conv.getInput()) || !host.provides(conv.getWeights()))
       continue;
     ConvLanes trained = weightsOf(conv).lanes;
-    if (trained.groups != 1 || conv.getGroups() != 1)
+    auto [before, after] = workOf(conv, trained, pricing.target.lanes);
+    if (trained.groups != 1 || conv.getGroups() != 1 || after.tiles == before.tiles)
       continue;
-    ElementType type = elementTypeOf(input);
-    int64_t outputRows = rowsFor(trained.groupOutputs, lanes), rowBytes = lanes * byteSize(type);
-    int64_t rows = rowsFor(trained.groupInputs, lanes);
-    int64_t patchRows = rowsFor(taps * trained.groupInputs, lanes);
-    int64_t tiles = taps * rows * outputRows, patchTiles = patchRows * outputRows;
-    // Another reader has the input loaded in any case.
-    int64_t bytes = input.hasOneUse() ? pixelsOf(input) * rows * rowBytes : 0;
-    int64_t patchBytes = pixels * patchRows * rowBytes;
-    const LayoutCostModel &model = pricing.model;
-    bool pays = model.convCost(patchTiles, pixels, type) + model.memoryCost(patchBytes) <
-                model.convCost(tiles, pixels, type) + model.memoryCost(bytes);
-    if (pays)
+    auto costOf = [&](Work work) {
+      return pricing.model.convCost(work.tiles, pixelsOf(conv.getResult()),
+                                    elementTypeOf(conv.getInput())) +
+             pricing.model.memoryCost(work.inputBytes);
+    };
+    auto stake = llvm::formatv("{0} tiles become {1}, and the input's bytes change by {2}",
+                               before.tiles, after.tiles, after.inputBytes - before.inputBytes);
+    if (costOf(after) < costOf(before)) {
       unroll(conv);
-    if (!decisions || patchTiles == tiles)
-      continue;
-    std::string stake =
-        llvm::formatv("{0} tiles instead of {1}, for {2} input bytes instead of {3}", patchTiles,
-                      tiles, patchBytes, bytes);
-    if (pays)
-      decisions.passed(conv.getLoc(), "the host unrolls the conv's patches: " + stake);
-    else
-      decisions.missed(conv.getLoc(), "unrolling the conv's patches does not pay: " + stake);
+      if (decisions)
+        decisions.passed(conv.getLoc(), "the host unrolls the conv's patches: " + stake.str());
+    } else if (decisions) {
+      decisions.missed(conv.getLoc(), "unrolling the conv's patches does not pay: " + stake.str());
+    }
   }
 }
 
