@@ -66,6 +66,8 @@ private:
   std::vector<int32_t> loads;
   /// By bag, its pieces that are less than a row.
   std::vector<SmallVector<int32_t>> movable;
+  /// The loads that balancing may still look at, in proportion to the problem's size.
+  int64_t effortLeft = 0;
 };
 
 } // namespace
@@ -119,6 +121,8 @@ void Balancer::addPiece(const Bags &bags, ArrayRef<int32_t> strands) {
   if (std::ssize(strands) < lanes)
     for (auto [bag, count] : bags)
       movable[bag].push_back(static_cast<int32_t>(pieces.size()));
+  constexpr int64_t effortPerEntry = 256;
+  effortLeft += effortPerEntry * std::ssize(bags) * std::ssize(strands);
   pieces.push_back({&bags, strands, llvm::BitVector(lanes)});
   for (auto [load, lane] : ArrayRef(byLoad).take_front(strands.size()))
     toggle(pieces.back(), lane);
@@ -126,6 +130,7 @@ void Balancer::addPiece(const Bags &bags, ArrayRef<int32_t> strands) {
 
 /// Half the change in the sum of all loads' squares, which is least when every bag is even.
 int64_t Balancer::priceOfMove(const Piece &piece, int64_t from, int64_t to) {
+  effortLeft -= std::ssize(*piece.bags);
   int64_t price = 0;
   for (auto [bag, count] : *piece.bags)
     price += int64_t{count} * (load(bag, to) - load(bag, from) + count);
@@ -143,7 +148,7 @@ bool Balancer::swapAlongPath(int32_t bag, int64_t a, int64_t b) {
   SmallVector<int32_t> moved, pending = {bag};
   int64_t total = 0, best = 0;
   size_t keep = 0;
-  while (!pending.empty() && moved.size() < longestPath) {
+  while (!pending.empty() && moved.size() < longestPath && effortLeft > 0) {
     int32_t next = pending.pop_back_val();
     auto [from, to] = load(next, a) > load(next, b) ? std::pair(a, b) : std::pair(b, a);
     if (load(next, from) - load(next, to) < 2)

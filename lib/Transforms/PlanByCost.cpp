@@ -19,6 +19,7 @@ constexpr int reach = 2;
 constexpr int mostTries = 32;
 /// How many of a node's reads give it hints.
 constexpr size_t mostHints = 4;
+constexpr size_t mostNeighbours = 32;
 constexpr int mostSweeps = 3;
 /// In channels, over all nodes.
 constexpr int64_t smallRegion = 1024;
@@ -33,6 +34,7 @@ public:
 private:
   const Candidates &candidatesOf(NodeId node) const { return candidates[indices.at(node)]; }
   bool isFree(NodeId node) const { return indices.contains(node) && !graph.nodes[node].pinned; }
+  bool mayFollow(NodeId node) const;
 
   double costAround(NodeId node);
   bool tryEach(NodeId node, Choices choices, llvm::function_ref<void()> followUp);
@@ -70,6 +72,15 @@ Search::Search(Ledger &ledger, ArrayRef<NodeId> region, int64_t lanes)
   }
 }
 
+/// A node with very many neighbours does not follow each of them, or the time would grow with their
+/// square.
+bool Search::mayFollow(NodeId id) const {
+  if (!isFree(id))
+    return false;
+  const Node &node = graph.nodes[id];
+  return node.readsIn.size() + node.readsOut.size() + node.convs.size() <= mostNeighbours;
+}
+
 double Search::costAround(NodeId id) {
   const Node &node = graph.nodes[id];
   double cost = ledger.costOfWork(id);
@@ -102,7 +113,7 @@ void Search::adaptTargets(NodeId node, int depth) {
     const Read &read = graph.reads[id];
     NodeId target = read.target;
     bool endsHere = graph.nodes[target].kind == Node::Kind::ConvInput;
-    if (target == node || !isFree(target) || (!endsHere && (depth == 1 || triesLeft <= 0)) ||
+    if (target == node || !mayFollow(target) || (!endsHere && (depth == 1 || triesLeft <= 0)) ||
         ledger.costOfRead(id) == 0)
       continue;
     Choices choices;
@@ -115,7 +126,7 @@ void Search::adaptTargets(NodeId node, int depth) {
 void Search::adaptSources(NodeId node, int depth) {
   for (ReadId id : graph.nodes[node].readsIn)
     for (NodeId source : graph.reads[id].sources) {
-      if (source == node || !isFree(source) || triesLeft <= 0 || ledger.costOfRead(id) == 0)
+      if (source == node || !mayFollow(source) || triesLeft <= 0 || ledger.costOfRead(id) == 0)
         continue;
       Choices choices;
       candidatesOf(source).addHinted(plan.hintsFromTargets(source, id, lanes), choices);
@@ -149,8 +160,10 @@ bool Search::improveConv(const Conv &conv) {
   for (int64_t count : bundleSizes(conv, lanes))
     improved |= ledger.attempt([&] {
       triesLeft = mostTries;
-      ledger.place(output, candidatesOf(output).padded(conv.output.groups, count));
-      adaptTargets(output, reach);
+      if (mayFollow(output)) {
+        ledger.place(output, candidatesOf(output).padded(conv.output.groups, count));
+        adaptTargets(output, reach);
+      }
       ledger.place(input, candidatesOf(input).padded(conv.input.groups, count));
       triesLeft = mostTries;
       adaptSources(input, reach);
@@ -179,7 +192,7 @@ void Search::descend() {
       bool improved = improveNode(id);
       for (ConvId index : graph.nodes[id].convs)
         if (const Conv &conv = graph.convs[index];
-            conv.isGrouped() && conv.input.node == id && isFree(conv.output.node))
+            conv.isGrouped() && conv.input.node == id && mayFollow(id))
           improved |= improveConv(conv);
       if (improved)
         wakeNeighbours(id);
