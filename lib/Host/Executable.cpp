@@ -18,6 +18,9 @@ using namespace mlir;
 namespace accel {
 namespace {
 
+/// Bytes that are aligned for any element.
+using Buffer = std::vector<int64_t>;
+
 struct Parameter {
   ElementType element = ElementType::I8;
   SmallVector<int64_t> shape;
@@ -32,9 +35,17 @@ struct HostExecutable::State {
   void (*function)(void **) = nullptr;
   SmallVector<Parameter> inputs;
   SmallVector<Parameter> outputs;
+  std::vector<Buffer> constants;
   std::vector<host::Check> checks;
   int64_t loopLimit = 0;
 };
+
+static Buffer makeBuffer(size_t bytes, const void *contents = nullptr) {
+  Buffer buffer(llvm::divideCeil(bytes, sizeof(int64_t)));
+  if (contents)
+    std::memcpy(buffer.data(), contents, bytes);
+  return buffer;
+}
 
 static SmallVector<Parameter> parametersOf(ArrayRef<Type> types) {
   return llvm::map_to_vector(types, [](Type type) {
@@ -100,6 +111,8 @@ llvm::Expected<HostExecutable> HostExecutable::compile(StringRef source, int64_t
     return error;
   state->inputs = parametersOf(segment.getSignature().getInputs());
   state->outputs = parametersOf(segment.getSignature().getResults());
+  for (ArrayRef<char> data : segment.getConstants())
+    state->constants.push_back(makeBuffer(data.size(), data.data()));
   state->checks = segment.getChecks();
   state->loopLimit = loopLimit;
   return HostExecutable(std::move(state));
@@ -117,17 +130,21 @@ llvm::Error HostExecutable::run(ArrayRef<AccelHostBuffer> inputs,
                                 ArrayRef<AccelHostBuffer> outputs) const {
   if (!fit(inputs, state->inputs) || !fit(outputs, state->outputs))
     return llvm::createStringError("the tensors passed to a host segment are not those it takes");
-  // The copies are aligned, and do not overlap.
-  std::vector<std::vector<int64_t>> buffers;
-  for (const Parameter &parameter : llvm::concat<const Parameter>(state->inputs, state->outputs))
-    buffers.emplace_back(llvm::divideCeil(parameter.getBytes(), sizeof(int64_t)));
-  for (auto [buffer, input, parameter] : llvm::zip(buffers, inputs, state->inputs))
-    std::memcpy(buffer.data(), input.data, parameter.getBytes());
-  std::vector<int64_t> &status = buffers.emplace_back(host::StatusWords);
+  // The caller's buffers may be unaligned, or overlap.
+  std::vector<Buffer> copies, results;
+  for (auto [input, parameter] : llvm::zip_equal(inputs, state->inputs))
+    copies.push_back(makeBuffer(parameter.getBytes(), input.data));
+  for (const Parameter &parameter : state->outputs)
+    results.push_back(makeBuffer(parameter.getBytes()));
+  std::array<int64_t, host::StatusWords> status = {};
   status[host::TripsLeft] = state->loopLimit;
 
-  auto pointers = llvm::map_to_vector(buffers, [](auto &buffer) { return buffer.data(); });
-  auto packed = llvm::map_to_vector(pointers, [](int64_t *&pointer) -> void * { return &pointer; });
+  SmallVector<const int64_t *> pointers;
+  for (const Buffer &buffer : llvm::concat<const Buffer>(copies, results, state->constants))
+    pointers.push_back(buffer.data());
+  pointers.push_back(status.data());
+  auto packed =
+      llvm::map_to_vector(pointers, [](const int64_t *&pointer) -> void * { return &pointer; });
   state->function(packed.data());
 
   if (status[host::Fault] != 0) {
@@ -136,8 +153,7 @@ llvm::Error HostExecutable::run(ArrayRef<AccelHostBuffer> inputs,
         after.empty() ? before
                       : llvm::formatv("{0} {1} {2}", before, status[host::Offender], after).str());
   }
-  for (auto [buffer, output, parameter] :
-       llvm::zip(llvm::drop_begin(buffers, inputs.size()), outputs, state->outputs)) {
+  for (auto [buffer, output, parameter] : llvm::zip_equal(results, outputs, state->outputs)) {
     if (parameter.element == ElementType::I48)
       llvm::transform(buffer, buffer.begin(), llvm::SignExtend64<48>);
     std::memcpy(output.data, buffer.data(), parameter.getBytes());

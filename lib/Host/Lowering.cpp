@@ -25,6 +25,7 @@
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/SCF/Transforms/Passes.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/Parser/Parser.h"
@@ -104,8 +105,20 @@ static MemRefType bufferFor(Value tensor) {
   return MemRefType::get(shapeOf(tensor), typeOf(tensor).getElementType());
 }
 
-/// Makes `function` read and write the caller's buffers, and take the status words.
-static void passBuffers(func::FuncOp function) {
+/// The bytes of a large constant, if they are laid out as in a buffer.
+static ArrayRef<char> largeDataOf(arith::ConstantOp op) {
+  auto type = dyn_cast<RankedTensorType>(op.getType());
+  if (!type || type.getNumElements() <= 64 || type.getElementType().isIndex() ||
+      !llvm::is_contained({8U, 16U, 32U, 64U}, type.getElementTypeBitWidth()))
+    return {};
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(op.getValue()))
+    return resource.getData();
+  auto dense = cast<DenseElementsAttr>(op.getValue());
+  return dense.isSplat() ? ArrayRef<char>() : dense.getRawData();
+}
+
+/// Makes `function` read and write the caller's buffers, and gives the constants among them.
+static std::vector<ArrayRef<char>> passBuffers(func::FuncOp function) {
   Block &body = function.front();
   auto builder = ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &body);
   for (BlockArgument input : body.getArguments()) {
@@ -121,8 +134,21 @@ static void passBuffers(func::FuncOp function) {
         builder, Type(), result, body.addArgument(bufferFor(result), function.getLoc()),
         /*restrict=*/true, /*writable=*/true);
   terminator->setOperands({});
+  std::vector<ArrayRef<char>> constants;
+  function.walk([&](arith::ConstantOp op) {
+    if (ArrayRef<char> data = largeDataOf(op); !data.empty()) {
+      constants.push_back(data);
+      builder.setInsertionPointToStart(&body);
+      op.replaceAllUsesWith(bufferization::ToTensorOp::create(
+                                builder, op.getType(), body.addArgument(bufferFor(op), op.getLoc()),
+                                /*restrict=*/true)
+                                .getResult());
+      op.erase();
+    }
+  });
   body.addArgument(MemRefType::get({StatusWords}, builder.getI64Type()), function.getLoc());
   function.setFunctionType(builder.getFunctionType(body.getArgumentTypes(), {}));
+  return constants;
 }
 
 /// A strided `memref.copy` would call a support library.
@@ -148,7 +174,7 @@ LogicalResult Segment::lowerToLoops(StringRef source) {
       failed(decomposeSoftmaxes(function)) || failed(lowerTosa(function)))
     return failure();
   dropSignedness(*module);
-  passBuffers(function);
+  constants = passBuffers(function);
   if (failed(runPasses(
           *module, createReconcileUnrealizedCastsPass(), createConvertElementwiseToLinalgPass(),
           createCanonicalizerPass(), createLinalgElementwiseOpFusionPass(), createCSEPass(),

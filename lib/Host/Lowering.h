@@ -30,7 +30,7 @@ public:
   Segment();
 
   /// Parses and checks `source`, and lowers its function to loops over buffers. That function takes
-  /// a buffer for each input and each result, and then the status words.
+  /// a buffer for each input, each result and each of `getConstants`, and then the status words.
   mlir::LogicalResult lowerToLoops(llvm::StringRef source);
   mlir::LogicalResult lowerToLLVM();
 
@@ -38,6 +38,9 @@ public:
   /// The type of `main` in the source.
   mlir::FunctionType getSignature() const { return signature; }
   llvm::ArrayRef<Check> getChecks() const { return checks; }
+
+  /// The data of large constants, which LLVM would take long to compile. The segment owns it.
+  llvm::ArrayRef<llvm::ArrayRef<char>> getConstants() const { return constants; }
 
   struct Error {
     /// The `layerName` of the op.
@@ -56,6 +59,7 @@ private:
   mlir::func::FuncOp function;
   mlir::FunctionType signature;
   std::vector<Check> checks;
+  std::vector<llvm::ArrayRef<char>> constants;
   Error error;
 };
 
