@@ -83,7 +83,8 @@ public:
   /// `steps` are all 1 if there are none.
   Value slice(Value input, Ints starts, Ints sizes, Ints steps = {});
   Value pad(Value input, Ints before, Ints after, double value);
-  /// Repeats the input to fill `shape`, which has its rank and multiples of its sizes.
+  /// Repeats the input to fill `shape`, which has its rank and, but for a splat, multiples of its
+  /// sizes.
   Value tile(Value input, Ints shape);
   Value concat(mlir::ValueRange inputs, int64_t axis);
 

@@ -76,7 +76,8 @@ static Value rebuildArithmetic(ImportBuilder &builder, const Frame &frame, Opera
     else if (index == 0)
       operand = frame.toMap(builder, operand);
     else if (isa<RescaleOp>(op))
-      operand = builder.tile(operand, shape[Lanes]);
+      operand = builder.constant(shape[Lanes], typeOf(operand).getElementType(),
+                                 getSplatValue(operand).value_or(0));
   }
   return frame.toTensor(builder,
                         builder.clone(op, operands, typeOf(op->getResult(0)).clone(shape)));

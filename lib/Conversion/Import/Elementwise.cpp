@@ -2,6 +2,8 @@
 #include "Evaluate.h"
 #include "Frame.h"
 
+#include "mlir/IR/Matchers.h"
+
 #include <cmath>
 
 using namespace mlir;
@@ -55,6 +57,11 @@ static std::optional<SmallVector<ConstantData>> getAllConstantData(ValueRange va
   return all;
 }
 
+static bool isSplat(Value value) {
+  SplatElementsAttr splat;
+  return matchPattern(value, m_Constant(&splat)) && !splat.getElementType().isUnsignedInteger();
+}
+
 Value ImportBuilder::elementwise(ElementwiseKind kind, ValueRange inputs, Type element,
                                  int64_t shift) {
   if (!element)
@@ -63,8 +70,14 @@ Value ImportBuilder::elementwise(ElementwiseKind kind, ValueRange inputs, Type e
   for (Value input : inputs)
     for (auto [size, own] : llvm::zip_equal(shape, shapeOf(input)))
       size = std::max(size, own);
+  auto type = RankedTensorType::get(shape, element);
+  if (type.getNumElements() > 1 && llvm::all_of(inputs, isSplat)) {
+    auto scalars = llvm::map_to_vector(
+        inputs, [&](Value input) { return tile(input, SmallVector<int64_t>(shape.size(), 1)); });
+    return tile(elementwise(kind, scalars, element, shift), shape);
+  }
   if (auto data = getAllConstantData(inputs))
-    return constant(evaluateElementwise(kind, *data, RankedTensorType::get(shape, element), shift));
+    return constant(evaluateElementwise(kind, *data, type, shift));
 
   Frame frame = Frame::of(leadingOperand(inputs)).resized(shape);
   auto maps =
@@ -102,6 +115,8 @@ Value ImportBuilder::activation(Activation kind, Value input, double alpha) {
 
 Value ImportBuilder::table(Value input, Value entries) {
   Type element = rewriter.getIntegerType(channelsOf(entries) == 256 ? 8 : 32);
+  if (auto data = getAllConstantData({input, entries}))
+    return constant(evaluateTable((*data)[0], (*data)[1], typeOf(input).clone(element)));
   return inOwnFrame(*this, input, [&](Value map) {
     return create<TableOp>(typeOf(map).clone(element), map, entries);
   });
@@ -130,6 +145,9 @@ FailureOr<Value> ImportBuilder::rescale(Value input, Value multiplier, Value shi
                                         const RescaleOptions &options) {
   if (!isConstant(multiplier) || !isConstant(shift))
     return failure();
+  if (auto data = getAllConstantData({input, multiplier, shift}))
+    return constant(
+        evaluateRescale((*data)[0], (*data)[1], (*data)[2], typeOf(input).clone(element), options));
   auto signless = [&](Type type) { return rewriter.getIntegerType(type.getIntOrFloatBitWidth()); };
   Frame frame = frameForFactors(input, {multiplier, shift});
   Value map = frame.toMap(*this, bitcast(input, signless(typeOf(input).getElementType())));

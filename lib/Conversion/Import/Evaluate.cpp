@@ -1,5 +1,7 @@
 #include "Evaluate.h"
 
+#include "accel/Support/FixedPoint.h"
+
 #include <cmath>
 
 using namespace mlir;
@@ -184,6 +186,40 @@ ConstantData evaluateReduction(PoolKind kind, const ConstantData &input, RankedT
     reduce(
         count, [&](int64_t i) { return integerAt(input, i); },
         [&](int64_t a, int64_t b) { return applyToIntegers(step, a, b, 64, 0); });
+  return result.take();
+}
+
+ConstantData evaluateTable(const ConstantData &input, const ConstantData &entries,
+                           RankedTensorType type) {
+  Result result(type);
+  for (int64_t i = 0, size = input.size(); i < size; ++i) {
+    if (input.element == ElementType::I8) {
+      result.set(i, integerAt(entries, integerAt(input, i) - INT8_MIN));
+      continue;
+    }
+    int64_t position = integerAt(input, i) - INT16_MIN, base = integerAt(entries, position / 128);
+    result.set(i, base * 128 + (integerAt(entries, position / 128 + 1) - base) * (position % 128));
+  }
+  return result.take();
+}
+
+ConstantData evaluateRescale(const ConstantData &input, const ConstantData &multiplier,
+                             const ConstantData &shift, RankedTensorType type,
+                             const RescaleOptions &options) {
+  std::vector<int64_t> multipliers = broadcastIndices(type.getShape(), multiplier.type.getShape()),
+                       shifts = broadcastIndices(type.getShape(), shift.type.getShape());
+  unsigned bits = type.getElementTypeBitWidth();
+  int64_t low = options.outputUnsigned ? 0 : llvm::minIntN(bits);
+  int64_t mask = options.inputUnsigned ? (1 << input.type.getElementTypeBitWidth()) - 1 : -1;
+  Result result(type);
+  for (int64_t i = 0, size = input.size(); i < size; ++i) {
+    FixedPointScale scale{static_cast<int32_t>(multiplier[multipliers[i]]),
+                          std::clamp(static_cast<int32_t>(shift[shifts[i]]), 1, 63)};
+    int64_t value = applyScale((integerAt(input, i) & mask) - options.zeroPoints.input, scale,
+                               options.doubleRound);
+    result.set(i,
+               std::clamp(value + options.zeroPoints.output, low, low + (int64_t{1} << bits) - 1));
+  }
   return result.take();
 }
 

@@ -12,6 +12,12 @@ ConstantData evaluateElementwise(ElementwiseKind kind, llvm::ArrayRef<ConstantDa
 /// Combines the elements along the axes on which `type` has size 1.
 ConstantData evaluateReduction(PoolKind kind, const ConstantData &input,
                                mlir::RankedTensorType type);
+ConstantData evaluateTable(const ConstantData &input, const ConstantData &entries,
+                           mlir::RankedTensorType type);
+/// `multiplier` and `shift` broadcast to the shape of `type`.
+ConstantData evaluateRescale(const ConstantData &input, const ConstantData &multiplier,
+                             const ConstantData &shift, mlir::RankedTensorType type,
+                             const RescaleOptions &options);
 ConstantData evaluateEach(const ConstantData &input, llvm::function_ref<double(double)> function);
 
 } // namespace accel

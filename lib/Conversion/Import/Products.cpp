@@ -1,6 +1,7 @@
 // The builder's reductions, dense layers and matmuls, as pools and convs.
 #include "Evaluate.h"
 #include "Frame.h"
+#include "Simplify.h"
 
 using namespace mlir;
 
@@ -45,6 +46,15 @@ static Frame frameAround(ArrayRef<int64_t> shape, FactorTest combined) {
   return frame;
 }
 
+/// The rescale that has only widened `value` from i8, which a conv can then read instead.
+static RescaleOp findWidening(Value value) {
+  Value map = machineMapOf(value);
+  auto widen = map ? map.getDefiningOp<RescaleOp>() : nullptr;
+  return widen && widensExactly(widen) && elementTypeOf(widen.getInput()) == ElementType::I8
+             ? widen
+             : nullptr;
+}
+
 FailureOr<Value> ImportBuilder::reduce(PoolKind kind, Value input, Ints axes, Type element) {
   Type own = typeOf(input).getElementType();
   element = element ? element : own;
@@ -63,13 +73,21 @@ FailureOr<Value> ImportBuilder::reduce(PoolKind kind, Value input, Ints axes, Ty
   std::array kernel = {sizeOn(frame, Lines, combined), sizeOn(frame, Columns, combined)};
   int64_t width = sizeOn(frame, Lanes, combined);
   bool sums = kind == PoolKind::Sum || (kind == PoolKind::Average && own.isFloat());
+  ZeroPoints zeroPoints;
+  if (RescaleOp widen = width > 1 && sums ? findWidening(input) : nullptr) {
+    own = rewriter.getI8Type();
+    zeroPoints.input = widen.getInputZp();
+    auto view = input.getDefiningOp<RelayoutOp>();
+    input = view ? relayout(widen.getInput(), view.getOrder(), typeOf(input).clone(own))
+                 : widen.getInput();
+  }
   if (width > 1 && !(sums && convResultElement(own, own) == element))
     return failure();
 
   Value map = frame.toMap(*this, input);
   if (width > 1) {
     Value ones = constant({channelsOf(map) / width, 1, 1, width}, own, 1);
-    map = conv(map, ones, {}, {});
+    map = conv(map, ones, {}, {}, zeroPoints);
     if (kind == PoolKind::Average)
       map = elementwise(ElementwiseKind::Div, {map, scalarLike(map, static_cast<double>(width))});
   }

@@ -40,13 +40,20 @@ static Value separateShuffle(ImportBuilder &builder, RelayoutOp op) {
   return ordered.toTensor(builder, gatherMap(builder, map, Lanes, entries));
 }
 
+/// If `input` is a splat that `arith` can hold, the same value in another shape.
+static Value resizeSplat(ImportBuilder &builder, Value input, ArrayRef<int64_t> shape) {
+  SplatElementsAttr splat;
+  if (!matchPattern(input, m_Constant(&splat)) || splat.getElementType().isUnsignedInteger())
+    return {};
+  return builder.create<arith::ConstantOp>(splat.resizeSplat(typeOf(input).clone(shape)));
+}
+
 Value ImportBuilder::relayout(Value input, const Relayout &order, RankedTensorType type) {
   if (order.isReshape() && input.getType() == type)
     return input;
-  SplatElementsAttr splat;
-  if (matchPattern(input, m_Constant(&splat)) && splat.getElementType() == type.getElementType() &&
-      !type.getElementType().isUnsignedInteger())
-    return create<arith::ConstantOp>(splat.reshape(type));
+  if (typeOf(input).getElementType() == type.getElementType())
+    if (Value splat = resizeSplat(*this, input, type.getShape()))
+      return splat;
   Value result = create<RelayoutOp>(type, input, order);
   auto op = result.getDefiningOp<RelayoutOp>();
   return op && !op.getSplit().empty() ? separateShuffle(*this, op) : result;
@@ -213,8 +220,8 @@ Value ImportBuilder::pad(Value input, Ints before, Ints after, double value) {
 }
 
 Value ImportBuilder::tile(Value input, Ints shape) {
-  if (std::optional<double> value = getSplatValue(input))
-    return constant(shape, typeOf(input).getElementType(), *value);
+  if (Value splat = resizeSplat(*this, input, shape))
+    return splat;
   return gatherAll(*this, input, 0, [&](int64_t axis) {
     auto size = static_cast<int32_t>(shapeOf(input)[axis]);
     return llvm::map_to_vector(sequence(shape[axis]), [&](int32_t index) { return index % size; });

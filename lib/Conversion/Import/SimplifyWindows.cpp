@@ -35,6 +35,8 @@ static bool isNeutral(Operation *op, double value) {
   if (!pool || pool.getKind() == PoolKind::Sum)
     return value == static_cast<double>(op->getAttrOfType<IntegerAttr>("input_zp").getInt());
   Type element = typeOf(pool).getElementType();
+  if (element.isInteger(1) || element.isUnsignedInteger())
+    return pool.getKind() == PoolKind::Max && value == 0;
   double lowest = element.isFloat()
                       ? -std::numeric_limits<double>::infinity()
                       : static_cast<double>(llvm::minIntN(element.getIntOrFloatBitWidth()));

@@ -1,6 +1,8 @@
 // Imports TOSA's convs, matmul, pools and reductions.
 #include "Patterns.h"
 
+#include "mlir/IR/Matchers.h"
+
 using namespace mlir;
 
 namespace accel {
@@ -152,7 +154,32 @@ static Imported importReduction(Op op, ImportBuilder &builder) {
   return *result;
 }
 
+/// The machine has no 4-bit lanes, so it holds such weights as i8.
+template <typename Op>
+static LogicalResult widenWeights(Op op, PatternRewriter &rewriter) {
+  DenseIntElementsAttr weights, zeroPoint;
+  if (!isImportable(op.getInput().getType()) ||
+      !matchPattern(op.getWeight(), m_Constant(&weights)) ||
+      !matchPattern(op.getWeightZp(), m_Constant(&zeroPoint)) ||
+      !weights.getElementType().isSignlessInteger(4))
+    return rewriter.notifyMatchFailure(op, "has no constant i4 weights");
+  auto widen = [&](DenseIntElementsAttr narrow) {
+    auto wide =
+        narrow.mapValues(rewriter.getI8Type(), [](const APInt &value) { return value.sext(8); });
+    return tosa::ConstOp::create(rewriter, op.getLoc(), wide.getType(), wide);
+  };
+  rewriter.modifyOpInPlace(op, [&] {
+    op.getWeightMutable().assign(widen(weights));
+    op.getWeightZpMutable().assign(widen(zeroPoint));
+  });
+  return success();
+}
+
 void populateTosaTensorPatterns(RewritePatternSet &patterns) {
+  patterns.add(widenWeights<tosa::Conv2DOp>)
+      .add(widenWeights<tosa::Conv3DOp>)
+      .add(widenWeights<tosa::DepthwiseConv2DOp>)
+      .add(widenWeights<tosa::TransposeConv2DOp>);
   addImport(patterns, importAveragePool);
   addImport(patterns, importConv2D);
   addImport(patterns, importConv3D);
