@@ -28,22 +28,14 @@ struct PreparedInput {
       rescale.assign(loadScale(*input.scale, call, chunk));
   }
 
-  ACCEL_INLINE Batch<T> prepare(Batch<T> batch) const {
+  [[gnu::noinline]] Batch<T> read(int64_t pixel) const {
+    Batch<T> batch = loadBatch<T>(type, base, offsets + pixel);
     if constexpr (std::is_integral_v<T>) {
       batch.update([&](Vec<T> x) { return (x - zeroPoint) << leftShift; });
       if (scales)
         rescale.apply(batch);
     }
     return batch;
-  }
-
-  template <typename Element>
-  ACCEL_INLINE Batch<T> readAs(int64_t pixel) const {
-    return prepare(loadBatch<T, Element>(base, offsets + pixel));
-  }
-
-  [[gnu::noinline]] Batch<T> read(int64_t pixel) const {
-    return prepare(loadBatch<T>(type, base, offsets + pixel));
   }
 };
 
@@ -190,8 +182,8 @@ public:
   void run() const {
     forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
       if constexpr (sizeof(T) == 4)
-        if (isUsual())
-          return runUsual(chunk);
+        if (isUsual() && tryUsual(chunk))
+          return;
       runAny(chunk);
     });
   }
@@ -207,29 +199,37 @@ private:
            call.inputs[0].type == type && call.inputs[1].type == type;
   }
 
-  ACCEL_INLINE PreparedInput<T> prepare(size_t index, Chunk chunk) const {
-    PreparedInput<T> input{};
-    input.assign(op.inputs[index], call.inputs[index], offsets[index], call, chunk);
-    return input;
-  }
-
-  void runUsual(Chunk chunk) const {
-    PreparedInput<T> left = prepare(0, chunk), right = prepare(1, chunk);
-    finisher.finish(chunk, [&, adds = op.kind == ElementwiseKind::Add](int64_t pixel) {
-      Batch<T> a = left.template readAs<UsualElement>(pixel);
-      Batch<T> b = right.template readAs<UsualElement>(pixel);
+  bool tryUsual(Chunk chunk) const {
+    ByteRescale rescales[2] = {};
+    if constexpr (std::is_integral_v<T>)
+      if (!rescales[0].assign(op.inputs[0], call, chunk) ||
+          !rescales[1].assign(op.inputs[1], call, chunk))
+        return false;
+    auto reader = [&](int i) ACCEL_INLINE_LAMBDA {
+      return [=, base = addressOf(call.inputs[i], chunk), pixels = offsets[i]](int64_t pixel)
+                 ACCEL_INLINE_LAMBDA {
+                   Batch<T> batch = loadBatch<T, UsualElement>(base, pixels + pixel);
+                   if constexpr (std::is_integral_v<T>)
+                     rescales[i].apply(batch);
+                   return batch;
+                 };
+    };
+    finisher.finish(chunk, [left = reader(0), right = reader(1),
+                            adds = op.kind == ElementwiseKind::Add](int64_t pixel) {
+      Batch<T> a = left(pixel), b = right(pixel);
       if (adds)
         a.update(b, [](Vec<T> x, Vec<T> y) { return x + y; });
       else
         a.update(b, [](Vec<T> x, Vec<T> y) { return x * y; });
       return a;
     });
+    return true;
   }
 
   void runAny(Chunk chunk) const {
     PreparedInput<T> inputs[3];
     for (size_t i = 0; i < op.inputs.size(); ++i)
-      inputs[i] = prepare(i, chunk);
+      inputs[i].assign(op.inputs[i], call.inputs[i], offsets[i], call, chunk);
     finisher.finish(chunk, [&](int64_t pixel) {
       Batch<T> a = inputs[0].read(pixel);
       if (op.kind == ElementwiseKind::Select) {

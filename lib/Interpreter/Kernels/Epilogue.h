@@ -46,6 +46,7 @@ class Finisher {
 public:
   Finisher(const isa::Epilogue &epilogue, const isa::Block &block, const KernelCall &call)
       : epilogue(epilogue), call(call), pixels(block.pixels()),
+        hasDenseLines(call.output.pixelStride == vectorLanes && block.width >= 3),
         offsets(pixelOffsets(call.output, block, call.workspace.outputOffsets)) {
     if (epilogue.clamp) {
       low = bound(epilogue.clamp->low);
@@ -66,11 +67,9 @@ public:
         write(batch, next + pixel);
       }
     };
-    if (isUsual()) {
-      forEachBatch([&](Batch<T> &batch, const int64_t *at) ACCEL_INLINE_LAMBDA {
-        steps.apply(batch);
-        storeBatch<UsualElement>(output, at, batch);
-      });
+    if (sizeof(T) == 4 && isUsual()) {
+      forEachBatch([&](Batch<T> &batch, const int64_t *at)
+                       ACCEL_INLINE_LAMBDA { steps.write(batch, output, at); });
     } else {
       Steps copy = steps;
       forEachBatch([&](Batch<T> &batch, const int64_t *at)
@@ -80,30 +79,57 @@ public:
 
 private:
   static constexpr bool isInteger = std::is_integral_v<T>;
-  using UsualElement = std::conditional_t<isInteger, int8_t, float>;
 
   /// The parameters of one chunk, for the steps that are cheap enough to inline.
   struct Steps {
     Vec<T> bias, zeroPoint, low, high;
     Rescale<T> rescale;
+    SignedBytes lowBytes, highBytes;
     const uint8_t *byteTable;
-    bool scales, ignoresNan;
+    /// How far a batch of bytes reaches if its pixels are neighbours.
+    int64_t denseReach;
+    bool addsBias, scales, addsZeroPoint, ignoresNan;
+    /// Whether the clamp lies within an i8 and is the last step, so that it can act on bytes.
+    bool clampsBytes;
 
-    ACCEL_INLINE void apply(Batch<T> &batch) const {
-      batch.update([&](Vec<T> x) { return x + bias; });
+    ACCEL_INLINE void applyUpToClamp(Batch<T> &batch) const {
+      if (addsBias)
+        batch.update([&](Vec<T> x) { return x + bias; });
       if constexpr (isInteger) {
         if (scales)
           rescale.apply(batch);
-        batch.update([&](Vec<T> x) { return clamp(x + zeroPoint, low, high); });
-        if (byteTable)
-          batch.update([&](Vec<T> x) {
-            return convert<T>(lookUpBytes(byteTable, (convert<int32_t>(x) ^ 128) & 255));
-          });
-      } else {
-        if (ignoresNan)
-          batch.update([&](Floats x) { return x == x ? x : low; });
-        batch.update([&](Floats x) { return clamp(x, low, high); });
+        if (addsZeroPoint)
+          batch.update([&](Vec<T> x) { return x + zeroPoint; });
+      } else if (ignoresNan) {
+        batch.update([&](Floats x) { return x == x ? x : low; });
       }
+    }
+
+    ACCEL_INLINE void applyFromClamp(Batch<T> &batch) const {
+      batch.update([&](Vec<T> x) { return clamp(x, low, high); });
+      if (isInteger && byteTable)
+        batch.update([&](Vec<T> x) {
+          return convert<T>(lookUpBytes(byteTable, (convert<int32_t>(x) ^ 128) & 255));
+        });
+    }
+
+    /// All steps, for an output of bytes or of f32.
+    ACCEL_INLINE void write(Batch<T> &batch, uint8_t *output, const int64_t *at) const {
+      applyUpToClamp(batch);
+      if constexpr (std::is_same_v<T, int32_t>)
+        if (clampsBytes) {
+          auto [a, b, c, d] = batch.pixels;
+          SignedBytes bytes = clamp(packSaturated(a, b, c, d), lowBytes, highBytes);
+          if (at[3] - at[0] == denseReach)
+            return store(output + at[0], bytes);
+          store(output + at[0], bytes.lo.lo);
+          store(output + at[1], bytes.lo.hi);
+          store(output + at[2], bytes.hi.lo);
+          store(output + at[3], bytes.hi.hi);
+          return;
+        }
+      applyFromClamp(batch);
+      storeBatch<std::conditional_t<isInteger, int8_t, float>>(output, at, batch);
     }
   };
 
@@ -126,8 +152,8 @@ private:
 
   ACCEL_INLINE Steps stepsFor(Chunk chunk) const {
     Steps steps{};
-    steps.bias = static_cast<T>(-0.0);
-    if (epilogue.bias)
+    steps.addsBias = epilogue.bias.has_value();
+    if (steps.addsBias)
       steps.bias = load<Vec<T>>(call.scratchpad + *epilogue.bias +
                                 (chunk.row * call.lanes + chunk.lane) * sizeof(T));
     steps.zeroPoint = static_cast<T>(epilogue.zeroPoint);
@@ -138,14 +164,25 @@ private:
     if (steps.scales)
       steps.rescale.assign(loadScale(*epilogue.scale, call, chunk),
                            low >= epilogue.zeroPoint && epilogue.zeroPoint > -(1 << 30));
+    steps.addsZeroPoint = epilogue.zeroPoint != 0;
+    if constexpr (std::is_same_v<T, int32_t>)
+      if (steps.scales && steps.rescale.tryAdding(epilogue.zeroPoint))
+        steps.addsZeroPoint = false;
     if (epilogue.table && byteSize(call.output.type) == 1)
       steps.byteTable = call.scratchpad + *epilogue.table;
+    if constexpr (isInteger) {
+      steps.clampsBytes = !epilogue.table && low >= INT8_MIN && high <= INT8_MAX;
+      steps.denseReach = hasDenseLines ? 3 * vectorLanes : INT64_MIN;
+      steps.lowBytes = static_cast<int8_t>(low);
+      steps.highBytes = static_cast<int8_t>(high);
+    }
     return steps;
   }
 
   [[gnu::noinline]] void writeAny(const Steps &steps, Batch<T> batch, uint8_t *output,
                                   const int64_t *at) const {
-    steps.apply(batch);
+    steps.applyUpToClamp(batch);
+    steps.applyFromClamp(batch);
     if constexpr (!isInteger)
       activate(batch, epilogue.activation, epilogue.alpha);
     else if (epilogue.table && !steps.byteTable)
@@ -157,6 +194,8 @@ private:
   const isa::Epilogue &epilogue;
   const KernelCall &call;
   int64_t pixels;
+  /// Whether the pixels of a line are neighbours, and a batch meets two lines at most.
+  bool hasDenseLines;
   const int64_t *offsets;
   T low = bound(-infinity);
   T high = bound(infinity);

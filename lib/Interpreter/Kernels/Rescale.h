@@ -51,7 +51,7 @@ struct Rescale<int64_t> {
 template <>
 struct Rescale<int32_t> {
   struct Half {
-    LanePairs multipliers;
+    LanePairs multipliers, shifts;
     /// What a value that is not negative adds before the shift.
     LanePairs round;
     /// 2^31 where a negative value adds that much less, which is also the value's sign bit.
@@ -70,7 +70,8 @@ struct Rescale<int32_t> {
       auto select = [&](Ints lanes) { return bitCast<LanePairs>(lanes) >> position & UINT32_MAX; };
       half.multipliers = select(scale.multipliers);
       half.signBits = select(signBits);
-      half.round = (LanePairs(1) << select(scale.shifts - 1)) + (half.signBits >> 1);
+      half.shifts = select(scale.shifts);
+      half.round = (LanePairs(1) << (half.shifts - 1)) + (half.signBits >> 1);
       half.shortfall = select(max(32 - scale.shifts, Ints(0)));
     };
     assignHalf(even, 0);
@@ -78,6 +79,15 @@ struct Rescale<int32_t> {
     excess = max(scale.shifts - 32, Ints(0));
     hasShortShifts = anyOf(scale.shifts < 32);
     needsSigns = anyOf((dropsNegatives ? signBits & scale.multipliers : signBits) < 0);
+  }
+
+  /// Makes `apply` add `addend` to its results, if the 64-bit sums have room for that.
+  ACCEL_INLINE bool tryAdding(int32_t addend) {
+    if (addend < -256 || addend > 256 || anyOf(excess > 20))
+      return false;
+    even.round += LanePairs(addend) << even.shifts;
+    odd.round += LanePairs(addend) << odd.shifts;
+    return true;
   }
 
   ACCEL_INLINE void apply(Batch<int32_t> &batch) const {
@@ -106,6 +116,44 @@ private:
     return __builtin_shufflevector(scale(even, values), scale(odd, values >> 32), 1, 17, 3, 19, 5,
                                    21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31) >>
            excess;
+  }
+};
+
+/// `scale((x - zeroPoint) << leftShift)` of an i8, in 32 bits throughout. A difference has nine
+/// bits, so the multiplier can be split into a whole factor and a fraction of up to 22 bits.
+struct ByteRescale {
+  Ints zeroPoint, whole, fraction, fractionBits, round, signRound;
+  bool hasFraction, needsSigns;
+
+  /// Returns false if the parameters do not allow the split.
+  ACCEL_INLINE bool assign(const isa::Input &input, const KernelCall &call, Chunk chunk) {
+    ScaleLanes scale = input.scale ? loadScale(*input.scale, call, chunk) : ScaleLanes{1 << 22, 22};
+    fractionBits = scale.shifts - input.leftShift;
+    if (input.zeroPoint != static_cast<int8_t>(input.zeroPoint) ||
+        anyOf((fractionBits < 1) | (fractionBits > 22)) || input.leftShift > 23)
+      return false;
+    zeroPoint = input.zeroPoint;
+    whole = scale.multipliers >> fractionBits;
+    fraction = scale.multipliers - (whole << fractionBits);
+    Ints secondRound = (scale.shifts > 31) & (scale.doubleRound ? 1 << 30 >> input.leftShift : 0);
+    round = (Ints(1) << (fractionBits - 1)) + secondRound;
+    signRound = 2 * secondRound;
+    hasFraction = anyOf(fraction != 0);
+    needsSigns = anyOf(signRound != 0);
+    return true;
+  }
+
+  ACCEL_INLINE void apply(Batch<int32_t> &batch) const {
+    batch.update([&](Ints x) { return x - zeroPoint; });
+    auto scale = [&](Ints x, Ints rounding) ACCEL_INLINE_LAMBDA {
+      return x * whole + ((x * fraction + rounding) >> fractionBits);
+    };
+    if (!hasFraction)
+      batch.update([&](Ints x) { return x * whole; });
+    else if (!needsSigns)
+      batch.update([&](Ints x) { return scale(x, round); });
+    else
+      batch.update([&](Ints x) { return scale(x, x < 0 ? round - signRound : round); });
   }
 };
 

@@ -16,6 +16,7 @@ using Floats = Vec<float>;
 using Doubles = Vec<double>;
 /// Other views of the 64 bytes of `Ints`.
 using Bytes = Vec<uint8_t, 64>;
+using SignedBytes = Vec<int8_t, 64>;
 using Shorts = Vec<int16_t, 32>;
 using LanePairs = Vec<uint64_t, 8>;
 
@@ -56,6 +57,14 @@ ACCEL_INLINE Vec<T, 2 * Lanes> join(Vec<T, Lanes> low, Vec<T, Lanes> high) {
   return [&]<int... I>(std::integer_sequence<int, I...>) ACCEL_INLINE_LAMBDA {
     return __builtin_shufflevector(low, high, I...);
   }(std::make_integer_sequence<int, 2 * Lanes>{});
+}
+
+/// Lane i of the result is lane `source(i)` of `value`.
+template <typename T, int Lanes, typename Source>
+ACCEL_INLINE Vec<T, Lanes> shuffle(Vec<T, Lanes> value, Source source) {
+  return [&]<int... I>(std::integer_sequence<int, I...>) ACCEL_INLINE_LAMBDA {
+    return __builtin_shufflevector(value, value, Source{}(I)...);
+  }(std::make_integer_sequence<int, Lanes>{});
 }
 
 template <typename V>

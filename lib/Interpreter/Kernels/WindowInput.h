@@ -6,15 +6,6 @@
 
 namespace accel::interpreter::ACCEL_LEVEL {
 
-/// From `Depth` pixels in a row, the words that hold one lane of each.
-template <int Depth, typename Pixels>
-ACCEL_INLINE Ints interleave(Pixels pixels) {
-  return [&]<int... I>(std::integer_sequence<int, I...>) ACCEL_INLINE_LAMBDA {
-    return bitCast<Ints>(
-        __builtin_shufflevector(pixels, pixels, (I % Depth * vectorLanes + I / Depth)...));
-  }(std::make_integer_sequence<int, Depth * vectorLanes>{});
-}
-
 /// A vector of words for each position of the two axes' plans. Each word bundles the values of
 /// `Products::depth` taps along x, so one multiplication serves them all.
 template <typename Products>

@@ -45,7 +45,42 @@ void convolve(const isa::Depthwise &op, const KernelCall &call) {
   });
 }
 
+/// One tap on each pixel, as in a batch norm, needs no packing.
+template <typename T, typename Element>
+void scaleChannels(const isa::Depthwise &op, const KernelCall &call) {
+  const int64_t *offsets = pixelOffsets(call.inputs[0], op.block, call.workspace.inputOffsets[0]);
+  Finisher<T> finisher(op.epilogue, op.block, call);
+  forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
+    const uint8_t *input = addressOf(call.inputs[0], chunk);
+    Vec<T> weights = widen<T, Element>(call.scratchpad + op.weights +
+                                       (chunk.row * call.lanes + chunk.lane) * sizeof(Element)) -
+                     static_cast<T>(op.weightZeroPoint);
+    Vec<T> initial = weights * static_cast<T>(-op.inputZeroPoint);
+    finisher.finish(chunk, [=](int64_t pixel) {
+      Batch<T> batch = loadBatch<T, Element>(input, offsets + pixel);
+      batch.update([&](Vec<T> x) {
+        if constexpr (std::is_integral_v<T>)
+          return dotPairs(initial, x, weights & 0xffff);
+        else
+          return x * weights;
+      });
+      return batch;
+    });
+  });
+}
+
+inline bool isPointwise(const isa::WindowAxis &axis, int64_t outputs) {
+  return axis.kernel == 1 && axis.stride == 1 && axis.pad == 0 && axis.inputSize >= outputs;
+}
+
 inline void depthwise(const isa::Depthwise &op, const KernelCall &call) {
+  if (isPointwise(op.window.y, op.block.height) && isPointwise(op.window.x, op.block.width) &&
+      op.weightType == op.input.type) {
+    if (op.input.type == ElementType::I8)
+      return scaleChannels<int32_t, int8_t>(op, call);
+    if (op.input.type == ElementType::F32)
+      return scaleChannels<float, float>(op, call);
+  }
   withProducts(op, sumTypeOf(op.input.type),
                [&]<typename Products>(Products) { convolve<Products>(op, call); });
 }
@@ -125,8 +160,41 @@ void poolAs(const isa::Pool &op, const KernelCall &call) {
   });
 }
 
+/// The maximum of bytes, four taps to a word.
+inline void poolLargestBytes(const isa::Pool &op, const KernelCall &call) {
+  WindowInput<QuadProducts> input(op.window, op.block, 0, call);
+  Finisher<int32_t> finisher(op.epilogue, op.block, call);
+  // Clears the bytes that lie past the window's right edge.
+  uint32_t *masks = call.workspace.packedWeights.take<uint32_t>(input.size());
+  for (int64_t tap = 0, kx = 0, kernelX = op.window.x.kernel; tap < input.size(); ++tap) {
+    masks[tap] = UINT32_MAX >> 8 * std::max<int64_t>(kx + 4 - kernelX, 0);
+    kx = kx + 4 < kernelX ? kx + 4 : 0;
+  }
+  constexpr uint8_t toUnsigned = std::is_signed_v<QuadElement> ? 128 : 0;
+  const int32_t zeroPoint = op.inputZeroPoint + QuadProducts::biasOf(op.input.type) + toUnsigned;
+  auto largest = [](Ints a, Ints b) ACCEL_INLINE_LAMBDA {
+    return bitCast<Ints>(max(bitCast<Bytes>(a), bitCast<Bytes>(b)));
+  };
+  forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
+    input.pack(chunk);
+    finisher.finish(chunk, [=, fold = input.folder()](int64_t pixel) {
+      Batch<int32_t> batch =
+          fold(pixel, Batch<int32_t>{}, [&](Ints a, Ints words, int64_t tap) ACCEL_INLINE_LAMBDA {
+            return largest(a, bitCast<Ints>(bitCast<Bytes>(words) ^ toUnsigned) & masks[tap]);
+          });
+      batch.update([&](Ints a) {
+        a = largest(a, a >> 16);
+        return (largest(a, a >> 8) & 255) - zeroPoint;
+      });
+      return batch;
+    });
+  });
+}
+
 inline void pool(const isa::Pool &op, const KernelCall &call) {
-  if (isFloat(op.input.type))
+  if (op.kind == PoolKind::Max && byteSize(op.input.type) == 1 && !op.resume)
+    poolLargestBytes(op, call);
+  else if (isFloat(op.input.type))
     poolAs<FloatProducts>(op, call);
   else
     poolAs<IntegerProducts<int32_t>>(op, call);

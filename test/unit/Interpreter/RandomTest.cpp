@@ -52,6 +52,8 @@ public:
   isa::Operation depthwise() {
     isa::Depthwise op{.block = block()};
     op.window = window(op.block, factors(op));
+    if (oneIn(5))
+      op.window = {{op.block.height}, {op.block.width}};
     op.input = input(op.input.type, inputBlock(op.window, op.block.rows));
     op.weights = random(op.weightType, op.block.rows * op.window.taps() * bench.lanes);
     finish(op, sumTypeOf(op.input.type), &op.input);
@@ -257,7 +259,7 @@ private:
   /// Shifts that are all long, or all short, or garbage.
   isa::Scale scale(int64_t rows) {
     auto [low, high] =
-        pick<std::pair<int, int>>({{32, 44}, {36, 54}, {9, 31}, {28, 36}, {-128, 127}});
+        pick<std::pair<int, int>>({{32, 44}, {36, 54}, {9, 31}, {8, 22}, {28, 36}, {-128, 127}});
     int64_t address = std::ssize(bench.contents[0]);
     std::vector<double> values(bench.lanes);
     for (int64_t row = 0; row < rows; ++row) {
