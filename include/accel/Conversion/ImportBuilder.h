@@ -28,6 +28,9 @@ struct Sliding {
   std::array<int64_t, 4> pad = {0, 0, 0, 0};
 };
 
+/// How many of the taps of the window at `position` meet one of the `size` pixels.
+int64_t countPixels(const WindowAxis &window, int64_t position, int64_t size);
+
 struct ZeroPoints {
   int64_t input = 0;
   int64_t weights = 0;

@@ -119,8 +119,7 @@ static LogicalResult sumNarrowPixels(PoolOp op, PatternRewriter &rewriter) {
   return success();
 }
 
-/// How many of the taps of the window at `position` meet one of the `size` pixels.
-static int64_t countPixels(const WindowAxis &window, int64_t position, int64_t size) {
+int64_t countPixels(const WindowAxis &window, int64_t position, int64_t size) {
   return llvm::count_if(llvm::seq(window.kernel), [&](int64_t tap) {
     int64_t pixel = position * window.stride - window.padBefore + tap * window.dilation;
     return pixel >= 0 && pixel < size;

@@ -1,5 +1,4 @@
 // Recovers TOSA's rescale and integer average from the arithmetic that they are lowered to.
-#include "Loops.h"
 #include "Patterns.h"
 #include "Steps.h"
 
@@ -242,7 +241,7 @@ static std::optional<Step> matchAverage(const Scaling &scaling, const Saturation
   auto [lines, columns] = windowOf(pool);
   Ints from = shapeOf(pool.getInput()), to = shapeOf(pool);
   std::optional<Grid> counts = Grid::generate(none.type, {1, to[1], to[2], 1}, [&](Ints point) {
-    return tapsInside(lines, from[1], point[1]) * tapsInside(columns, from[2], point[2]);
+    return countPixels(lines, point[1], from[1]) * countPixels(columns, point[2], from[2]);
   });
   if (!counts || !allWithin(*counts, 1, INT32_MAX))
     return std::nullopt;

@@ -127,13 +127,6 @@ Value Plane::trim(ImportBuilder &builder, Value input) const {
   return builder.slice(input, {0, 0, 0, 0}, shape);
 }
 
-int64_t tapsInside(const WindowAxis &window, int64_t pixels, int64_t position) {
-  return llvm::count_if(llvm::seq(window.kernel), [&](int64_t tap) {
-    int64_t pixel = position * window.stride + tap * window.dilation - window.padBefore;
-    return pixel >= 0 && pixel < pixels;
-  });
-}
-
 Value dropRepeats(ImportBuilder &builder, Value value) {
   if (std::optional<double> splat = getSplatValue(value))
     return builder.scalarLike(value, *splat);

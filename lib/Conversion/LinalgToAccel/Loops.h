@@ -60,9 +60,6 @@ struct Plane {
   mlir::Value trim(ImportBuilder &builder, mlir::Value input) const;
 };
 
-/// How many taps of the window at `position` lie on one of `pixels` pixels, not in the padding.
-int64_t tapsInside(const WindowAxis &window, int64_t pixels, int64_t position);
-
 /// `value`, cut to size 1 along every axis where it is a constant that does not change.
 mlir::Value dropRepeats(ImportBuilder &builder, mlir::Value value);
 

@@ -101,7 +101,7 @@ static Value absorbPadding(ImportBuilder &builder, const Reduction &r, const Pla
       entries = entries.drop_back();
     if (llvm::is_contained(entries, -1) ||
         llvm::any_of(llvm::seq(plane.positions[axis]), [&](int64_t position) {
-          return tapsInside(window, std::ssize(entries), position) == 0;
+          return countPixels(window, position, std::ssize(entries)) == 0;
         }))
       return input;
     padded.pad[2 * axis] = window.padBefore;
