@@ -1,0 +1,35 @@
+// Tiles a graph of layers, gives everything an address, and orders the instructions.
+#ifndef ACCEL_SCHEDULE_SCHEDULE_H
+#define ACCEL_SCHEDULE_SCHEDULE_H
+
+#include "accel/Schedule/Graph.h"
+
+#include "llvm/Support/Error.h"
+
+namespace accel::schedule {
+
+/// A memory of the target is too small.
+struct DoesNotFit : llvm::ErrorInfo<DoesNotFit> {
+  static char ID;
+
+  DoesNotFit(int32_t layer, std::string reason) : layer(layer), reason(std::move(reason)) {}
+  void log(llvm::raw_ostream &os) const override { os << reason; }
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+
+  /// Index into the program's layers, or -1 if no one layer is the cause.
+  int32_t layer;
+  std::string reason;
+};
+
+struct Scheduled {
+  isa::Program program;
+  int64_t cycles = 0;
+};
+
+/// The fastest program among a few strategies. With `withConstants` off it has the right timing,
+/// and no weights.
+llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, bool withConstants = true);
+
+} // namespace accel::schedule
+
+#endif // ACCEL_SCHEDULE_SCHEDULE_H

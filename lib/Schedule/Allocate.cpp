@@ -1,0 +1,222 @@
+#include "Allocate.h"
+
+#include "accel/ISA/Timing.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <limits>
+
+namespace accel::schedule {
+namespace {
+
+constexpr int64_t unlimited = std::numeric_limits<int64_t>::max() / 2;
+
+/// For each task, roughly the cycles of work that `core` has before it.
+std::vector<int64_t> workBefore(const Target &target, const Stream &stream, int32_t core) {
+  std::vector<int64_t> work = {0};
+  work.reserve(stream.tasks.size() + 1);
+  for (const Task &task : stream.tasks) {
+    const isa::Operation &operation = task.instruction.operation;
+    bool counts = task.core == core && isa::unitOf(operation) != isa::Unit::Drain;
+    work.push_back(work.back() + (counts ? isa::timeOf(operation, target, core).busy : 0));
+  }
+  return work;
+}
+
+/// Packs long-lived buffers, the largest first, each at the lowest address that is free from well
+/// before its life to well after it, or else for as long around it as any address is.
+class Packer {
+public:
+  Packer(std::vector<Buffer *> buffers, llvm::ArrayRef<int64_t> work)
+      : buffers(std::move(buffers)), work(work) {
+    llvm::stable_sort(this->buffers, [](Buffer *a, Buffer *b) { return a->size > b->size; });
+  }
+
+  /// Keeps up to `slack` cycles between two uses of an address.
+  bool pack(int64_t capacity, int64_t slack, bool leaveReserve) {
+    for (auto [count, buffer] : llvm::enumerate(buffers)) {
+      findNeighbours(*buffer, llvm::ArrayRef(buffers).take_front(count), slack);
+      int64_t ceiling = capacity - (leaveReserve ? buffer->reserve : 0);
+      for (int64_t gap = slack;; gap = gap > leastSlack ? gap / 2 : 0) {
+        buffer->address = lowestFree(buffer->size, gap);
+        if (buffer->address + buffer->size <= ceiling)
+          break;
+        if (gap == 0)
+          return false;
+      }
+    }
+    return true;
+  }
+
+private:
+  static constexpr int64_t leastSlack = 256;
+  struct Neighbour {
+    int64_t begin, end;
+    /// The cycles between its life and the buffer's; negative if they overlap.
+    int64_t distance;
+  };
+
+  void findNeighbours(const Buffer &buffer, llvm::ArrayRef<Buffer *> placed, int64_t slack) {
+    neighbours.clear();
+    for (const Buffer *other : placed) {
+      Interval both = buffer.life.intersect(other->life);
+      int64_t distance = both.empty() ? work[both.begin] - work[both.end] : -1;
+      if (distance < slack)
+        neighbours.push_back({other->address, other->address + other->size, distance});
+    }
+    llvm::sort(neighbours, [](Neighbour a, Neighbour b) { return a.begin < b.begin; });
+  }
+
+  int64_t lowestFree(int64_t size, int64_t gap) const {
+    int64_t address = 0;
+    for (Neighbour neighbour : neighbours) {
+      if (neighbour.begin >= address + size)
+        break;
+      if (neighbour.distance < gap)
+        address = std::max(address, neighbour.end);
+    }
+    return address;
+  }
+
+  std::vector<Buffer *> buffers;
+  llvm::ArrayRef<int64_t> work;
+  std::vector<Neighbour> neighbours;
+};
+
+/// When each part of a scratchpad was last in use.
+class UseMap {
+public:
+  explicit UseMap(int64_t capacity) : spans{{0, 0}, {capacity, 0}} {}
+
+  void use(int64_t begin, int64_t end, int32_t until) {
+    if (begin == end)
+      return;
+    auto before = [](Span span, int64_t address) { return span.begin < address; };
+    auto first = llvm::lower_bound(spans, begin, before), last = llvm::lower_bound(spans, end, before);
+    if (last->begin != end) {
+      Span tail = {end, std::prev(last)->until};
+      spans.insert(spans.erase(first, last), {{begin, until}, tail});
+    } else {
+      spans.insert(spans.erase(first, last), {begin, until});
+    }
+  }
+  void use(const Buffer &buffer) {
+    use(buffer.address, buffer.address + buffer.size, buffer.life.end);
+  }
+
+  /// The address of `size` bytes that have been free since the earliest task, if that is no later
+  /// than `now`. With `lowest` the first that is free at all.
+  std::optional<int64_t> find(int64_t size, int32_t now, bool lowest) const {
+    std::optional<int64_t> best;
+    int32_t limit = now;
+    for (size_t first = 0; spans[first].begin + size <= spans.back().begin;) {
+      int32_t until = 0;
+      size_t latest = first;
+      for (size_t i = first; spans[i].begin < spans[first].begin + size && until <= limit; ++i)
+        if (spans[i].until >= until)
+          until = spans[latest = i].until;
+      if (until <= limit) {
+        best = spans[first].begin;
+        limit = until - 1;
+        if (lowest)
+          break;
+      }
+      first = latest + 1;
+    }
+    return best;
+  }
+
+private:
+  /// Ends where the next begins.
+  struct Span {
+    int64_t begin;
+    int32_t until;
+  };
+  std::vector<Span> spans;
+};
+
+/// Places transient buffers as they come, round the packed ones. Both lists are by birth.
+bool placeTransients(llvm::ArrayRef<Buffer *> transients, llvm::ArrayRef<Buffer *> packed,
+                     int64_t capacity, bool lowest) {
+  UseMap map(capacity);
+  for (Buffer *buffer : transients) {
+    for (; !packed.empty() && packed.front()->life.begin < buffer->life.end; packed = packed.drop_front())
+      map.use(*packed.front());
+    std::optional<int64_t> address = map.find(std::max<int64_t>(buffer->size, 1), buffer->life.begin, lowest);
+    if (!address)
+      return false;
+    buffer->address = *address;
+    map.use(*buffer);
+  }
+  return true;
+}
+
+bool allocateScratchpad(const Target &target, Stream &stream, int32_t core) {
+  std::vector<Buffer *> packed, transients;
+  for (Buffer &buffer : stream.buffers)
+    if (buffer.core == core && buffer.memory == isa::Memory::Scratchpad)
+      (buffer.transient ? transients : packed).push_back(&buffer);
+  for (std::vector<Buffer *> *buffers : {&packed, &transients})
+    llvm::stable_sort(*buffers, [](Buffer *a, Buffer *b) { return a->life.begin < b->life.begin; });
+  int64_t capacity = target.deviceOf(core).scratchpadBytes / target.lanes * target.lanes;
+  std::vector<int64_t> work = workBefore(target, stream, core);
+  Packer packer(packed, work);
+  // No more slack is of use than the time that it takes to refill the scratchpad.
+  for (auto slack = static_cast<int64_t>(isa::dramCycles(target, capacity)); slack >= 256; slack /= 3)
+    if (packer.pack(capacity, slack, true) && placeTransients(transients, packed, capacity, false))
+      return true;
+  return (packer.pack(capacity, 0, true) || packer.pack(capacity, 0, false)) &&
+         (placeTransients(transients, packed, capacity, false) ||
+          placeTransients(transients, packed, capacity, true));
+}
+
+/// The host writes and reads its tensors between phases, so they live that long.
+void extendToHostSteps(const Graph &graph, Stream &stream) {
+  for (auto [number, phase] : llvm::enumerate(graph.program.phases)) {
+    auto next = llvm::partition_point(
+        stream.tasks, [&](const Task &task) { return task.phase < static_cast<int32_t>(number); });
+    auto start = static_cast<int32_t>(next - stream.tasks.begin());
+    auto extend = [&](const auto &step) {
+      if constexpr (requires { step.address; }) {
+        Buffer &buffer = stream.buffers[stream.dramBuffers[step.address]];
+        buffer.life = buffer.life.hull({start, start + 1});
+      }
+    };
+    for (const isa::HostStep &step : phase.host)
+      std::visit(extend, step);
+  }
+}
+
+} // namespace
+
+bool allocateScratchpads(const Target &target, Stream &stream) {
+  for (int32_t core = 0; core < target.numCores(); ++core)
+    if (!allocateScratchpad(target, stream, core))
+      return false;
+  return true;
+}
+
+std::vector<int64_t> allocateDram(const Graph &graph, Stream &stream) {
+  const Target &target = graph.target();
+  extendToHostSteps(graph, stream);
+  std::vector<int64_t> used(target.devices.size());
+  // Nothing orders one core's accesses after another's, so each has a region of its own.
+  for (int32_t core = 0; core < target.numCores(); ++core) {
+    std::vector<Buffer *> buffers;
+    for (auto [tensor, buffer] : llvm::zip_equal(graph.tensors, stream.dramBuffers))
+      if (buffer >= 0 && tensor.core == core && tensor.constant.data.empty())
+        buffers.push_back(&stream.buffers[buffer]);
+    std::vector<int64_t> work = workBefore(target, stream, core);
+    work.push_back(work.back());
+    auto slack = static_cast<int64_t>(isa::dramCycles(target, target.deviceOf(core).scratchpadBytes));
+    Packer(buffers, work).pack(unlimited, slack, false);
+    int64_t &end = used[target.deviceIndexOf(core)], base = end;
+    for (Buffer *buffer : buffers) {
+      buffer->address += base;
+      end = std::max(end, buffer->address + buffer->size);
+    }
+  }
+  return used;
+}
+
+} // namespace accel::schedule

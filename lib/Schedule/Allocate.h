@@ -1,0 +1,19 @@
+// Gives buffers their addresses.
+#ifndef ACCEL_LIB_SCHEDULE_ALLOCATE_H
+#define ACCEL_LIB_SCHEDULE_ALLOCATE_H
+
+#include "Stream.h"
+
+namespace accel::schedule {
+
+/// Places the scratchpad buffers of every core, or returns false. An instruction waits for the
+/// earlier users of its addresses, so a buffer goes where nothing has been for the longest time.
+bool allocateScratchpads(const Target &target, Stream &stream);
+
+/// Places the DRAM buffers of the tensors that are not constant, and returns the bytes that they
+/// take on each device.
+std::vector<int64_t> allocateDram(const Graph &graph, Stream &stream);
+
+} // namespace accel::schedule
+
+#endif // ACCEL_LIB_SCHEDULE_ALLOCATE_H

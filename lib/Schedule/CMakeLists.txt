@@ -1,0 +1,21 @@
+accel_library(AccelSchedule
+  Allocate.cpp
+  Constants.cpp
+  Dependences.cpp
+  Emit.cpp
+  EmitConv.cpp
+  EmitMove.cpp
+  EmitVector.cpp
+  Geometry.cpp
+  Graph.cpp
+  Order.cpp
+  Planner.cpp
+  Profile.cpp
+  Schedule.cpp
+  StageModel.cpp
+  Stream.cpp
+  StreamBuilder.cpp
+  Stripes.cpp
+  Tiling.cpp
+  LINK AccelISA
+)

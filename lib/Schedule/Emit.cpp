@@ -1,0 +1,87 @@
+#include "Emit.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace accel::schedule {
+
+int64_t LayerEmitter::place(int64_t key, int64_t size, llvm::function_ref<void(int64_t)> load) {
+  if (!tiling.holdParameters) {
+    int64_t address = builder.newBuffer(isa::Memory::Scratchpad, size, true, output.core);
+    load(address);
+    return address;
+  }
+  if (!heldBuffer)
+    heldBuffer = builder.newBuffer(isa::Memory::Scratchpad, 0, false, output.core);
+  auto [entry, isNew] = held.try_emplace(key);
+  if (isNew)
+    load(entry->second = builder.grow(*heldBuffer, size));
+  return entry->second;
+}
+
+int64_t LayerEmitter::placeBlock(int64_t key, const ParameterBlock &block, int64_t size) {
+  return place(key, size, [&](int64_t address) {
+    auto [entry, isNew] = inDram.try_emplace(key);
+    if (isNew)
+      entry->second = builder.newParameters(block, size);
+    builder.loadParameters(entry->second, address, size);
+  });
+}
+
+void LayerEmitter::bindParameters(isa::Operation &operation, Interval rows) {
+  if (layer.parameters.empty())
+    return;
+  // Rows that have nothing of their own share one block.
+  if (parameterBytes(layer, 1) == parameterBytes(layer, 0))
+    rows = {};
+  int64_t block = placeBlock(-1 - rows.begin, {0, index, rows}, parameterBytes(layer, rows.size()));
+  llvm::SmallVector<int64_t> addresses;
+  for (const Parameter &parameter : layer.parameters)
+    addresses.push_back(std::exchange(block, block + parameter.bytesOf(rows.size())));
+  forEachAddress(operation, [](int64_t) {}, [&](int64_t &address) { address = addresses[address]; });
+}
+
+llvm::SmallVector<Interval> LayerEmitter::chunksWithinSegments() const {
+  llvm::SmallVector<Interval> chunks;
+  for (int32_t row = 0; row < output.rows; row = chunks.back().end) {
+    int32_t rows = output.rows - row;
+    for (const Input &input : layer.inputs)
+      rows = std::min(rows, input.from(row).rows);
+    chunks.append(splitEvenly({row, row + rows}, tiling.rows));
+  }
+  return chunks;
+}
+
+static std::unique_ptr<LayerEmitter> makeEmitter(StreamBuilder &builder, const Stage::Member &member) {
+  const Layer &layer = builder.graph.layers[member.layer];
+  if (std::holds_alternative<Conv>(layer.work))
+    return makeConvEmitter(builder, member);
+  if (std::holds_alternative<Move>(layer.work))
+    return makeMoveEmitter(builder, member);
+  return makeVectorEmitter(builder, member);
+}
+
+Stream emitPlan(const Graph &graph, const Plan &plan) {
+  StreamBuilder builder(graph, plan);
+  for (auto [index, stage] : llvm::enumerate(plan.stages)) {
+    auto emitters = llvm::map_to_vector(
+        stage.members, [&](const Stage::Member &member) { return makeEmitter(builder, member); });
+    for (size_t step = 0; step < stage.members.front().progress.size(); ++step) {
+      for (auto [member, emitter] : llvm::zip_equal(stage.members, emitters)) {
+        builder.enter(static_cast<int32_t>(index), member.layer);
+        Interval stripe = {step == 0 ? 0 : member.progress[step - 1], member.progress[step]};
+        int32_t width = domainOf(graph, graph.layers[member.layer]).width;
+        for (Interval lines : splitEvenly(stripe, member.tiling.lines))
+          for (Interval columns : splitEvenly({0, width}, member.tiling.columns))
+            emitter->emitTile(lines, columns);
+      }
+    }
+  }
+  // The host may pass a tensor through DRAM that no instruction touches.
+  for (auto [index, tensor] : llvm::enumerate(graph.tensors))
+    if (tensor.external)
+      builder.locateInDram(static_cast<int32_t>(index));
+  return builder.take();
+}
+
+} // namespace accel::schedule

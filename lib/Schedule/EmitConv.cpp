@@ -1,0 +1,186 @@
+// Emits a conv: for each chunk of output rows, its products and then a drain.
+#include "Emit.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace accel::schedule {
+namespace {
+
+using isa::Operand;
+
+class ConvEmitter : public LayerEmitter {
+public:
+  ConvEmitter(StreamBuilder &builder, const Stage::Member &member);
+  void emitTile(Interval lines, Interval columns) override;
+
+private:
+  struct Chunk {
+    Interval rows;
+    std::vector<Product> products;
+    std::vector<isa::Gate> gates;
+  };
+
+  isa::Gate gateOf(const Product &product) const;
+  int64_t placeWeights(const Product &product, int64_t key);
+  void loadComputedWeights(const Product &product, int64_t address);
+  Box inputOf(const Box &box, Interval tapsY, Interval tapsX) const;
+  Operand fetch(const Box &tile, const Product &product, const Box &needed);
+  void emitProduct(const Box &box, const Product &product, isa::Matmul matmul, const Operand &sums);
+
+  const Conv &conv;
+  const Input &input;
+  /// The lines of an image, on each side. A conv that reads line for line sees one tall image.
+  int32_t outputHeight;
+  isa::WindowAxis windowY;
+  std::vector<Chunk> chunks;
+  /// The parts of the input that this tile has fetched.
+  llvm::SmallVector<std::pair<Box, Operand>> fetched;
+};
+
+ConvEmitter::ConvEmitter(StreamBuilder &builder, const Stage::Member &member)
+    : LayerEmitter(builder, member), conv(std::get<Conv>(layer.work)), input(layer.inputs.front()),
+      outputHeight(output.height), windowY(layer.window.y) {
+  if (readsLineForLine(graph, layer))
+    outputHeight = windowY.inputSize = output.lines();
+  for (Interval rows : splitEvenly({0, output.rows}, tiling.rows)) {
+    Chunk &chunk = chunks.emplace_back(rows, productsOf(graph, layer, tiling, rows));
+    for (const Product &product : chunk.products)
+      chunk.gates.push_back(gateOf(product));
+  }
+}
+
+isa::Gate ConvEmitter::gateOf(const Product &product) const {
+  int64_t lanes = graph.target().lanes;
+  auto labels = [&](Interval rows, int64_t (ConvLanes::*groupOf)(int64_t) const) {
+    std::vector<uint16_t> result(rows.size() * lanes);
+    for (int64_t lane = rows.begin * lanes; uint16_t &label : result) {
+      int64_t group = (conv.lanes.*groupOf)(lane++);
+      label = group < 0 ? 0 : group % UINT16_MAX + 1;
+    }
+    return result;
+  };
+  isa::Gate gate = {labels(product.inputRows, &ConvLanes::inputGroup),
+                    labels(product.outputRows, &ConvLanes::outputGroup)};
+  size_t inputs = gate.inputs.size() / product.groups, outputs = gate.outputs.size() / product.groups;
+  for (int32_t group = 0; group < product.groups; ++group) {
+    auto in = llvm::ArrayRef(gate.inputs).slice(group * inputs, inputs);
+    auto out = llvm::ArrayRef(gate.outputs).slice(group * outputs, outputs);
+    if (!llvm::all_equal(in) || !llvm::all_equal(out) || in.front() != out.front())
+      return gate;
+  }
+  return {};
+}
+
+/// Computed weights are a map with an image for each filter, so a tile is a row of several images.
+void ConvEmitter::loadComputedWeights(const Product &product, int64_t address) {
+  const Tensor &weights = graph.tensors[conv.computedWeights];
+  auto lanes = static_cast<int32_t>(graph.target().lanes);
+  int64_t tile = tileBytes(graph, conv);
+  for (int32_t row = product.outputRows.begin; row < product.outputRows.end; ++row) {
+    isa::Block block = {std::min(lanes, weights.images - row * lanes), product.tapsX.size(),
+                        product.inputRows.size()};
+    for (int32_t y = product.tapsY.begin; y < product.tapsY.end; ++y) {
+      Operand from = advance(builder.locateInDram(conv.computedWeights),
+                             row * lanes * weights.height + y, product.tapsX.begin,
+                             product.inputRows.begin);
+      from.lineStride *= weights.height;
+      Operand to = {isa::Memory::Scratchpad, weights.type, address, tile / lanes, tile * block.rows, tile};
+      builder.append(isa::Load{to, block, from});
+      address += tile * block.rows * block.width;
+    }
+  }
+}
+
+int64_t ConvEmitter::placeWeights(const Product &product, int64_t key) {
+  int64_t size = product.tiles() * tileBytes(graph, conv);
+  if (conv.computedWeights < 0)
+    return placeBlock(key, {0, index, product.outputRows, product}, size);
+  return place(key, size, [&](int64_t address) { loadComputedWeights(product, address); });
+}
+
+/// The pixels of the input that some taps of `box` read.
+Box ConvEmitter::inputOf(const Box &box, Interval tapsY, Interval tapsX) const {
+  Box needed = {{}, partOf(layer.window.x, box.columns, tapsX).inputs, {}};
+  for (Interval lines : splitAtMultiples(box.lines, outputHeight)) {
+    int32_t image = lines.begin / outputHeight, top = image * outputHeight;
+    Interval read = partOf(windowY, {lines.begin - top, lines.end - top}, tapsY).inputs;
+    int32_t inputTop = image * windowY.inputSize;
+    needed.lines = needed.lines.hull({inputTop + read.begin, inputTop + read.end});
+  }
+  return needed;
+}
+
+/// The input from the corner of `needed` on, which is a part of what `product` reads for `tile`.
+Operand ConvEmitter::fetch(const Box &tile, const Product &product, const Box &needed) {
+  Box box;
+  if (tiling.limits.streamInput) {
+    box = inputOf(tile, product.tapsY, product.tapsX);
+    box.rows = product.inputRows;
+  } else {
+    box = inputOf(tile, {0, windowY.kernel}, {0, layer.window.x.kernel});
+    for (Segment segment : input.segments)
+      if (box.rows.end <= product.inputRows.begin)
+        box.rows = {box.rows.end, box.rows.end + segment.rows};
+  }
+  auto *entry = llvm::find_if(fetched, [&](const auto &known) { return known.first == box; });
+  if (entry == fetched.end()) {
+    if (tiling.limits.streamInput)
+      fetched.clear();
+    entry = &fetched.emplace_back(box, builder.fetch(input, box));
+  }
+  if (needed.block().pixels() == 0)
+    return entry->second;
+  return advance(entry->second, needed.lines.begin - box.lines.begin,
+                 needed.columns.begin - box.columns.begin, product.inputRows.begin - box.rows.begin);
+}
+
+void ConvEmitter::emitProduct(const Box &box, const Product &product, isa::Matmul matmul,
+                              const Operand &sums) {
+  matmul.groups = product.groups;
+  matmul.inputRows = product.groupInputRows();
+  matmul.accumulate = product.accumulate;
+  matmul.window = {{}, partOf(layer.window.x, box.columns, product.tapsX).window, layer.window.padValue};
+  for (Interval lines : splitAtMultiples(box.lines, outputHeight)) {
+    int32_t top = lines.begin / outputHeight * outputHeight;
+    Box part = {lines, box.columns, product.outputRows};
+    matmul.block = part.block();
+    matmul.window.y = partOf(windowY, {lines.begin - top, lines.end - top}, product.tapsY).window;
+    bind(matmul.input, fetch(box, product, inputOf(part, product.tapsY, product.tapsX)));
+    matmul.output =
+        advance(sums, lines.begin - box.lines.begin, 0, product.outputRows.begin - box.rows.begin);
+    builder.append(matmul);
+  }
+}
+
+void ConvEmitter::emitTile(Interval lines, Interval columns) {
+  fetched.clear();
+  int64_t key = 0;
+  for (const Chunk &chunk : chunks) {
+    Box box = {lines, columns, chunk.rows};
+    Operand sums = builder.newBlock(isa::Memory::Accumulators, conv.matmul.output.type, box.block(),
+                                    output.core);
+    for (auto [product, gate] : llvm::zip_equal(chunk.products, chunk.gates)) {
+      isa::Matmul matmul = conv.matmul;
+      matmul.gate = gate;
+      matmul.weights = placeWeights(product, key++);
+      emitProduct(box, product, std::move(matmul), sums);
+    }
+    Operand written = builder.destination(box);
+    isa::Operation operation = conv.drain;
+    bindParameters(operation, chunk.rows);
+    auto &drain = std::get<isa::Drain>(operation);
+    drain.block = box.block();
+    drain.input = sums;
+    bind(drain.output, written);
+    builder.append(std::move(operation));
+    builder.commit(box, written);
+  }
+}
+
+} // namespace
+
+std::unique_ptr<LayerEmitter> makeConvEmitter(StreamBuilder &builder, const Stage::Member &member) {
+  return std::make_unique<ConvEmitter>(builder, member);
+}
+
+} // namespace accel::schedule

@@ -1,0 +1,159 @@
+// Emits the layers of the vector unit: depthwise convs, pools, element-wise ops and selects.
+#include "Emit.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace accel::schedule {
+namespace {
+
+using isa::Operand;
+
+class VectorEmitter : public LayerEmitter {
+public:
+  VectorEmitter(StreamBuilder &builder, const Stage::Member &member)
+      : LayerEmitter(builder, member), domain(domainOf(graph, layer)),
+        chunks(chunksWithinSegments()), partialResults(chunks.size()),
+        imageLines(readsLineForLine(graph, layer) ? domain.lines() : domain.height) {}
+
+  void emitTile(Interval lines, Interval columns) override;
+
+private:
+  Operand fetchBroadcast(const Input &input, const Box &box);
+  template <typename Op>
+  void bindWindow(Op &op, const Box &box);
+  void finish(isa::Operation operation, const Box &box);
+  void emitLanewise(const Box &box);
+  void emitPartOfPool(const Box &box, std::optional<Operand> &partial);
+  void emitSelect(const Box &box);
+
+  const Tensor &domain;
+  llvm::SmallVector<Interval> chunks;
+  /// For each chunk of a whole-image pool, its result so far.
+  std::vector<std::optional<Operand>> partialResults;
+  int32_t imageLines;
+};
+
+Operand VectorEmitter::fetchBroadcast(const Input &input, const Box &box) {
+  const Tensor &shape = graph.shapeOf(input);
+  Box read = box;
+  if (shape.lines() != domain.lines()) {
+    int32_t image = shape.images == 1 ? 0 : box.lines.begin / domain.height;
+    int32_t first = image * shape.height + (shape.height == 1 ? 0 : box.lines.begin % domain.height);
+    read.lines = {first, first + (shape.height == 1 ? 1 : box.lines.size())};
+  }
+  if (shape.width == 1)
+    read.columns = {0, 1};
+  Operand operand = builder.fetch(input, read);
+  if (read.columns.size() < box.columns.size())
+    operand.pixelStride = 0;
+  if (read.lines.size() < box.lines.size())
+    operand = withLineStride(operand, 0);
+  return operand;
+}
+
+template <typename Op>
+void VectorEmitter::bindWindow(Op &op, const Box &box) {
+  int32_t image = box.lines.begin / imageLines, top = image * imageLines;
+  isa::WindowAxis windowY = layer.window.y;
+  if (imageLines != domain.height)
+    windowY.inputSize = imageLines;
+  AxisPart y = partOf(windowY, {box.lines.begin - top, box.lines.end - top});
+  AxisPart x = partOf(layer.window.x, box.columns);
+  int32_t inputTop = image * windowY.inputSize;
+  op.window = {y.window, x.window, layer.window.padValue};
+  bind(op.input, builder.fetch(layer.inputs.front(), {{inputTop + y.inputs.begin, inputTop + y.inputs.end},
+                                                      x.inputs, box.rows}));
+}
+
+/// Gives `operation` its parameters, and `box` of the output to write.
+void VectorEmitter::finish(isa::Operation operation, const Box &box) {
+  bindParameters(operation, box.rows);
+  Operand written = builder.destination(box);
+  std::visit(
+      [&](auto &op) {
+        op.block = box.block();
+        if constexpr (requires { op.output; })
+          bind(op.output, written);
+      },
+      operation);
+  builder.append(std::move(operation));
+  builder.commit(box, written);
+}
+
+void VectorEmitter::emitLanewise(const Box &box) {
+  isa::Operation operation = std::get<Lanewise>(layer.work).operation;
+  if (auto *elementwise = std::get_if<isa::Elementwise>(&operation))
+    for (auto [operand, input] : llvm::zip_equal(elementwise->inputs, layer.inputs))
+      bind(operand.operand, fetchBroadcast(input, box));
+  else if (auto *pool = std::get_if<isa::Pool>(&operation))
+    bindWindow(*pool, box);
+  else
+    bindWindow(std::get<isa::Depthwise>(operation), box);
+  finish(std::move(operation), box);
+}
+
+/// Here `box` is a part of the input.
+void VectorEmitter::emitPartOfPool(const Box &box, std::optional<Operand> &partial) {
+  auto pool = std::get<isa::Pool>(std::get<Lanewise>(layer.work).operation);
+  pool.window.y = {box.lines.size(), box.lines.size()};
+  pool.window.x = {box.columns.size(), box.columns.size()};
+  bind(pool.input, builder.fetch(layer.inputs.front(), box));
+  if (box.lines.begin % domain.height != 0 || box.columns.begin != 0)
+    pool.resume = partial;
+  if (box.lines.end % domain.height == 0 && box.columns.end == domain.width) {
+    int32_t image = box.lines.begin / domain.height;
+    if (pool.kind == PoolKind::Average)
+      pool.divisor = domain.height * domain.width;
+    return finish(pool, {{image, image + 1}, {0, 1}, box.rows});
+  }
+  if (pool.kind == PoolKind::Average)
+    pool.kind = PoolKind::Sum;
+  pool.block = {1, 1, box.rows.size()};
+  pool.epilogue = {};
+  if (!partial) {
+    ElementType wide = isFloat(pool.input.type) ? ElementType::F32 : ElementType::I32;
+    partial = builder.newBlock(isa::Memory::Scratchpad, wide, pool.block, output.core,
+                               /*transient=*/false);
+  }
+  pool.output = *partial;
+  builder.append(pool);
+}
+
+void VectorEmitter::emitSelect(const Box &box) {
+  int64_t lanes = graph.target().lanes;
+  auto sources = llvm::ArrayRef(std::get<Select>(layer.work).sources)
+                     .slice(box.rows.begin * lanes, box.rows.size() * lanes);
+  Operand written = builder.destination(box), merged = builder.fetch(layer.inputs.front(), box);
+  for (auto [number, input] : llvm::drop_begin(llvm::enumerate(layer.inputs))) {
+    if (input.from(box.rows.begin).tensor < 0)
+      break;
+    isa::SelectLanes select = {written, box.block(), merged, builder.fetch(input, box)};
+    select.ifClear.type = select.ifSet.type = written.type;
+    for (uint8_t source : sources)
+      select.mask.push_back(source == number);
+    builder.append(std::move(select));
+    merged = written;
+  }
+  builder.commit(box, written);
+}
+
+void VectorEmitter::emitTile(Interval tileLines, Interval columns) {
+  for (Interval lines : splitAtMultiples(tileLines, imageLines)) {
+    for (auto [rows, partial] : llvm::zip_equal(chunks, partialResults)) {
+      if (std::holds_alternative<Select>(layer.work))
+        emitSelect({lines, columns, rows});
+      else if (poolsWholeImages(graph, layer))
+        emitPartOfPool({lines, columns, rows}, partial);
+      else
+        emitLanewise({lines, columns, rows});
+    }
+  }
+}
+
+} // namespace
+
+std::unique_ptr<LayerEmitter> makeVectorEmitter(StreamBuilder &builder, const Stage::Member &member) {
+  return std::make_unique<VectorEmitter>(builder, member);
+}
+
+} // namespace accel::schedule

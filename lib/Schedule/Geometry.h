@@ -1,0 +1,63 @@
+// Which pixels of its inputs a part of a layer reads.
+#ifndef ACCEL_LIB_SCHEDULE_GEOMETRY_H
+#define ACCEL_LIB_SCHEDULE_GEOMETRY_H
+
+#include "accel/Schedule/Graph.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace accel::schedule {
+
+inline int32_t ceilDiv(int64_t a, int64_t b) {
+  return static_cast<int32_t>(llvm::divideCeilSigned(a, b));
+}
+
+/// The size of the parts when `size` is cut into as few even ones of at most `most` as can be.
+inline int32_t evenPart(int32_t size, int64_t most) {
+  return ceilDiv(size, ceilDiv(size, std::max<int64_t>(most, 1)));
+}
+
+/// `range` in as few parts of at most `most` as can be, which differ in size by one at most.
+llvm::SmallVector<Interval> splitEvenly(Interval range, int32_t most);
+/// `range`, cut at every multiple of `period`.
+llvm::SmallVector<Interval> splitAtMultiples(Interval range, int32_t period);
+
+/// Lines, columns and rows of a tensor.
+struct Box {
+  Interval lines, columns, rows;
+
+  isa::Block block() const { return {lines.size(), columns.size(), rows.size()}; }
+  bool operator==(const Box &) const = default;
+};
+
+/// The input positions from the first tap of `outputs` positions to their last.
+inline int32_t reach(const isa::WindowAxis &axis, int32_t outputs) {
+  return (outputs - 1) * axis.stride + (axis.kernel - 1) * axis.dilation + 1;
+}
+
+/// The inputs that some outputs read through some taps, and the window over just those inputs.
+struct AxisPart {
+  Interval inputs;
+  isa::WindowAxis window;
+};
+AxisPart partOf(const isa::WindowAxis &axis, Interval outputs, Interval taps);
+inline AxisPart partOf(const isa::WindowAxis &axis, Interval outputs) {
+  return partOf(axis, outputs, {0, axis.kernel});
+}
+
+/// Whether the layer pools each whole image to one pixel. It can then take its input bit by bit.
+bool poolsWholeImages(const Graph &graph, const Layer &layer);
+
+/// The tensor whose pixels measure the layer's progress: its output, or a whole-image pool's input.
+const Tensor &domainOf(const Graph &graph, const Layer &layer);
+
+/// Whether each line of the layer's domain reads the same line of each input, so that an
+/// instruction may run from one image into the next.
+bool readsLineForLine(const Graph &graph, const Layer &layer);
+
+/// The lines of an input that each line of the layer's domain reads.
+std::vector<Interval> linesRead(const Graph &graph, const Layer &layer, size_t input);
+
+} // namespace accel::schedule
+
+#endif // ACCEL_LIB_SCHEDULE_GEOMETRY_H

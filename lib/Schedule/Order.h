@@ -1,0 +1,24 @@
+// Reorders a stream so that the units overlap.
+#ifndef ACCEL_LIB_SCHEDULE_ORDER_H
+#define ACCEL_LIB_SCHEDULE_ORDER_H
+
+#include "Stream.h"
+
+namespace accel::schedule {
+
+struct Order {
+  /// The tasks, by the time at which they start.
+  std::vector<int32_t> tasks;
+  /// The address of each accumulator buffer, by its index among all buffers.
+  std::vector<int64_t> accumulators;
+  int64_t cycles = 0;
+};
+
+/// List scheduling: whenever a unit is free, it takes the most urgent task that is ready. It also
+/// allocates the accumulators, which are too small for any fixed allocation not to dictate the
+/// order. The tasks' addresses in the scratchpad and in DRAM must be final.
+Order orderStream(const Target &target, const Stream &stream);
+
+} // namespace accel::schedule
+
+#endif // ACCEL_LIB_SCHEDULE_ORDER_H

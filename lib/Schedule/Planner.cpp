@@ -1,0 +1,204 @@
+#include "Planner.h"
+
+#include "StageModel.h"
+#include "Stripes.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
+#include <limits>
+
+namespace accel::schedule {
+namespace {
+
+constexpr size_t mostLayersInStage = 24;
+constexpr int64_t piecesInScratchpad = 24;
+
+/// The best way found to run a core's layers up to some point, by its last stage.
+struct Cut {
+  double cycles = std::numeric_limits<double>::infinity();
+  size_t start = 0;
+  StageShape shape;
+  bool holdWeights = false;
+  int64_t reserve = 0;
+};
+
+/// Plans one core by dynamic programming over the cuts between its layers.
+class CorePlanner {
+public:
+  CorePlanner(const Profile &profile, int32_t core, const Budget &budget, std::vector<bool> &resident)
+      : profile(profile), graph(profile.graph), core(core), layers(profile.cores[core]),
+        resident(resident), size(graph.target().deviceOf(core).scratchpadBytes),
+        capacity(share(budget.total)), residentAt(layers.size() + 1), cuts(layers.size() + 1) {
+    chooseResidents(share(budget.resident));
+  }
+
+  bool plan(Plan &plan);
+
+private:
+  int64_t share(double fraction) const {
+    return static_cast<int64_t>(static_cast<double>(size) * fraction);
+  }
+  bool owns(size_t position) const {
+    return graph.outputOf(graph.layers[layers[position]]).core == core;
+  }
+  size_t positionOf(int32_t layer) const { return llvm::lower_bound(layers, layer) - layers.begin(); }
+
+  void chooseResidents(int64_t budget);
+  bool mayFollow(size_t position) const;
+  bool tryStages(size_t start, const StageShape &shape);
+  void tryStagesFrom(size_t start);
+  Stage buildStage(const Cut &cut, size_t end, Plan &plan) const;
+
+  const Profile &profile;
+  const Graph &graph;
+  int32_t core;
+  llvm::ArrayRef<int32_t> layers;
+  std::vector<bool> &resident;
+  int64_t size, capacity;
+  /// The bytes of resident tensors that are live just before each layer.
+  std::vector<int64_t> residentAt;
+  std::vector<Cut> cuts;
+};
+
+/// Short-lived tensors come first, as they save the most traffic for the room that they take.
+void CorePlanner::chooseResidents(int64_t budget) {
+  struct Life {
+    size_t length, birth;
+  };
+  std::vector<Life> lives;
+  for (size_t position = 0; position < layers.size(); ++position) {
+    int32_t reader = profile.lastReader[graph.layers[layers[position]].output];
+    if (owns(position) && reader >= 0)
+      lives.push_back({positionOf(reader) - position, position});
+  }
+  llvm::stable_sort(lives, [](Life a, Life b) { return a.length < b.length; });
+  for (Life life : lives) {
+    int32_t tensor = graph.layers[layers[life.birth]].output;
+    int64_t bytes = graph.bytes(graph.tensors[tensor]);
+    auto live = llvm::MutableArrayRef(residentAt).slice(life.birth + 1, life.length);
+    if (*llvm::max_element(live) + bytes > budget)
+      continue;
+    resident[tensor] = true;
+    for (int64_t &total : live)
+      total += bytes;
+  }
+}
+
+/// Whether the layer at `position` may share a stage with the one before it.
+bool CorePlanner::mayFollow(size_t position) const {
+  int32_t previous = layers[position - 1], next = layers[position];
+  const auto *conv = std::get_if<Conv>(&graph.layers[next].work);
+  return !profile.layers[previous].crossesCores && !profile.layers[next].crossesCores &&
+         graph.layers[previous].phase == graph.layers[next].phase &&
+         !(conv && conv->computedWeights >= 0);
+}
+
+/// Returns whether any stage of this shape fits.
+bool CorePlanner::tryStages(size_t start, const StageShape &shape) {
+  StageModel model(profile, resident, residentAt[start], shape);
+  size_t limit = std::min(layers.size(), start + (shape.streamInput ? 1 : mostLayersInStage));
+  bool fits = false;
+  for (size_t end = start + 1; end <= limit; ++end) {
+    if ((end > start + 1 && !mayFollow(end - 1)) || !model.append(layers[end - 1]))
+      break;
+    for (bool holdWeights : {false, true}) {
+      StageEstimate estimate = model.estimate(holdWeights);
+      if (estimate.bytes > capacity)
+        continue;
+      fits = true;
+      if (double cycles = cuts[start].cycles + estimate.cycles; cycles < cuts[end].cycles)
+        cuts[end] = {cycles, start, shape, holdWeights, estimate.reserve};
+    }
+    if (model.committedBytes() > capacity)
+      break;
+  }
+  return fits;
+}
+
+void CorePlanner::tryStagesFrom(size_t start) {
+  if (!owns(start)) {
+    cuts[start + 1] = {cuts[start].cycles, start};
+    return;
+  }
+  int32_t lines = profile.layers[layers[start]].lines;
+  for (int32_t stripes = 1; stripes <= lines; stripes = std::max(stripes + 1, stripes * 7 / 5))
+    tryStages(start, {stripes, size / piecesInScratchpad});
+  int64_t piece = std::min(size / piecesInScratchpad * 4, (capacity - residentAt[start]) / 6);
+  while (piece > 0 && !tryStages(start, {1, piece, /*streamInput=*/true}))
+    piece = piece * 3 / 4;
+}
+
+Stage CorePlanner::buildStage(const Cut &cut, size_t end, Plan &plan) const {
+  Stage stage;
+  stage.reserve = cut.reserve;
+  for (int32_t layer : layers.slice(cut.start, end - cut.start))
+    stage.members.push_back({layer});
+  paceStage(profile, cut.shape.stripes, stage);
+  for (Stage::Member &member : stage.members) {
+    const Layer &layer = graph.layers[member.layer];
+    const Tensor &output = graph.outputOf(layer), &domain = domainOf(graph, layer);
+    int32_t stripe = tallestStripe(member);
+    member.tiling = tilingIn(profile, member.layer, cut.shape, stripe);
+    bool oneTile = member.tiling.pixels() == domain.pixels();
+    member.tiling.holdParameters =
+        !oneTile && (cut.holdWeights || alwaysHolds(profile, member.layer, cut.shape));
+
+    Placement &placement = plan.tensors[layer.output];
+    bool readLater = profile.lastReader[layer.output] > layers[end - 1];
+    placement.resident = readLater && resident[layer.output];
+    placement.inDram = output.external || (readLater && !placement.resident);
+    placement.planar = oneTile;
+    // One more stripe lets the producer write while its readers read.
+    if (int32_t inFlight = linesInFlight(profile, stage, member))
+      placement.lines = std::min(inFlight + stripe, output.lines());
+    if (placement.resident)
+      placement.lines = output.lines();
+  }
+  return stage;
+}
+
+bool CorePlanner::plan(Plan &plan) {
+  cuts.front().cycles = 0;
+  for (size_t start = 0; start < layers.size(); ++start)
+    if (std::isfinite(cuts[start].cycles))
+      tryStagesFrom(start);
+  if (!std::isfinite(cuts.back().cycles))
+    return false;
+  for (size_t end = layers.size(); end > 0; end = cuts[end].start)
+    if (owns(end - 1))
+      plan.stages.push_back(buildStage(cuts[end], end, plan));
+  return true;
+}
+
+} // namespace
+
+std::optional<Plan> planGraph(const Profile &profile, const Budget &budget) {
+  const Graph &graph = profile.graph;
+  Plan plan;
+  plan.tensors.resize(graph.tensors.size(), {.inDram = true});
+  std::vector<bool> resident(graph.tensors.size());
+  // A move reads other cores' tensors, so all residents are chosen before any stage.
+  std::vector<CorePlanner> planners;
+  for (int32_t core = 0; core < std::ssize(profile.cores); ++core)
+    planners.emplace_back(profile, core, budget, resident);
+  for (CorePlanner &planner : planners)
+    if (!planner.plan(plan))
+      return std::nullopt;
+  llvm::sort(plan.stages, [](const Stage &a, const Stage &b) {
+    return a.members.back().layer < b.members.back().layer;
+  });
+  for (auto [index, stage] : llvm::enumerate(plan.stages))
+    for (const Stage::Member &member : stage.members)
+      plan.tensors[graph.layers[member.layer].output].stage = static_cast<int32_t>(index);
+  return plan;
+}
+
+int64_t leastScratchpad(const Profile &profile, int32_t layer) {
+  std::vector<bool> resident(profile.graph.tensors.size());
+  StageModel model(profile, resident, 0, {1, 1, /*streamInput=*/true});
+  model.append(layer);
+  return model.estimate(/*holdWeights=*/false).bytes;
+}
+
+} // namespace accel::schedule

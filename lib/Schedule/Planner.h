@@ -1,0 +1,26 @@
+// Cuts each core's layers into stages.
+#ifndef ACCEL_LIB_SCHEDULE_PLANNER_H
+#define ACCEL_LIB_SCHEDULE_PLANNER_H
+
+#include "Plan.h"
+#include "Profile.h"
+
+namespace accel::schedule {
+
+/// Shares of the scratchpad.
+struct Budget {
+  /// For the tensors that stay in it from one stage to another.
+  double resident = 0;
+  /// For everything; the rest allows for fragmentation and for prefetching.
+  double total = 1;
+};
+
+/// The plan that the cost model likes best, or nothing if a layer does not fit.
+std::optional<Plan> planGraph(const Profile &profile, const Budget &budget);
+
+/// The scratchpad bytes in which `layer` alone can be planned.
+int64_t leastScratchpad(const Profile &profile, int32_t layer);
+
+} // namespace accel::schedule
+
+#endif // ACCEL_LIB_SCHEDULE_PLANNER_H

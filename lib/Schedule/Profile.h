@@ -1,0 +1,49 @@
+// What the planner knows of each layer and tensor, whatever the plan.
+#ifndef ACCEL_LIB_SCHEDULE_PROFILE_H
+#define ACCEL_LIB_SCHEDULE_PROFILE_H
+
+#include "Geometry.h"
+
+namespace accel::schedule {
+
+/// The rows that a layer reads of one tensor, through one input.
+struct Read {
+  int32_t tensor = 0;
+  int32_t input = 0;
+  int32_t rows = 0;
+};
+
+/// For each line of a layer's domain, the lines of an input that it and the later lines start at,
+/// and that it and the earlier lines end at.
+using LineNeeds = std::vector<Interval>;
+
+struct LayerProfile {
+  /// Cycles of each unit, if every tile has enough pixels.
+  double matrix = 0;
+  double drain = 0;
+  double vector = 0;
+  /// Weights and parameters.
+  int64_t parameterBytes = 0;
+  int32_t lines = 1;
+  /// The fewest lines that keep the matrix unit busy while the next tile loads.
+  int32_t leastLines = 1;
+  llvm::SmallVector<Read, 2> reads;
+  llvm::SmallVector<LineNeeds, 2> needs;
+  /// Whether it reads a tensor of another core.
+  bool crossesCores = false;
+};
+
+struct Profile {
+  explicit Profile(const Graph &graph);
+
+  const Graph &graph;
+  std::vector<LayerProfile> layers;
+  /// The last layer that reads each tensor, or -1.
+  std::vector<int32_t> lastReader;
+  /// The layers that work on each core, in order: its own, and the moves that read from it.
+  std::vector<std::vector<int32_t>> cores;
+};
+
+} // namespace accel::schedule
+
+#endif // ACCEL_LIB_SCHEDULE_PROFILE_H

@@ -1,0 +1,182 @@
+#include "StageModel.h"
+
+#include "accel/ISA/Timing.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
+
+namespace accel::schedule {
+
+// Among stages that take about as long, these favour short programs and little DRAM traffic.
+constexpr double cyclesPerInstruction = 4;
+constexpr double dramShare = 0.02;
+
+Tiling tilingIn(const Profile &profile, int32_t layer, const StageShape &shape, int32_t lines) {
+  return chooseTiling(profile.graph, profile.graph.layers[layer],
+                      {lines, shape.pieceBytes, shape.stripes == 1, shape.streamInput});
+}
+
+bool alwaysHolds(const Profile &profile, int32_t layer, const StageShape &shape) {
+  return !shape.streamInput && profile.layers[layer].parameterBytes <= shape.pieceBytes / 2;
+}
+
+bool StageModel::canJoin(int32_t index) const {
+  const LayerProfile &layer = profile.layers[index];
+  if (shape.stripes == 1)
+    return true;
+  return layer.lines >= shape.stripes * layer.leastLines &&
+         llvm::none_of(layer.reads, [&](Read read) {
+           auto product = products.find(read.tensor);
+           return product != products.end() && product->second.comesLast;
+         });
+}
+
+void StageModel::readFromDram(int32_t index, Read read, const Tiling &tiling, int64_t &staged) {
+  const Graph &graph = profile.graph;
+  const Layer &layer = graph.layers[index];
+  const Tensor &domain = domainOf(graph, layer);
+  bool isConv = std::holds_alternative<Conv>(layer.work);
+  bool slides = !poolsWholeImages(graph, layer) && !std::holds_alternative<Move>(layer.work);
+  int64_t block = inputBlockBytes(graph, layer.inputs[read.input],
+                                  slides ? layer.window : isa::Window{}, tiling);
+  int64_t tiles = int64_t{ceilDiv(domain.lines(), tiling.lines)} * ceilDiv(domain.width, tiling.columns);
+  int64_t passes = isConv && shape.streamInput ? ceilDiv(domain.rows, tiling.rows) : 1;
+  mapTraffic += block * read.rows * tiles * passes;
+  if (!isConv)
+    staged = std::max(staged, block * std::min(read.rows, tiling.rows) * std::ssize(layer.inputs));
+  else
+    staged = shape.streamInput ? shape.pieceBytes : staged + block * read.rows;
+}
+
+void StageModel::growRings(int32_t index, double lag) {
+  const Graph &graph = profile.graph;
+  const isa::WindowAxis &y = graph.layers[index].window.y;
+  int32_t above = poolsWholeImages(graph, graph.layers[index]) ? 0 : y.pad;
+  for (Read read : profile.layers[index].reads) {
+    auto product = products.find(read.tensor);
+    if (product == products.end())
+      continue;
+    const Tensor &tensor = graph.tensors[read.tensor];
+    double lines = 2.0 * ceilDiv(tensor.lines(), shape.stripes) + above +
+                   (lag - product->second.lag) * tensor.lines();
+    int64_t bytes = shape.stripes == 1 ? graph.bytes(tensor)
+                                       : std::min<int64_t>(std::llround(lines), tensor.lines()) *
+                                             graph.lineBytes(tensor);
+    held += std::max<int64_t>(bytes - product->second.bytes, 0);
+    product->second.bytes = std::max(product->second.bytes, bytes);
+  }
+}
+
+/// Accounts for the tensors that no later layer reads.
+void StageModel::release(int32_t index) {
+  const Graph &graph = profile.graph;
+  llvm::SmallVector<int32_t> seen;
+  for (Read read : profile.layers[index].reads) {
+    if (profile.lastReader[read.tensor] != index || llvm::is_contained(seen, read.tensor))
+      continue;
+    seen.push_back(read.tensor);
+    const Tensor &tensor = graph.tensors[read.tensor];
+    auto product = products.find(read.tensor);
+    if (product != products.end() && !resident[read.tensor] && !tensor.external)
+      mapTraffic -= graph.bytes(tensor);
+    // In one stripe, a buffer is free after its last reader. In several, at the stage's end.
+    if (shape.stripes == 1 && (resident[read.tensor] || product != products.end()))
+      held -= graph.bytes(tensor);
+  }
+}
+
+void StageModel::addParameters(int32_t index, const Tiling &tiling) {
+  const Graph &graph = profile.graph;
+  const Layer &layer = graph.layers[index];
+  const Tensor &domain = domainOf(graph, layer);
+  int64_t bytes = profile.layers[index].parameterBytes;
+  int64_t tiles = int64_t{ceilDiv(domain.lines(), tiling.lines)} * ceilDiv(domain.width, tiling.columns);
+  int64_t piece = parameterBytes(layer, tiling.rows);
+  if (const auto *conv = std::get_if<Conv>(&layer.work))
+    piece += std::max(std::min(bytes, shape.pieceBytes), tileBytes(graph, *conv));
+  for (bool holdWeights : {false, true}) {
+    bool holds = tiles > 1 && (holdWeights || alwaysHolds(profile, index, shape));
+    parameterTraffic[holdWeights] += holds ? bytes : bytes * tiles;
+    if (!holds)
+      streamedPiece[holdWeights] = std::max(streamedPiece[holdWeights], piece);
+    else if (shape.stripes == 1)
+      heldParameters[holdWeights] = std::max(heldParameters[holdWeights], bytes);
+    else
+      heldParameters[holdWeights] += bytes;
+  }
+  instructions += static_cast<double>(tiles * ceilDiv(domain.rows, tiling.rows)) *
+                  (std::holds_alternative<Conv>(layer.work) ? 2 : 1);
+}
+
+bool StageModel::append(int32_t index) {
+  if (!canJoin(index))
+    return false;
+  const Graph &graph = profile.graph;
+  const Layer &layer = graph.layers[index];
+  const LayerProfile &work = profile.layers[index];
+  const Tensor &output = graph.outputOf(layer);
+  Tiling tiling = tilingIn(profile, index, shape, ceilDiv(work.lines, shape.stripes));
+  double fill = static_cast<double>(std::min<int64_t>(graph.target().tileLoadCycles, output.pixels())) /
+                static_cast<double>(tiling.pixels());
+  matrix += work.matrix * std::max(fill, 1.0);
+  drain += work.drain;
+  vector += work.vector;
+  addParameters(index, tiling);
+
+  double lag = 0;
+  int64_t staged = 0;
+  for (Read read : work.reads) {
+    auto product = products.find(read.tensor);
+    if (product != products.end()) {
+      int32_t lead = std::max(work.needs[read.input].front().end - 1, 0);
+      lag = std::max(lag, product->second.lag + 1.0 * lead / graph.tensors[read.tensor].lines());
+    } else if (!resident[read.tensor]) {
+      readFromDram(index, read, tiling, staged);
+    }
+  }
+  stagedTotal += staged;
+  stagedMost = std::max(stagedMost, staged);
+  growRings(index, lag);
+
+  Product &product = products[layer.output];
+  product = {lag, 0, poolsWholeImages(graph, layer)};
+  if (product.comesLast)
+    held += graph.target().lanes * byteSize(ElementType::I32) * output.rows;
+  if (!resident[layer.output] || output.external)
+    mapTraffic += graph.bytes(output);
+  if (!resident[layer.output])
+    outputPiece = std::max(outputPiece, tiling.pixels() * tiling.rows * graph.rowBytes(output));
+  // A resident tensor that dies within a striped stage needs only a ring: `estimate` adds the rest.
+  if (resident[layer.output] && shape.stripes == 1)
+    held += product.bytes = graph.bytes(output);
+  peak = std::max(peak, held);
+  release(index);
+  last = index;
+  return true;
+}
+
+StageEstimate StageModel::estimate(bool holdWeights) const {
+  const Graph &graph = profile.graph;
+  const Target &target = graph.target();
+  int64_t maps = peak;
+  for (const auto &[tensor, product] : products)
+    if (resident[tensor] && profile.lastReader[tensor] > last)
+      maps += graph.bytes(graph.tensors[tensor]) - product.bytes;
+  int64_t staged = stagedMost + (shape.stripes == 1 ? stagedMost : stagedTotal);
+  int64_t reserve = staged + 2 * outputPiece + 2 * streamedPiece[holdWeights];
+
+  auto sharers = static_cast<double>(target.coresPerDevice);
+  double dram = sharers * isa::dramCycles(target, mapTraffic + parameterTraffic[holdWeights]);
+  double busiest = std::max({matrix, drain, vector, dram});
+  // While the pipeline fills and empties, the other units' work is not hidden.
+  double exposed = matrix + vector + sharers * isa::dramCycles(target, mapTraffic) + drain / 4;
+  exposed = std::max(exposed - busiest, 0.0) / (shape.stripes == 1 ? 3 : 2 * shape.stripes);
+  // The first step needs all held weights.
+  double firstLoad = sharers * isa::dramCycles(target, heldParameters[holdWeights]);
+  exposed += std::max(firstLoad - busiest / shape.stripes, 0.0) / 2;
+  double cycles = busiest + exposed + dramShare * dram + cyclesPerInstruction * instructions;
+  return {cycles, maps + heldParameters[holdWeights] + reserve, reserve};
+}
+
+} // namespace accel::schedule

@@ -1,0 +1,66 @@
+// The instructions of all cores in one order in which they can run, over buffers without addresses.
+#ifndef ACCEL_LIB_SCHEDULE_STREAM_H
+#define ACCEL_LIB_SCHEDULE_STREAM_H
+
+#include "Tiling.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace accel::schedule {
+
+struct Buffer {
+  int32_t core = 0;
+  isa::Memory memory = isa::Memory::Scratchpad;
+  int64_t size = 0;
+  /// A piece that passes through, rather than a tensor or held parameters.
+  bool transient = false;
+  /// The tasks from its first use to its last.
+  Interval life;
+  /// Scratchpad bytes to leave for transient buffers during its life.
+  int64_t reserve = 0;
+  int64_t address = 0;
+};
+
+/// Until allocation, an address is a buffer's index and an offset.
+inline constexpr int offsetBits = 40;
+inline int64_t addressOf(int32_t buffer) { return int64_t{buffer} << offsetBits; }
+inline int32_t bufferAt(int64_t address) { return static_cast<int32_t>(address >> offsetBits); }
+
+/// A `Send` is directly followed by its `Receive`.
+struct Task {
+  isa::Instruction instruction;
+  int32_t core = 0;
+  int32_t phase = 0;
+};
+
+/// What a DRAM buffer of parameters holds: the weight tiles of a product, or else the other
+/// parameters of `rows`.
+struct ParameterBlock {
+  int32_t buffer = 0;
+  int32_t layer = 0;
+  Interval rows;
+  std::optional<Product> product;
+};
+
+struct Stream {
+  std::vector<Task> tasks;
+  std::vector<Buffer> buffers;
+  std::vector<ParameterBlock> parameters;
+  /// The DRAM buffer of each tensor, or -1.
+  std::vector<int32_t> dramBuffers;
+
+  int64_t resolve(int64_t address) const {
+    return buffers[bufferAt(address)].address + address - addressOf(bufferAt(address));
+  }
+};
+
+/// Visits the address of each operand, and of each scratchpad parameter.
+void forEachAddress(isa::Operation &operation, llvm::function_ref<void(int64_t &)> visitOperand,
+                    llvm::function_ref<void(int64_t &)> visitParameter);
+inline void forEachAddress(isa::Operation &operation, llvm::function_ref<void(int64_t &)> visit) {
+  forEachAddress(operation, visit, visit);
+}
+
+} // namespace accel::schedule
+
+#endif // ACCEL_LIB_SCHEDULE_STREAM_H

@@ -1,0 +1,187 @@
+#include "Tiling.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace accel::schedule {
+
+/// Enough output rows for an input block to be worth fetching, and enough chunks to pipeline.
+constexpr int32_t fewRows = 4;
+
+int64_t accumulatorSlot(const Graph &graph, const Layer &layer) {
+  const Conv &conv = std::get<Conv>(layer.work);
+  int64_t rows = graph.target().deviceOf(graph.outputOf(layer).core).accumulatorBytes /
+                 (graph.target().lanes * byteSize(conv.matmul.output.type));
+  return std::max<int64_t>(rows / 2, 1);
+}
+
+int64_t tileBytes(const Graph &graph, const Conv &conv) {
+  return graph.target().lanes * graph.target().lanes * byteSize(conv.matmul.weightType);
+}
+
+int64_t parameterBytes(const Layer &layer, int32_t rows) {
+  int64_t bytes = 0;
+  for (const Parameter &parameter : layer.parameters)
+    bytes += parameter.bytesOf(rows);
+  return bytes;
+}
+
+int64_t inputBlockBytes(const Graph &graph, const Input &input, const isa::Window &window,
+                        const Tiling &tiling) {
+  const Tensor &shape = graph.shapeOf(input);
+  int64_t lines = std::min(reach(window.y, tiling.lines), shape.lines());
+  int64_t columns = std::min(reach(window.x, tiling.columns), shape.width);
+  int64_t rows = input.rotation.channels != 0 ? input.segments.front().rows : 1;
+  return lines * columns * rows * graph.rowBytes(shape);
+}
+
+/// The most bytes that one row of any operand of a tile takes.
+static int64_t widestBlock(const Graph &graph, const Layer &layer, const Tiling &tiling) {
+  int64_t bytes = tiling.pixels() * graph.rowBytes(graph.outputOf(layer));
+  if (std::holds_alternative<Move>(layer.work))
+    return bytes;
+  isa::Window window = poolsWholeImages(graph, layer) ? isa::Window{} : layer.window;
+  for (const Input &input : layer.inputs)
+    bytes = std::max(bytes, inputBlockBytes(graph, input, window, tiling));
+  return bytes;
+}
+
+static void shapeTile(Tiling &tiling, const Tensor &domain, int64_t pixels) {
+  tiling.columns = evenPart(domain.width, pixels);
+  tiling.lines = evenPart(tiling.limits.lines, pixels / tiling.columns);
+}
+
+/// Halves the tile until one row of each operand fits a piece, or until that no longer helps.
+static void shrinkToPiece(const Graph &graph, const Layer &layer, Tiling &tiling) {
+  Tiling least = tiling;
+  least.lines = least.columns = 1;
+  int64_t most = std::max(tiling.limits.pieceBytes, widestBlock(graph, layer, least));
+  while (widestBlock(graph, layer, tiling) > most) {
+    int32_t &side = tiling.lines > 1 ? tiling.lines : tiling.columns;
+    side = ceilDiv(side, 2);
+  }
+}
+
+Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &limits) {
+  const Tensor &output = graph.outputOf(layer), &domain = domainOf(graph, layer);
+  const auto *conv = std::get_if<Conv>(&layer.work);
+  Tiling tiling;
+  tiling.limits = limits;
+  int64_t piece = limits.pieceBytes, piecePixels = piece / graph.rowBytes(output);
+  int64_t rows = output.rows;
+  if (conv) {
+    int64_t slot = accumulatorSlot(graph, layer);
+    if (limits.streamInput)
+      piecePixels /= std::min(fewRows, output.rows);
+    shapeTile(tiling, domain, std::min(slot, piecePixels));
+    if (limits.streamInput)
+      shrinkToPiece(graph, layer, tiling);
+    int64_t rowWeights = std::ssize(conv->tiles.front()) * layer.window.taps() * tileBytes(graph, *conv);
+    rows = std::min({slot / tiling.pixels(), piece / (tiling.pixels() * graph.rowBytes(output)),
+                     std::max<int64_t>(fewRows, piece / std::max<int64_t>(rowWeights, 1))});
+  } else {
+    shapeTile(tiling, domain, piecePixels);
+    shrinkToPiece(graph, layer, tiling);
+    rows = piece / widestBlock(graph, layer, tiling);
+  }
+  if (int64_t rowParameters = parameterBytes(layer, 1) - parameterBytes(layer, 0))
+    rows = std::min(rows, piece / 2 / rowParameters);
+  if (limits.pipelineRows)
+    rows = std::min<int64_t>(rows, ceilDiv(output.rows, fewRows));
+  tiling.rows = evenPart(output.rows, rows);
+  return tiling;
+}
+
+/// The runs of `rows` that are consecutive in one tensor.
+static llvm::SmallVector<Interval> addressableRuns(const Input &input, llvm::ArrayRef<int32_t> rows) {
+  llvm::SmallVector<Interval> runs;
+  int32_t segmentEnd = 0;
+  for (int32_t row : rows) {
+    if (!runs.empty() && runs.back().end == row && row < segmentEnd) {
+      ++runs.back().end;
+      continue;
+    }
+    runs.push_back({row, row + 1});
+    segmentEnd = row + input.from(row).rows;
+  }
+  return runs;
+}
+
+/// The most output rows, input rows and taps that one product may have.
+struct ProductSize {
+  int32_t outputRows, inputRows, tapsY, tapsX;
+};
+
+static ProductSize largestProduct(const Graph &graph, const Layer &layer, const Tiling &tiling,
+                                  int32_t outputRows) {
+  const Conv &conv = std::get<Conv>(layer.work);
+  // A shift matrix is a product of its own, so that equal ones are stored once.
+  int64_t piece = tiling.limits.pieceBytes;
+  int64_t tiles = conv.matmul.movesData ? 1 : piece / tileBytes(graph, conv);
+  auto take = [&](int32_t wanted) {
+    int32_t taken = evenPart(wanted, tiles);
+    tiles /= taken;
+    return taken;
+  };
+  isa::Window window = layer.window;
+  window.x.kernel = take(window.x.kernel);
+  window.y.kernel = take(window.y.kernel);
+  ProductSize size = {take(outputRows), 1, 1, 1};
+  if (tiling.limits.streamInput) {
+    auto block = [&] { return inputBlockBytes(graph, layer.inputs.front(), window, tiling); };
+    for (int32_t *kernel : {&window.y.kernel, &window.x.kernel})
+      if (block() > piece)
+        *kernel = 1;
+    tiles = std::min(tiles, piece / block());
+  }
+  size.inputRows = static_cast<int32_t>(std::max<int64_t>(tiles, 1));
+  size.tapsY = window.y.kernel;
+  size.tapsX = window.x.kernel;
+  return size;
+}
+
+/// Makes `next` one more group of `product`, if it is the next block on the same diagonal.
+static bool appendGroup(Product &product, const Product &next, const Input &input,
+                        int64_t mostTiles) {
+  if (next.outputRows.begin != product.outputRows.end || next.inputRows.begin != product.inputRows.end ||
+      next.outputRows.size() * product.groups != product.outputRows.size() ||
+      next.inputRows.size() != product.groupInputRows() || next.tapsY != product.tapsY ||
+      next.tapsX != product.tapsX || next.accumulate != product.accumulate ||
+      product.tiles() + next.tiles() > mostTiles ||
+      input.from(product.inputRows.begin).rows < next.inputRows.end - product.inputRows.begin)
+    return false;
+  ++product.groups;
+  product.outputRows.end = next.outputRows.end;
+  product.inputRows.end = next.inputRows.end;
+  return true;
+}
+
+std::vector<Product> productsOf(const Graph &graph, const Layer &layer, const Tiling &tiling,
+                                Interval rows) {
+  const Conv &conv = std::get<Conv>(layer.work);
+  const Input &input = layer.inputs.front();
+  int64_t mostTiles = conv.matmul.movesData || tiling.limits.streamInput
+                          ? 1
+                          : tiling.limits.pieceBytes / tileBytes(graph, conv);
+  std::vector<Product> products;
+  for (Interval alike = {0, rows.begin}; alike.end < rows.end;) {
+    alike = {alike.end, alike.end + 1};
+    while (alike.end < rows.end && conv.tiles[alike.end] == conv.tiles[alike.begin])
+      ++alike.end;
+    ProductSize size = largestProduct(graph, layer, tiling, alike.size());
+    bool accumulate = false;
+    for (Interval run : addressableRuns(input, conv.tiles[alike.begin]))
+      for (Interval inputRows : splitEvenly(run, size.inputRows))
+        for (Interval tapsY : splitEvenly({0, layer.window.y.kernel}, size.tapsY))
+          for (Interval tapsX : splitEvenly({0, layer.window.x.kernel}, size.tapsX)) {
+            for (Interval outputRows : splitEvenly(alike, size.outputRows)) {
+              Product next = {outputRows, 1, inputRows, tapsY, tapsX, accumulate};
+              if (products.empty() || !appendGroup(products.back(), next, input, mostTiles))
+                products.push_back(next);
+            }
+            accumulate = true;
+          }
+  }
+  return products;
+}
+
+} // namespace accel::schedule

@@ -1,0 +1,65 @@
+// How one layer is cut into instructions.
+#ifndef ACCEL_LIB_SCHEDULE_TILING_H
+#define ACCEL_LIB_SCHEDULE_TILING_H
+
+#include "Geometry.h"
+
+namespace accel::schedule {
+
+struct TilingLimits {
+  /// The most lines that the layer does at a time.
+  int32_t lines = 1;
+  /// The size of the pieces in which weights, and maps that live in DRAM, pass through.
+  int64_t pieceBytes = 0;
+  /// Cuts the rows finely, so that the next layer can start on the first of them.
+  bool pipelineRows = false;
+  /// Loads a conv's input anew for each instruction, rather than once for each tile.
+  bool streamInput = false;
+};
+
+/// A tile is `lines` x `columns` pixels, and is done in chunks of `rows` rows.
+struct Tiling {
+  int32_t lines = 1;
+  int32_t columns = 1;
+  int32_t rows = 1;
+  TilingLimits limits;
+  /// Keeps weights and parameters in the scratchpad from the first tile to the last.
+  bool holdParameters = false;
+
+  int64_t pixels() const { return int64_t{lines} * columns; }
+};
+
+Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &limits);
+
+/// The accumulator rows that one chunk of a conv may fill, so that the next can run beside it.
+int64_t accumulatorSlot(const Graph &graph, const Layer &layer);
+/// The bytes of one weight tile of a conv.
+int64_t tileBytes(const Graph &graph, const Conv &conv);
+/// The bytes of the parameters of `rows` output rows, a conv's weights apart.
+int64_t parameterBytes(const Layer &layer, int32_t rows);
+/// The bytes of one row of the block of `input` that a tile reads through `window`.
+int64_t inputBlockBytes(const Graph &graph, const Input &input, const isa::Window &window,
+                        const Tiling &tiling);
+
+/// The work of one `Matmul`.
+struct Product {
+  Interval outputRows;
+  int32_t groups = 1;
+  /// The rows of the layer's input, for all groups.
+  Interval inputRows;
+  Interval tapsY, tapsX;
+  bool accumulate = false;
+
+  int32_t groupInputRows() const { return inputRows.size() / groups; }
+  int64_t tiles() const {
+    return int64_t{outputRows.size()} * groupInputRows() * tapsY.size() * tapsX.size();
+  }
+};
+
+/// The products that give `rows` of a conv: every live tile once, and no other.
+std::vector<Product> productsOf(const Graph &graph, const Layer &layer, const Tiling &tiling,
+                                Interval rows);
+
+} // namespace accel::schedule
+
+#endif // ACCEL_LIB_SCHEDULE_TILING_H
