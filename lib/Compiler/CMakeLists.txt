@@ -5,3 +5,8 @@ accel_library(AccelModelReader USES_MLIR
   ModelReaderShapes.cpp
   LINK AccelDialect
 )
+
+accel_library(AccelCompiler USES_MLIR
+  Compiler.cpp
+  LINK AccelImport AccelModelReader AccelToISA AccelTransforms
+)

@@ -1,3 +1,4 @@
 add_subdirectory(Import)
 add_subdirectory(LinalgToAccel)
 add_subdirectory(TosaToAccel)
+add_subdirectory(AccelToISA)

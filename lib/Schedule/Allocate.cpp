@@ -92,7 +92,8 @@ public:
     if (begin == end)
       return;
     auto before = [](Span span, int64_t address) { return span.begin < address; };
-    auto first = llvm::lower_bound(spans, begin, before), last = llvm::lower_bound(spans, end, before);
+    auto first = llvm::lower_bound(spans, begin, before),
+         last = llvm::lower_bound(spans, end, before);
     if (last->begin != end) {
       Span tail = {end, std::prev(last)->until};
       spans.insert(spans.erase(first, last), {{begin, until}, tail});
@@ -140,9 +141,11 @@ bool placeTransients(llvm::ArrayRef<Buffer *> transients, llvm::ArrayRef<Buffer 
                      int64_t capacity, bool lowest) {
   UseMap map(capacity);
   for (Buffer *buffer : transients) {
-    for (; !packed.empty() && packed.front()->life.begin < buffer->life.end; packed = packed.drop_front())
+    for (; !packed.empty() && packed.front()->life.begin < buffer->life.end;
+         packed = packed.drop_front())
       map.use(*packed.front());
-    std::optional<int64_t> address = map.find(std::max<int64_t>(buffer->size, 1), buffer->life.begin, lowest);
+    std::optional<int64_t> address =
+        map.find(std::max<int64_t>(buffer->size, 1), buffer->life.begin, lowest);
     if (!address)
       return false;
     buffer->address = *address;
@@ -162,7 +165,8 @@ bool allocateScratchpad(const Target &target, Stream &stream, int32_t core) {
   std::vector<int64_t> work = workBefore(target, stream, core);
   Packer packer(packed, work);
   // No more slack is of use than the time that it takes to refill the scratchpad.
-  for (auto slack = static_cast<int64_t>(isa::dramCycles(target, capacity)); slack >= 256; slack /= 3)
+  for (auto slack = static_cast<int64_t>(isa::dramCycles(target, capacity)); slack >= 256;
+       slack /= 3)
     if (packer.pack(capacity, slack, true) && placeTransients(transients, packed, capacity, false))
       return true;
   return (packer.pack(capacity, 0, true) || packer.pack(capacity, 0, false)) &&
@@ -208,7 +212,8 @@ std::vector<int64_t> allocateDram(const Graph &graph, Stream &stream) {
         buffers.push_back(&stream.buffers[buffer]);
     std::vector<int64_t> work = workBefore(target, stream, core);
     work.push_back(work.back());
-    auto slack = static_cast<int64_t>(isa::dramCycles(target, target.deviceOf(core).scratchpadBytes));
+    auto slack =
+        static_cast<int64_t>(isa::dramCycles(target, target.deviceOf(core).scratchpadBytes));
     Packer(buffers, work).pack(unlimited, slack, false);
     int64_t &end = used[target.deviceIndexOf(core)], base = end;
     for (Buffer *buffer : buffers) {

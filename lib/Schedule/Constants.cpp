@@ -6,7 +6,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-
 namespace accel::schedule {
 namespace {
 
@@ -30,8 +29,8 @@ void writeTiles(const Graph &graph, const Layer &layer, const Product &product,
                        {y * layer.window.x.kernel + x, (product.outputRows.begin + row) * lanes,
                         lanes, firstInput, inputs},
                        cells.data(), inputs);
-        stridedCopy({units, inputs / run, lanes}, unit, cells.data(), {1, units, inputs / run * units},
-                    tiles, {1, lanes * units, units});
+        stridedCopy({units, inputs / run, lanes}, unit, cells.data(),
+                    {1, units, inputs / run * units}, tiles, {1, lanes * units, units});
       }
     }
   }
@@ -112,7 +111,8 @@ void placeConstants(const Graph &graph, Stream &stream, bool withContents, isa::
   }
   for (auto [tensor, index] : llvm::zip_equal(graph.tensors, stream.dramBuffers))
     if (!tensor.constant.data.empty())
-      devices[deviceOf(stream.buffers[index])].push_back({&stream.buffers[index], nullptr, tensor.constant.data});
+      devices[deviceOf(stream.buffers[index])].push_back(
+          {&stream.buffers[index], nullptr, tensor.constant.data});
 
   for (auto [device, items, used] : llvm::enumerate(devices, program.dramBytes)) {
     int64_t base = used = static_cast<int64_t>(llvm::alignTo(used, 256));
@@ -129,7 +129,8 @@ void placeConstants(const Graph &graph, Stream &stream, bool withContents, isa::
           llvm::copy(item.contents, bytes);
       });
     used = base + std::ssize(image.bytes);
-    program.constants.push_back({static_cast<int32_t>(device), base, isa::Bytes::own(std::move(image.bytes))});
+    program.constants.push_back(
+        {static_cast<int32_t>(device), base, isa::Bytes::own(std::move(image.bytes))});
   }
 }
 

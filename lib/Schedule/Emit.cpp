@@ -38,7 +38,8 @@ void LayerEmitter::bindParameters(isa::Operation &operation, Interval rows) {
   llvm::SmallVector<int64_t> addresses;
   for (const Parameter &parameter : layer.parameters)
     addresses.push_back(std::exchange(block, block + parameter.bytesOf(rows.size())));
-  forEachAddress(operation, [](int64_t) {}, [&](int64_t &address) { address = addresses[address]; });
+  forEachAddress(
+      operation, [](int64_t) {}, [&](int64_t &address) { address = addresses[address]; });
 }
 
 llvm::SmallVector<Interval> LayerEmitter::chunksWithinSegments() const {
@@ -52,7 +53,8 @@ llvm::SmallVector<Interval> LayerEmitter::chunksWithinSegments() const {
   return chunks;
 }
 
-static std::unique_ptr<LayerEmitter> makeEmitter(StreamBuilder &builder, const Stage::Member &member) {
+static std::unique_ptr<LayerEmitter> makeEmitter(StreamBuilder &builder,
+                                                 const Stage::Member &member) {
   const Layer &layer = builder.graph.layers[member.layer];
   if (std::holds_alternative<Conv>(layer.work))
     return makeConvEmitter(builder, member);

@@ -47,7 +47,8 @@ private:
 
 std::unique_ptr<LayerEmitter> makeConvEmitter(StreamBuilder &builder, const Stage::Member &member);
 /// For lane-wise layers and selects.
-std::unique_ptr<LayerEmitter> makeVectorEmitter(StreamBuilder &builder, const Stage::Member &member);
+std::unique_ptr<LayerEmitter> makeVectorEmitter(StreamBuilder &builder,
+                                                const Stage::Member &member);
 std::unique_ptr<LayerEmitter> makeMoveEmitter(StreamBuilder &builder, const Stage::Member &member);
 
 } // namespace accel::schedule

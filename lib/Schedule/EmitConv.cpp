@@ -61,7 +61,8 @@ isa::Gate ConvEmitter::gateOf(const Product &product) const {
   };
   isa::Gate gate = {labels(product.inputRows, &ConvLanes::inputGroup),
                     labels(product.outputRows, &ConvLanes::outputGroup)};
-  size_t inputs = gate.inputs.size() / product.groups, outputs = gate.outputs.size() / product.groups;
+  size_t inputs = gate.inputs.size() / product.groups,
+         outputs = gate.outputs.size() / product.groups;
   for (int32_t group = 0; group < product.groups; ++group) {
     auto in = llvm::ArrayRef(gate.inputs).slice(group * inputs, inputs);
     auto out = llvm::ArrayRef(gate.outputs).slice(group * outputs, outputs);
@@ -80,11 +81,12 @@ void ConvEmitter::loadComputedWeights(const Product &product, int64_t address) {
     isa::Block block = {std::min(lanes, weights.images - row * lanes), product.tapsX.size(),
                         product.inputRows.size()};
     for (int32_t y = product.tapsY.begin; y < product.tapsY.end; ++y) {
-      Operand from = advance(builder.locateInDram(conv.computedWeights),
-                             row * lanes * weights.height + y, product.tapsX.begin,
-                             product.inputRows.begin);
+      Operand from =
+          advance(builder.locateInDram(conv.computedWeights), row * lanes * weights.height + y,
+                  product.tapsX.begin, product.inputRows.begin);
       from.lineStride *= weights.height;
-      Operand to = {isa::Memory::Scratchpad, weights.type, address, tile / lanes, tile * block.rows, tile};
+      Operand to = {isa::Memory::Scratchpad, weights.type, address, tile / lanes,
+                    tile * block.rows,       tile};
       builder.append(isa::Load{to, block, from});
       address += tile * block.rows * block.width;
     }
@@ -131,7 +133,8 @@ Operand ConvEmitter::fetch(const Box &tile, const Product &product, const Box &n
   if (needed.block().pixels() == 0)
     return entry->second;
   return advance(entry->second, needed.lines.begin - box.lines.begin,
-                 needed.columns.begin - box.columns.begin, product.inputRows.begin - box.rows.begin);
+                 needed.columns.begin - box.columns.begin,
+                 product.inputRows.begin - box.rows.begin);
 }
 
 void ConvEmitter::emitProduct(const Box &box, const Product &product, isa::Matmul matmul,
@@ -139,7 +142,8 @@ void ConvEmitter::emitProduct(const Box &box, const Product &product, isa::Matmu
   matmul.groups = product.groups;
   matmul.inputRows = product.groupInputRows();
   matmul.accumulate = product.accumulate;
-  matmul.window = {{}, partOf(layer.window.x, box.columns, product.tapsX).window, layer.window.padValue};
+  matmul.window = {
+      {}, partOf(layer.window.x, box.columns, product.tapsX).window, layer.window.padValue};
   for (Interval lines : splitAtMultiples(box.lines, outputHeight)) {
     int32_t top = lines.begin / outputHeight * outputHeight;
     Box part = {lines, box.columns, product.outputRows};

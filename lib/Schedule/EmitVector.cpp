@@ -38,7 +38,8 @@ Operand VectorEmitter::fetchBroadcast(const Input &input, const Box &box) {
   Box read = box;
   if (shape.lines() != domain.lines()) {
     int32_t image = shape.images == 1 ? 0 : box.lines.begin / domain.height;
-    int32_t first = image * shape.height + (shape.height == 1 ? 0 : box.lines.begin % domain.height);
+    int32_t first =
+        image * shape.height + (shape.height == 1 ? 0 : box.lines.begin % domain.height);
     read.lines = {first, first + (shape.height == 1 ? 1 : box.lines.size())};
   }
   if (shape.width == 1)
@@ -61,8 +62,9 @@ void VectorEmitter::bindWindow(Op &op, const Box &box) {
   AxisPart x = partOf(layer.window.x, box.columns);
   int32_t inputTop = image * windowY.inputSize;
   op.window = {y.window, x.window, layer.window.padValue};
-  bind(op.input, builder.fetch(layer.inputs.front(), {{inputTop + y.inputs.begin, inputTop + y.inputs.end},
-                                                      x.inputs, box.rows}));
+  bind(op.input,
+       builder.fetch(layer.inputs.front(),
+                     {{inputTop + y.inputs.begin, inputTop + y.inputs.end}, x.inputs, box.rows}));
 }
 
 /// Gives `operation` its parameters, and `box` of the output to write.
@@ -152,7 +154,8 @@ void VectorEmitter::emitTile(Interval tileLines, Interval columns) {
 
 } // namespace
 
-std::unique_ptr<LayerEmitter> makeVectorEmitter(StreamBuilder &builder, const Stage::Member &member) {
+std::unique_ptr<LayerEmitter> makeVectorEmitter(StreamBuilder &builder,
+                                                const Stage::Member &member) {
   return std::make_unique<VectorEmitter>(builder, member);
 }
 

@@ -32,7 +32,8 @@ public:
   }
 
   void release(int64_t address, int64_t time) {
-    llvm::find_if(blocks, [&](const Block &block) { return block.begin == address; })->freeAt = time;
+    llvm::find_if(blocks, [&](const Block &block) { return block.begin == address; })->freeAt =
+        time;
   }
 
 private:
@@ -125,7 +126,8 @@ bool ListScheduler::acquire(const Node &node, Order &order) {
   if (node.peer >= 0) {
     llvm::SmallVector<Resource *, 3> ports = {&unitOf(node.peer, isa::Unit::Receive, false)};
     if (leavesDevice(node))
-      ports.append({&unitOf(node.core, isa::Unit::Send, true), &unitOf(node.peer, isa::Unit::Receive, true)});
+      ports.append({&unitOf(node.core, isa::Unit::Send, true),
+                    &unitOf(node.peer, isa::Unit::Receive, true)});
     if (llvm::any_of(ports, [&](Resource *port) { return port->freeAt > now; }))
       return false;
     for (Resource *port : ports)
@@ -138,7 +140,8 @@ bool ListScheduler::acquire(const Node &node, Order &order) {
   std::deque<int32_t> &queue = unopened[node.core];
   if (queue.front() != node.sums && sums[node.sums].waitingFor > 0)
     return false;
-  std::optional<int64_t> address = accumulators[node.core].allocate(stream.buffers[node.sums].size, now);
+  std::optional<int64_t> address =
+      accumulators[node.core].allocate(stream.buffers[node.sums].size, now);
   if (!address)
     return false;
   order.accumulators[node.sums] = *address;
@@ -218,7 +221,9 @@ Order orderStream(const Target &target, const Stream &stream) {
     Order byStream = order;
     ListScheduler(target, stream, nodes, std::vector<int64_t>(nodes.size())).run(byStream);
     ListScheduler(target, stream, nodes, pathsToEnd(nodes)).run(order);
-    if (getenv("ACCEL_DEBUG")) llvm::errs() << "  stream " << byStream.cycles << " path " << order.cycles << " nodes " << nodes.size() << "\n";
+    if (getenv("ACCEL_DEBUG"))
+      llvm::errs() << "  stream " << byStream.cycles << " path " << order.cycles << " nodes "
+                   << nodes.size() << "\n";
     if (byStream.cycles <= order.cycles)
       order = std::move(byStream);
   }

@@ -26,7 +26,8 @@ struct Cut {
 /// Plans one core by dynamic programming over the cuts between its layers.
 class CorePlanner {
 public:
-  CorePlanner(const Profile &profile, int32_t core, const Budget &budget, std::vector<bool> &resident)
+  CorePlanner(const Profile &profile, int32_t core, const Budget &budget,
+              std::vector<bool> &resident)
       : profile(profile), graph(profile.graph), core(core), layers(profile.cores[core]),
         resident(resident), size(graph.target().deviceOf(core).scratchpadBytes),
         capacity(share(budget.total)), residentAt(layers.size() + 1), cuts(layers.size() + 1) {
@@ -42,7 +43,9 @@ private:
   bool owns(size_t position) const {
     return graph.outputOf(graph.layers[layers[position]]).core == core;
   }
-  size_t positionOf(int32_t layer) const { return llvm::lower_bound(layers, layer) - layers.begin(); }
+  size_t positionOf(int32_t layer) const {
+    return llvm::lower_bound(layers, layer) - layers.begin();
+  }
 
   void chooseResidents(int64_t budget);
   bool mayFollow(size_t position) const;

@@ -39,12 +39,21 @@ std::optional<Candidate> tryBudget(const Profile &profile, const Budget &budget)
   const Graph &graph = profile.graph;
   std::optional<Plan> plan = planGraph(profile, budget);
   if (getenv("ACCEL_DEBUG")) {
-    llvm::errs() << "budget " << budget.resident << " " << budget.total << (plan ? "" : " no plan") << "\n";
+    llvm::errs() << "budget " << budget.resident << " " << budget.total << (plan ? "" : " no plan")
+                 << "\n";
     if (plan && getenv("ACCEL_DEBUG")[0] == '2')
       for (auto &stage : plan->stages) {
-        llvm::errs() << "    stage steps " << (stage.members[0].progress.size() + 1) / 2 << " reserve " << stage.reserve << ":";
-        for (auto &m : stage.members) { auto &l = graph.layers[m.layer]; auto &p = plan->tensors[l.output];
-          llvm::errs() << " " << "CVSM"[l.work.index()] << l.source << "[" << m.tiling.lines << "x" << m.tiling.columns << "x" << m.tiling.rows << (m.tiling.holdParameters ? "h" : "") << (m.tiling.limits.streamInput ? "s" : "") << "]" << (p.resident ? "R" : "") << (p.inDram ? "D" : ""); }
+        llvm::errs() << "    stage steps " << (stage.members[0].progress.size() + 1) / 2
+                     << " reserve " << stage.reserve << ":";
+        for (auto &m : stage.members) {
+          auto &l = graph.layers[m.layer];
+          auto &p = plan->tensors[l.output];
+          llvm::errs() << " " << "CVSM"[l.work.index()] << l.source << "[" << m.tiling.lines << "x"
+                       << m.tiling.columns << "x" << m.tiling.rows
+                       << (m.tiling.holdParameters ? "h" : "")
+                       << (m.tiling.limits.streamInput ? "s" : "") << "]" << (p.resident ? "R" : "")
+                       << (p.inDram ? "D" : "");
+        }
         llvm::errs() << "\n";
       }
   }

@@ -40,7 +40,8 @@ void StageModel::readFromDram(int32_t index, Read read, const Tiling &tiling, in
   bool slides = !poolsWholeImages(graph, layer) && !std::holds_alternative<Move>(layer.work);
   int64_t block = inputBlockBytes(graph, layer.inputs[read.input],
                                   slides ? layer.window : isa::Window{}, tiling);
-  int64_t tiles = int64_t{ceilDiv(domain.lines(), tiling.lines)} * ceilDiv(domain.width, tiling.columns);
+  int64_t tiles =
+      int64_t{ceilDiv(domain.lines(), tiling.lines)} * ceilDiv(domain.width, tiling.columns);
   int64_t passes = isConv && shape.streamInput ? ceilDiv(domain.rows, tiling.rows) : 1;
   mapTraffic += block * read.rows * tiles * passes;
   if (!isConv)
@@ -91,7 +92,8 @@ void StageModel::addParameters(int32_t index, const Tiling &tiling) {
   const Layer &layer = graph.layers[index];
   const Tensor &domain = domainOf(graph, layer);
   int64_t bytes = profile.layers[index].parameterBytes;
-  int64_t tiles = int64_t{ceilDiv(domain.lines(), tiling.lines)} * ceilDiv(domain.width, tiling.columns);
+  int64_t tiles =
+      int64_t{ceilDiv(domain.lines(), tiling.lines)} * ceilDiv(domain.width, tiling.columns);
   int64_t piece = parameterBytes(layer, tiling.rows);
   if (const auto *conv = std::get_if<Conv>(&layer.work))
     piece += std::max(std::min(bytes, shape.pieceBytes), tileBytes(graph, *conv));
@@ -117,8 +119,9 @@ bool StageModel::append(int32_t index) {
   const LayerProfile &work = profile.layers[index];
   const Tensor &output = graph.outputOf(layer);
   Tiling tiling = tilingIn(profile, index, shape, ceilDiv(work.lines, shape.stripes));
-  double fill = static_cast<double>(std::min<int64_t>(graph.target().tileLoadCycles, output.pixels())) /
-                static_cast<double>(tiling.pixels());
+  double fill =
+      static_cast<double>(std::min<int64_t>(graph.target().tileLoadCycles, output.pixels())) /
+      static_cast<double>(tiling.pixels());
   matrix += work.matrix * std::max(fill, 1.0);
   drain += work.drain;
   vector += work.vector;

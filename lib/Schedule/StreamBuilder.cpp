@@ -81,7 +81,8 @@ int64_t StreamBuilder::grow(int64_t address, int64_t size) {
 
 Operand StreamBuilder::newBlock(Memory memory, ElementType type, const isa::Block &block,
                                 int32_t onCore, bool transient) {
-  int64_t address = newBuffer(memory, isa::blockBytes(graph.target(), block, type), transient, onCore);
+  int64_t address =
+      newBuffer(memory, isa::blockBytes(graph.target(), block, type), transient, onCore);
   return layOut(memory, type, address, graph.target().lanes * byteSize(type), block, true);
 }
 
@@ -94,8 +95,9 @@ Operand StreamBuilder::locateOnChip(int32_t index) {
   if (buffer < 0)
     buffer = bufferAt(newBuffer(Memory::Scratchpad, graph.lineBytes(tensor) * placement.lines,
                                 false, tensor.core));
-  Operand operand = layOut(Memory::Scratchpad, tensor.type, addressOf(buffer), graph.rowBytes(tensor),
-                           {placement.lines, tensor.width, tensor.rows}, placement.planar);
+  Operand operand =
+      layOut(Memory::Scratchpad, tensor.type, addressOf(buffer), graph.rowBytes(tensor),
+             {placement.lines, tensor.width, tensor.rows}, placement.planar);
   if (placement.lines < tensor.lines())
     operand.ringLines = placement.lines;
   return operand;
@@ -108,14 +110,16 @@ Operand StreamBuilder::locateInDram(int32_t index) {
     buffer = bufferAt(newBuffer(Memory::Dram, graph.bytes(tensor), false, tensor.core));
   int64_t row = graph.rowBytes(tensor);
   if (tensor.external)
-    return {Memory::Dram, tensor.type, addressOf(buffer), graph.lineBytes(tensor), row * tensor.rows, row};
+    return {Memory::Dram,      tensor.type, addressOf(buffer), graph.lineBytes(tensor),
+            row * tensor.rows, row};
   return layOut(Memory::Dram, tensor.type, addressOf(buffer), row,
                 {tensor.lines(), tensor.width, tensor.rows}, plan.tensors[index].planar);
 }
 
 Operand StreamBuilder::locate(int32_t tensor) {
   const Placement &placement = plan.tensors[tensor];
-  return placement.resident || placement.stage == stage ? locateOnChip(tensor) : locateInDram(tensor);
+  return placement.resident || placement.stage == stage ? locateOnChip(tensor)
+                                                        : locateInDram(tensor);
 }
 
 Operand StreamBuilder::onChip(const Operand &operand, const isa::Block &block, int32_t onCore) {

@@ -30,7 +30,8 @@ public:
   /// Adds `size` bytes to the buffer at `address`, and returns where they start.
   int64_t grow(int64_t address, int64_t size);
   /// A new buffer that holds `block`.
-  isa::Operand newBlock(isa::Memory memory, ElementType type, const isa::Block &block, int32_t onCore, bool transient = true);
+  isa::Operand newBlock(isa::Memory memory, ElementType type, const isa::Block &block,
+                        int32_t onCore, bool transient = true);
 
   /// The whole of `tensor` as this stage can reach it: in the scratchpad, or else in DRAM.
   isa::Operand locate(int32_t tensor);

@@ -75,7 +75,8 @@ Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &
     shapeTile(tiling, domain, std::min(slot, piecePixels));
     if (limits.streamInput)
       shrinkToPiece(graph, layer, tiling);
-    int64_t rowWeights = std::ssize(conv->tiles.front()) * layer.window.taps() * tileBytes(graph, *conv);
+    int64_t rowWeights =
+        std::ssize(conv->tiles.front()) * layer.window.taps() * tileBytes(graph, *conv);
     rows = std::min({slot / tiling.pixels(), piece / (tiling.pixels() * graph.rowBytes(output)),
                      std::max<int64_t>(fewRows, piece / std::max<int64_t>(rowWeights, 1))});
   } else {
@@ -92,7 +93,8 @@ Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &
 }
 
 /// The runs of `rows` that are consecutive in one tensor.
-static llvm::SmallVector<Interval> addressableRuns(const Input &input, llvm::ArrayRef<int32_t> rows) {
+static llvm::SmallVector<Interval> addressableRuns(const Input &input,
+                                                   llvm::ArrayRef<int32_t> rows) {
   llvm::SmallVector<Interval> runs;
   int32_t segmentEnd = 0;
   for (int32_t row : rows) {
@@ -142,7 +144,8 @@ static ProductSize largestProduct(const Graph &graph, const Layer &layer, const 
 /// Makes `next` one more group of `product`, if it is the next block on the same diagonal.
 static bool appendGroup(Product &product, const Product &next, const Input &input,
                         int64_t mostTiles) {
-  if (next.outputRows.begin != product.outputRows.end || next.inputRows.begin != product.inputRows.end ||
+  if (next.outputRows.begin != product.outputRows.end ||
+      next.inputRows.begin != product.inputRows.end ||
       next.outputRows.size() * product.groups != product.outputRows.size() ||
       next.inputRows.size() != product.groupInputRows() || next.tapsY != product.tapsY ||
       next.tapsX != product.tapsX || next.accumulate != product.accumulate ||

@@ -50,6 +50,27 @@ int64_t ConvLanes::countTiles(int64_t lanes) const {
   return count;
 }
 
+std::vector<int32_t> ConvLanes::countCells(int64_t lanes) const {
+  std::vector<std::vector<int32_t>> tiles = liveTiles(lanes);
+  size_t columns = llvm::divideCeil(inputs.size(), lanes);
+  std::vector<int32_t> cells(tiles.size() * columns);
+  std::vector<int32_t> lanesOfGroup(groups);
+  for (int64_t row = 0; row < std::ssize(tiles); ++row) {
+    auto addOutputs = [&](int32_t amount) {
+      for (int64_t lane = row * lanes; lane < (row + 1) * lanes; ++lane)
+        if (int64_t group = outputGroup(lane); group >= 0)
+          lanesOfGroup[group] += amount;
+    };
+    addOutputs(1);
+    for (int64_t column : tiles[row])
+      for (int64_t lane = column * lanes; lane < (column + 1) * lanes; ++lane)
+        if (int64_t group = inputGroup(lane); group >= 0)
+          cells[row * columns + column] += lanesOfGroup[group];
+    addOutputs(-1);
+  }
+  return cells;
+}
+
 bool ConvLanes::isBlockDiagonal(int64_t blocks) const {
   if (std::ssize(outputs) % blocks != 0 || std::ssize(inputs) % blocks != 0)
     return false;

@@ -68,7 +68,9 @@ struct Parameter {
   /// The bytes of each output row; zero if all rows share all bytes.
   int64_t rowBytes = 0;
 
-  int64_t bytesOf(int32_t rows) const { return rowBytes != 0 ? rowBytes * rows : std::ssize(bytes); }
+  int64_t bytesOf(int32_t rows) const {
+    return rowBytes != 0 ? rowBytes * rows : std::ssize(bytes);
+  }
 };
 
 /// A conv or a shift matmul. The instructions are templates: tiling fills in blocks and operands.

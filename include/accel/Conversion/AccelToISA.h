@@ -1,0 +1,34 @@
+// Lowers the `accel` dialect to a program of the reference ISA.
+#ifndef ACCEL_CONVERSION_ACCELTOISA_H
+#define ACCEL_CONVERSION_ACCELTOISA_H
+
+#include "accel/Schedule/Schedule.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace accel {
+
+/// Rewrites the few forms that the dialect allows and the machine has no instruction for: a bias
+/// or depthwise weights that are not constants, and grouped convs with computed weights.
+void legalizeForMachine(mlir::func::FuncOp function);
+
+/// Describes the layers of an imported function for the statistics, and gives each its index in
+/// the attribute `accel.layer`, which later passes keep.
+std::vector<isa::Layer> describeLayers(mlir::func::FuncOp function, const Target &target);
+
+struct LoweringOptions {
+  /// From `describeLayers`.
+  std::vector<isa::Layer> layers;
+  /// Makes it an error if the host must move data between pixels and lanes in mid-graph.
+  bool noHost = false;
+  /// Without them the program has the right timing and no weights.
+  bool withConstants = true;
+};
+
+/// Lowers a function whose host segments are outlined and whose layouts are chosen.
+mlir::FailureOr<schedule::Scheduled> lowerToProgram(mlir::func::FuncOp function,
+                                                    const Target &target, LoweringOptions options);
+
+} // namespace accel
+
+#endif // ACCEL_CONVERSION_ACCELTOISA_H

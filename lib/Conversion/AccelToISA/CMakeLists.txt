@@ -1,0 +1,12 @@
+accel_library(AccelToISA USES_MLIR
+  AccelToISA.cpp
+  ChannelMaps.cpp
+  DescribeLayers.cpp
+  Fusion.cpp
+  GraphBuilder.cpp
+  HostSteps.cpp
+  Layers.cpp
+  Legalize.cpp
+  PixelMoves.cpp
+  LINK AccelDialect AccelHostOutline AccelSchedule
+)

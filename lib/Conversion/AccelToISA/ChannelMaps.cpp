@@ -1,0 +1,124 @@
+// Lowers channel maps: to addressing, selects, shift matrices or the shift circuit.
+#include "GraphBuilder.h"
+
+using namespace mlir;
+
+namespace accel::lowering {
+
+static std::vector<View> operandViews(GraphBuilder &builder, Operation *op) {
+  std::vector<View> views;
+  for (Value operand : op->getOperands())
+    views.push_back(builder.plainViewOf(operand, coreOf(op)));
+  return views;
+}
+
+/// A shift matmul is a conv in which each input lane is a group, and every weight is one.
+static View lowerShift(GraphBuilder &builder, Operation *op, const ChannelMap &map) {
+  View input;
+  SmallVector<int64_t> starts;
+  for (const View &view : operandViews(builder, op)) {
+    starts.push_back(std::ssize(input.rows) * builder.lanes());
+    llvm::append_range(input.rows, view.rows);
+  }
+  int64_t inputs = std::ssize(input.rows) * builder.lanes();
+  ConvLanes lanes = {inputs, 1, 1, {}, std::vector<int32_t>(inputs, ChannelMap::filler)};
+  for (int64_t lane = 0; lane < map.size(); ++lane) {
+    int32_t &from = lanes.outputs.emplace_back(ChannelMap::filler);
+    if (std::optional<ChannelMap::Source> source = map.sourceOf(lane)) {
+      from = static_cast<int32_t>(starts[source->operand] + source->index);
+      lanes.inputs[from] = from;
+    }
+  }
+  Value result = op->getResult(0);
+  ElementType type = elementTypeOf(result);
+  if (type == ElementType::I48 || type == ElementType::I64 || type == ElementType::I32)
+    builder.error(op->getLoc()) << "the matrix unit cannot move " << nameOf(type)
+                                << " values between lanes";
+  if (type == ElementType::Bool)
+    type = ElementType::I8;
+  ElementType weights = isFloat(type) ? type : ElementType::I8;
+  std::vector<uint8_t> ones(inputs * byteSize(weights));
+  for (int64_t lane = 0; lane < inputs; ++lane)
+    storeElement(weights, 1, &ones[lane * byteSize(weights)]);
+
+  schedule::Conv conv = makeConv(std::move(lanes), builder.lanes(), type, weights);
+  conv.matmul.movesData = true;
+  conv.drain.output.type = type;
+  conv.constantWeights = isa::Bytes::own(std::move(ones));
+  return builder.addLayer({.source = builder.sourceOf(op, "shift"),
+                           .inputs = {input.asInput()},
+                           .window = isaWindowOf(op, 0),
+                           .work = std::move(conv)},
+                          result, builder.rowsOf(map.size()), coreOf(op));
+}
+
+/// Rows that are an operand's stay where they are. One select layer makes all the others.
+static View lowerLanePreserving(GraphBuilder &builder, Operation *op, const ChannelMap &map) {
+  std::vector<View> operands = operandViews(builder, op), sources;
+  int64_t lanes = builder.lanes();
+  View view;
+  schedule::Select select;
+  SmallVector<int32_t> selected;
+  for (int32_t index = 0; index < builder.rowsOf(map.size()); ++index) {
+    ChannelMap::Row row = map.getRow(index, lanes);
+    ChannelMap::Source first = row.sources.empty() ? ChannelMap::Source{} : row.sources.front();
+    view.rows.push_back(operands[first.operand].rows[first.index]);
+    if (row.kind != ChannelMap::RowKind::Select)
+      continue;
+    sources.resize(std::max(sources.size(), row.sources.size()));
+    for (auto [source, input] : llvm::zip(row.sources, sources)) {
+      input.rows.resize(selected.size());
+      input.rows.push_back(operands[source.operand].rows[source.index]);
+    }
+    for (int64_t lane = index * lanes; lane < (index + 1) * lanes; ++lane) {
+      ChannelMap::Source source = first;
+      if (std::optional<ChannelMap::Source> channel =
+              lane < map.size() ? map.sourceOf(lane) : std::nullopt)
+        source = {channel->operand, static_cast<int32_t>(channel->index / lanes)};
+      select.sources.push_back(llvm::find(row.sources, source) - row.sources.begin());
+    }
+    selected.push_back(index);
+  }
+  if (selected.empty())
+    return view;
+  schedule::Layer layer = {.source = builder.sourceOf(op, "select"),
+                           .window = isaWindowOf(op, 0),
+                           .work = std::move(select)};
+  for (View &input : sources) {
+    input.rows.resize(selected.size());
+    layer.inputs.push_back(input.asInput());
+  }
+  View merged = builder.addLayer(std::move(layer), op->getResult(0),
+                                 static_cast<int32_t>(selected.size()), coreOf(op));
+  for (auto [index, row] : llvm::zip_equal(selected, merged.rows))
+    view.rows[index] = row;
+  return view;
+}
+
+static View lowerRotation(GraphBuilder &builder, CyclicShuffleOp op) {
+  Value input = op.getInput();
+  View view =
+      builder.viewOfTensor(builder.gather(builder.viewOf(input, coreOf(op)), input, coreOf(op)));
+  view.rotation = {static_cast<int32_t>(channelsOf(input)), static_cast<int32_t>(op.getAmount())};
+  return view;
+}
+
+void lowerChannelMap(GraphBuilder &builder, Operation *op, const ChannelMap &map) {
+  bool shifts = llvm::any_of(llvm::seq(builder.rowsOf(map.size())), [&](int32_t row) {
+    return map.getRow(row, builder.lanes()).kind == ChannelMap::RowKind::Shift;
+  });
+  auto shuffle = dyn_cast<CyclicShuffleOp>(op);
+  Value result = op->getResult(0);
+  if (shifts && shuffle && builder.graph.target().shiftCircuit) {
+    builder.setView(result, lowerRotation(builder, shuffle));
+    // The host reads DRAM as it is.
+    if (llvm::any_of(op->getUsers(), [&](Operation *user) { return builder.host.runs(user); }))
+      builder.plainViewOf(result, coreOf(op));
+  } else if (shifts || llvm::isa<ShiftMatmulOp>(op)) {
+    builder.setView(result, lowerShift(builder, op, map));
+  } else {
+    builder.setView(result, lowerLanePreserving(builder, op, map));
+  }
+}
+
+} // namespace accel::lowering

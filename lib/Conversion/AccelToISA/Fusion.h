@@ -1,0 +1,30 @@
+// Groups ops into what one instruction can do.
+#ifndef ACCEL_LIB_CONVERSION_ACCELTOISA_FUSION_H
+#define ACCEL_LIB_CONVERSION_ACCELTOISA_FUSION_H
+
+#include "accel/Dialect/Accel/Ops.h"
+
+namespace accel::lowering {
+
+/// An op, and the ops after it that are its epilogue. An epilogue op with nothing to join is a root
+/// too, and is then also in its own field.
+struct Fused {
+  mlir::Operation *root = nullptr;
+  RescaleOp rescale;
+  ClampOp clamp;
+  TableOp table;
+  ActivationOp activation;
+  mlir::Value result;
+};
+
+Fused fuseFrom(mlir::Operation *root);
+
+/// Whether `op` is a widening rescale that its users, element-wise ops all, do on the way in.
+bool isOperandRescale(mlir::Operation *op);
+
+/// The left shift that `rescale` amounts to, if it is exactly one.
+std::optional<int32_t> asLeftShift(RescaleOp rescale);
+
+} // namespace accel::lowering
+
+#endif // ACCEL_LIB_CONVERSION_ACCELTOISA_FUSION_H

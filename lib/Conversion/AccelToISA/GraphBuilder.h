@@ -1,0 +1,99 @@
+// Builds the scheduler's graph from a function.
+#ifndef ACCEL_LIB_CONVERSION_ACCELTOISA_GRAPHBUILDER_H
+#define ACCEL_LIB_CONVERSION_ACCELTOISA_GRAPHBUILDER_H
+
+#include "Fusion.h"
+#include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/HostSide.h"
+#include "accel/Dialect/Accel/Queries.h"
+#include "accel/Schedule/Graph.h"
+
+#include <map>
+
+namespace accel::lowering {
+
+inline constexpr llvm::StringLiteral layerAttrName = "accel.layer";
+
+/// Where the rows of a value are, on its core.
+struct View {
+  /// Each is one row.
+  std::vector<schedule::Segment> rows;
+  /// If it is read through the shift circuit, `rows` are those before the rotation.
+  isa::Rotation rotation;
+
+  schedule::Input asInput() const;
+};
+
+/// The state that the lowerings of all ops share. After an error it carries on with harmless
+/// stand-ins, and `failed` stays set.
+class GraphBuilder {
+public:
+  GraphBuilder(mlir::Block &body, const Target &target, std::vector<isa::Layer> layers);
+
+  int64_t lanes() const { return graph.target().lanes; }
+  int32_t rowsOf(int64_t channels) const {
+    return static_cast<int32_t>(llvm::divideCeil(channels, lanes()));
+  }
+  mlir::InFlightDiagnostic error(mlir::Location loc) {
+    failed = true;
+    return mlir::emitError(loc);
+  }
+  ConstantData constantOf(mlir::Value value);
+
+  /// The rows of `value` for an op on `core`. A value of the host's is uploaded on first use.
+  View viewOf(mlir::Value value, int64_t core);
+  /// Likewise, but a rotation is first written out.
+  View plainViewOf(mlir::Value value, int64_t core);
+  void setView(mlir::Value value, View view);
+  View viewOfTensor(int32_t tensor) const;
+  /// A constant tensor on `core`.
+  View addConstant(const ConstantData &data, int64_t core);
+
+  /// The index, among the program's layers, of the one that `op` belongs to.
+  int32_t sourceOf(mlir::Operation *op, llvm::StringRef kind);
+  /// Adds `layer`, whose output has the pixels of `like`, and returns that output.
+  View addLayer(schedule::Layer layer, mlir::Value like, int32_t rows, int64_t core);
+  /// A tensor that holds just the rows of `view`, which has the pixels of `like`.
+  int32_t gather(const View &view, mlir::Value like, int64_t core);
+
+  schedule::Graph graph;
+  HostSide host;
+  /// The location of each of the program's layers.
+  std::vector<mlir::Location> locations;
+  /// The phase of the op being lowered. Host steps go to its start.
+  int32_t phase = 0;
+  bool failed = false;
+  /// The host tensors that hold values.
+  llvm::DenseMap<mlir::Value, int32_t> hostTensors;
+
+private:
+  int32_t addTensor(mlir::RankedTensorType type, int32_t rows, int64_t core);
+
+  llvm::DenseMap<std::pair<mlir::Value, int64_t>, View> views;
+  std::map<std::pair<const void *, llvm::StringRef>, int32_t> unlistedLayers;
+};
+
+// The lowerings, by kind of op.
+void lowerFused(GraphBuilder &builder, const Fused &fused);
+void lowerChannelMap(GraphBuilder &builder, mlir::Operation *op, const ChannelMap &map);
+bool isPixelMove(mlir::Operation *op);
+/// Does nothing if the op's users are pixel moves too: they take it in.
+void lowerPixelMove(GraphBuilder &builder, mlir::Operation *op);
+
+/// The host tensor that holds `value`, made by host steps on first use.
+int32_t hostTensorOf(GraphBuilder &builder, mlir::Value value);
+/// A new host tensor of `shape` with the elements of `tensor`.
+int32_t copyHostTensor(GraphBuilder &builder, int32_t tensor, llvm::ArrayRef<int64_t> shape);
+/// Uploads the host's `value` to `tensor`.
+void upload(GraphBuilder &builder, mlir::Value value, int32_t tensor);
+
+/// A conv with no weights and no epilogue yet.
+schedule::Conv makeConv(ConvLanes convLanes, int64_t lanes, ElementType input, ElementType weights);
+
+inline isa::Bytes bytesOf(const ConstantData &data) { return {data.bytes, data.owner}; }
+/// `windowOf(op)`, over the op's first operand.
+isa::Window isaWindowOf(mlir::Operation *op, double padValue);
+
+} // namespace accel::lowering
+
+#endif // ACCEL_LIB_CONVERSION_ACCELTOISA_GRAPHBUILDER_H

@@ -1,0 +1,274 @@
+// Lowers the ops that do arithmetic, each with its epilogue.
+#include "GraphBuilder.h"
+
+#include "accel/Support/StridedCopy.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+#include <limits>
+
+using namespace mlir;
+
+namespace accel::lowering {
+
+schedule::Conv makeConv(ConvLanes convLanes, int64_t lanes, ElementType input,
+                        ElementType weights) {
+  schedule::Conv conv;
+  conv.matmul.input.type = input;
+  conv.matmul.weightType = weights;
+  conv.matmul.output.type = sumTypeOf(input);
+  conv.matmul.format =
+      byteSize(weights) == 1 ? isa::TileFormat::Quads : isa::TileFormat::InputMajor;
+  conv.tiles = convLanes.liveTiles(lanes);
+  conv.lanes = std::move(convLanes);
+  return conv;
+}
+
+namespace {
+
+ElementType asUnsigned(ElementType type, bool isUnsigned) {
+  if (byteSize(type) > 2)
+    return type;
+  if (byteSize(type) == 1)
+    return isUnsigned ? ElementType::U8 : ElementType::I8;
+  return isUnsigned ? ElementType::U16 : ElementType::I16;
+}
+
+isa::Clamp rangeOf(ElementType type) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  if (isFloat(type))
+    return {-infinity, infinity};
+  double span = std::exp2(8 * byteSize(type));
+  double low = type == ElementType::U8 || type == ElementType::U16 ? 0 : -span / 2;
+  return {low, low + span - 1};
+}
+
+class LayerLowering {
+public:
+  LayerLowering(GraphBuilder &builder, const Fused &fused)
+      : builder(builder), fused(fused), core(coreOf(fused.root)),
+        rows(builder.rowsOf(channelsOf(fused.result))) {}
+  void run();
+
+private:
+  int64_t addParameter(schedule::Parameter parameter);
+  isa::Scale addScale(RescaleOp rescale);
+  int64_t addBias(Value bias, ElementType sumType);
+  void addInput(Value value) { layer.inputs.push_back(builder.viewOf(value, core).asInput()); }
+  template <typename Op>
+  void addEpilogue(Op &op);
+  template <typename Op>
+  void finishLanewise(Op op, StringRef kind);
+
+  void setWeights(schedule::Conv &conv, Value trained);
+  isa::Input addElementwiseInput(Value value, ElementwiseKind kind);
+  void lower(GroupedConvOp op);
+  void lower(DepthwiseConvOp op);
+  void lower(PoolOp op);
+  void lower(ElementwiseOp op);
+  void lowerEpilogueAlone();
+
+  GraphBuilder &builder;
+  Fused fused;
+  int64_t core;
+  int32_t rows;
+  schedule::Layer layer;
+};
+
+int64_t LayerLowering::addParameter(schedule::Parameter parameter) {
+  // DMA moves whole rows.
+  parameter.bytes.resize(llvm::alignTo(parameter.bytes.size(), builder.lanes()));
+  layer.parameters.push_back(std::move(parameter));
+  return std::ssize(layer.parameters) - 1;
+}
+
+isa::Scale LayerLowering::addScale(RescaleOp rescale) {
+  ConstantData multipliers = builder.constantOf(rescale.getMultiplier());
+  ConstantData shifts = builder.constantOf(rescale.getShift());
+  int64_t lanes = builder.lanes(), rowBytes = 5 * lanes;
+  bool shared = multipliers.getSplat() && shifts.getSplat();
+  std::vector<uint8_t> bytes((shared ? 1 : rows) * rowBytes);
+  for (int64_t lane = 0; lane < (shared ? 1 : rows) * lanes; ++lane) {
+    // Filler repeats the first channel, so that it never sends a kernel down a slow path.
+    int64_t channel = lane < shifts.size() && shifts.bytes[lane] != 0 ? lane : 0;
+    uint8_t *row = &bytes[lane / lanes * rowBytes];
+    std::memcpy(row + 4 * (lane % lanes), &multipliers.bytes[4 * channel], 4);
+    row[4 * lanes + lane % lanes] = shifts.bytes[channel];
+  }
+  int64_t stride = shared ? 0 : rowBytes;
+  return {addParameter({std::move(bytes), stride}), stride, rescale.getDoubleRound()};
+}
+
+int64_t LayerLowering::addBias(Value bias, ElementType sumType) {
+  ConstantData data = builder.constantOf(bias);
+  int64_t size = byteSize(sumType), rowBytes = builder.lanes() * size;
+  std::vector<uint8_t> bytes(rows * rowBytes);
+  for (int64_t channel = 0; channel < data.size(); ++channel)
+    storeElement(sumType, data[channel], &bytes[channel * size]);
+  return addParameter({std::move(bytes), rowBytes});
+}
+
+template <typename Op>
+void LayerLowering::addEpilogue(Op &op) {
+  isa::Epilogue &epilogue = op.epilogue;
+  op.output.type = elementTypeOf(fused.result);
+  if (RescaleOp rescale = fused.rescale) {
+    epilogue.scale = addScale(rescale);
+    epilogue.zeroPoint = static_cast<int32_t>(rescale.getOutputZp());
+    ElementType type = asUnsigned(elementTypeOf(rescale.getResult()), rescale.getOutputUnsigned());
+    if (byteSize(type) <= 2)
+      epilogue.clamp = rangeOf(type);
+  }
+  if (ClampOp clamp = fused.clamp) {
+    isa::Clamp before = epilogue.clamp.value_or(rangeOf(elementTypeOf(clamp.getResult())));
+    epilogue.clamp = {std::clamp(before.low, clamp.getLow(), clamp.getHigh()),
+                      std::clamp(before.high, clamp.getLow(), clamp.getHigh()),
+                      clamp.getIgnoreNan()};
+  }
+  if (fused.table)
+    epilogue.table = addParameter({builder.constantOf(fused.table.getTable()).bytes.vec()});
+  if (fused.activation) {
+    epilogue.activation = fused.activation.getKind();
+    epilogue.alpha = static_cast<float>(fused.activation.getAlpha());
+  }
+}
+
+template <typename Op>
+void LayerLowering::finishLanewise(Op op, StringRef kind) {
+  addEpilogue(op);
+  layer.source = builder.sourceOf(fused.root, kind);
+  layer.work = schedule::Lanewise{std::move(op)};
+}
+
+void LayerLowering::setWeights(schedule::Conv &conv, Value trained) {
+  if (isConstant(trained)) {
+    conv.constantWeights = bytesOf(builder.constantOf(trained));
+  } else if (builder.host.provides(trained)) {
+    conv.hostWeights = copyHostTensor(builder, hostTensorOf(builder, trained),
+                                      {1, 1, 1, typeOf(trained).getNumElements()});
+  } else {
+    conv.computedWeights = builder.gather(builder.viewOf(trained, core), trained, core);
+    conv.matmul.format = isa::TileFormat::OutputMajor;
+    builder.graph.tensors[conv.computedWeights].external = true;
+  }
+}
+
+void LayerLowering::lower(GroupedConvOp op) {
+  ConvWeights weights = weightsOf(op);
+  ElementType input = elementTypeOf(op.getInput());
+  schedule::Conv conv =
+      makeConv(weights.lanes, builder.lanes(), input, elementTypeOf(weights.trained));
+  conv.matmul.inputZeroPoint = static_cast<int32_t>(op.getInputZp());
+  conv.matmul.weightZeroPoint = static_cast<int32_t>(op.getWeightZp());
+  setWeights(conv, weights.trained);
+  if (op.getBias())
+    conv.drain.epilogue.bias = addBias(op.getBias(), sumTypeOf(input));
+  addEpilogue(conv.drain);
+  addInput(op.getInput());
+  layer.window = isaWindowOf(op, static_cast<double>(op.getInputZp()));
+  layer.source = builder.sourceOf(op, "conv");
+  layer.work = std::move(conv);
+}
+
+void LayerLowering::lower(DepthwiseConvOp op) {
+  isa::Depthwise depthwise;
+  depthwise.input.type = elementTypeOf(op.getInput());
+  depthwise.inputZeroPoint = static_cast<int32_t>(op.getInputZp());
+  depthwise.weightType = elementTypeOf(op.getWeights());
+  depthwise.weightZeroPoint = static_cast<int32_t>(op.getWeightZp());
+  layer.window = isaWindowOf(op, static_cast<double>(op.getInputZp()));
+
+  ConstantData weights = builder.constantOf(op.getWeights());
+  int64_t lanes = builder.lanes(), size = byteSize(weights.element), taps = layer.window.taps();
+  int64_t channels = channelsOf(op.getInput());
+  std::vector<uint8_t> bytes(rows * taps * lanes * size);
+  for (int64_t first = 0; first < channels; first += lanes)
+    stridedCopy({taps, std::min(lanes, channels - first)}, size, &weights.bytes[first * size],
+                {channels, 1}, &bytes[first * taps * size], {lanes, 1});
+  depthwise.weights = addParameter({std::move(bytes), taps * lanes * size});
+  if (op.getBias())
+    depthwise.epilogue.bias = addBias(op.getBias(), sumTypeOf(depthwise.input.type));
+  addInput(op.getInput());
+  finishLanewise(depthwise, "depthwise");
+}
+
+void LayerLowering::lower(PoolOp op) {
+  isa::Pool pool = {op.getKind()};
+  ElementType type = pool.input.type = elementTypeOf(op.getInput());
+  double pad = pool.kind == PoolKind::Max ? rangeOf(type).low : rangeOf(type).high;
+  if (pool.kind == PoolKind::Sum || pool.kind == PoolKind::Average) {
+    pool.inputZeroPoint = static_cast<int32_t>(op.getInputZp());
+    pad = pool.inputZeroPoint;
+  }
+  if (pool.kind == PoolKind::Average && !isFloat(type))
+    pool.epilogue = {.zeroPoint = static_cast<int32_t>(op.getOutputZp()), .clamp = rangeOf(type)};
+  layer.window = isaWindowOf(op, pad);
+  addInput(op.getInput());
+  finishLanewise(pool, "pool");
+}
+
+isa::Input LayerLowering::addElementwiseInput(Value value, ElementwiseKind kind) {
+  isa::Input input;
+  bool isUnsigned = false;
+  while (isOperandRescale(value.getDefiningOp())) {
+    auto rescale = value.getDefiningOp<RescaleOp>();
+    if (std::optional<int32_t> left = asLeftShift(rescale))
+      input.leftShift += *left;
+    else
+      input.scale = addScale(rescale);
+    input.zeroPoint = static_cast<int32_t>(rescale.getInputZp());
+    isUnsigned = rescale.getInputUnsigned();
+    value = rescale.getInput();
+  }
+  input.operand.type = isUnsigned ? asUnsigned(elementTypeOf(value), true) : elementTypeOf(value);
+  // A step takes the time of its widest operand, so a constant is as narrow as its values.
+  if (input.operand.type == ElementType::I32 && kind >= ElementwiseKind::Add &&
+      kind <= ElementwiseKind::Minimum && isConstant(value)) {
+    ConstantData data = builder.constantOf(value);
+    auto values = llvm::map_to_vector(llvm::seq(data.size()), [&](int64_t i) { return data[i]; });
+    if (llvm::all_of(values, [](double v) { return v >= INT8_MIN && v <= INT8_MAX; })) {
+      input.operand.type = ElementType::I8;
+      auto type = data.type.clone(IntegerType::get(value.getContext(), 8));
+      layer.inputs.push_back(builder.addConstant(ConstantData::of(type, values), core).asInput());
+      return input;
+    }
+  }
+  addInput(value);
+  return input;
+}
+
+void LayerLowering::lower(ElementwiseOp op) {
+  isa::Elementwise elementwise = {op.getKind()};
+  elementwise.shift = static_cast<int32_t>(op.getShift());
+  for (Value input : op.getInputs())
+    elementwise.inputs.push_back(addElementwiseInput(input, op.getKind()));
+  layer.window.y.inputSize = static_cast<int32_t>(shapeOf(op.getResult())[1]);
+  finishLanewise(std::move(elementwise), "elementwise");
+}
+
+void LayerLowering::lowerEpilogueAlone() {
+  isa::Elementwise copy;
+  Value value = fused.root->getOperand(0);
+  isa::Input &input = copy.inputs.emplace_back();
+  input.operand.type = elementTypeOf(value);
+  if (auto rescale = dyn_cast<RescaleOp>(fused.root)) {
+    input.operand.type = asUnsigned(input.operand.type, rescale.getInputUnsigned());
+    input.zeroPoint = static_cast<int32_t>(rescale.getInputZp());
+  }
+  layer.window = isaWindowOf(fused.root, 0);
+  addInput(value);
+  finishLanewise(std::move(copy), "elementwise");
+}
+
+void LayerLowering::run() {
+  TypeSwitch<Operation *>(fused.root)
+      .Case<GroupedConvOp, DepthwiseConvOp, PoolOp, ElementwiseOp>([&](auto op) { lower(op); })
+      .Default([&](Operation *) { lowerEpilogueAlone(); });
+  builder.setView(fused.result, builder.addLayer(std::move(layer), fused.result, rows, core));
+}
+
+} // namespace
+
+void lowerFused(GraphBuilder &builder, const Fused &fused) { LayerLowering(builder, fused).run(); }
+
+} // namespace accel::lowering

@@ -1,0 +1,95 @@
+// Rewrites convs whose parameters are not constants into forms that the machine has.
+#include "accel/Conversion/AccelToISA.h"
+#include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/HostSide.h"
+#include "accel/Dialect/Accel/Queries.h"
+
+#include "mlir/IR/PatternMatch.h"
+
+using namespace mlir;
+
+namespace accel {
+
+/// The drain's bias arrives with the program, so another one is an addition.
+template <typename Conv>
+static void splitBias(RewriterBase &rewriter, Conv conv) {
+  Value bias = conv.getBias();
+  if (!bias || isConstant(bias))
+    return;
+  conv.getBiasMutable().clear();
+  rewriter.setInsertionPointAfter(conv);
+  Value map = RelayoutOp::create(rewriter, conv.getLoc(),
+                                 typeOf(bias).clone({1, 1, 1, channelsOf(bias)}), bias);
+  auto sum = ElementwiseOp::create(rewriter, conv.getLoc(), conv.getType(), ElementwiseKind::Add,
+                                   ValueRange{conv.getResult(), map});
+  rewriter.replaceAllUsesExcept(conv.getResult(), sum, sum);
+}
+
+/// Only the matrix unit takes weights from the host, so each channel becomes a group.
+static void convertToGroups(RewriterBase &rewriter, DepthwiseConvOp conv) {
+  ArrayRef<int64_t> shape = shapeOf(conv.getWeights());
+  rewriter.setInsertionPoint(conv);
+  Value weights = RelayoutOp::create(
+      rewriter, conv.getLoc(), typeOf(conv.getWeights()).clone({shape[2], shape[0], shape[1], 1}),
+      conv.getWeights(), Relayout::transpose(shape, {2, 0, 1}));
+  rewriter.replaceOpWithNewOp<GroupedConvOp>(
+      conv, conv.getType(), conv.getInput(), weights, conv.getBias(), shape[2], conv.getStride(),
+      conv.getDilation(), conv.getPad(), conv.getInputZp(), conv.getWeightZp());
+}
+
+/// A computed tile is loaded as it lies in memory, so each group becomes a conv of its own, and its
+/// channels take their trained lanes.
+static void splitGroups(RewriterBase &rewriter, GroupedConvOp conv) {
+  auto [trained, lanes] = weightsOf(conv);
+  Location loc = conv.getLoc();
+  rewriter.setInsertionPoint(conv);
+  ArrayRef<int64_t> shape = shapeOf(trained);
+  auto indices = [](int64_t first, int64_t count) {
+    return llvm::to_vector(
+        llvm::seq(static_cast<int32_t>(first), static_cast<int32_t>(first + count)));
+  };
+  auto lanesHolding = [&](ArrayRef<int32_t> channels, int64_t group, int64_t width) {
+    std::vector<int32_t> entries(width, ChannelMap::filler);
+    for (auto [lane, channel] : llvm::enumerate(channels))
+      if (channel >= 0 && channel / width == group)
+        entries[channel % width] = static_cast<int32_t>(lane);
+    return ChannelMap(std::ssize(channels), std::move(entries));
+  };
+  SmallVector<Value> parts;
+  for (int64_t group = 0; group < lanes.groups; ++group) {
+    Value weights = rewriter.createOrFold<PixelMapOp>(
+        loc, typeOf(trained).clone({lanes.groupOutputs, shape[1], shape[2], shape[3]}), trained,
+        indices(group * lanes.groupOutputs, lanes.groupOutputs), indices(0, shape[1]),
+        indices(0, shape[2]));
+    Value input = createChannelMap(rewriter, loc, conv.getInput(),
+                                   lanesHolding(lanes.inputs, group, lanes.groupInputs));
+    Value bias = conv.getBias();
+    if (bias)
+      bias = createChannelMap(rewriter, loc, bias,
+                              lanesHolding(lanes.outputs, group, lanes.groupOutputs));
+    parts.push_back(GroupedConvOp::create(rewriter, loc,
+                                          withChannels(conv.getResult(), lanes.groupOutputs), input,
+                                          weights, bias, 1, conv.getStride(), conv.getDilation(),
+                                          conv.getPad(), conv.getInputZp(), conv.getWeightZp()));
+  }
+  ChannelMap join = ChannelMap::concat(SmallVector<int64_t>(lanes.groups, lanes.groupOutputs));
+  rewriter.replaceOp(conv, createChannelMap(rewriter, loc, parts, join.then(lanes.outputs)));
+}
+
+void legalizeForMachine(func::FuncOp function) {
+  IRRewriter rewriter(function.getContext());
+  for (DepthwiseConvOp conv : llvm::make_early_inc_range(function.getOps<DepthwiseConvOp>())) {
+    splitBias(rewriter, conv);
+    if (!isConstant(conv.getWeights()))
+      convertToGroups(rewriter, conv);
+  }
+  HostSide host(function.front());
+  for (GroupedConvOp conv : llvm::to_vector(function.getOps<GroupedConvOp>())) {
+    bool isComputed = !host.provides(weightsOf(conv).trained);
+    splitBias(rewriter, conv);
+    if (isComputed && (conv.getGroups() > 1 || conv.getWeights().getDefiningOp<ArrangeWeightsOp>()))
+      splitGroups(rewriter, conv);
+  }
+}
+
+} // namespace accel
