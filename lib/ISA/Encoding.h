@@ -140,7 +140,8 @@ private:
   int64_t number() {
     unsigned size = 0;
     const char *error = nullptr;
-    int64_t value = llvm::decodeSLEB128(rest.data(), &size, rest.end(), &error);
+    // Ten bytes hold any number, and LLVM's decoder shifts too far on a longer one.
+    int64_t value = llvm::decodeSLEB128(rest.data(), &size, rest.take_front(10).end(), &error);
     if (error) {
       fail("a number is cut short or too large");
       return 0;
