@@ -15,6 +15,7 @@ struct Panel {
   Vec<typename Products::Sum> initial[maxPanelChunks];
   const uint8_t *weights[maxPanelChunks];
   uint8_t *outputs[maxPanelChunks];
+  int64_t chunks;
   const int64_t *outputOffsets;
   PackedInput input;
   /// The words in one step of the input, and the bytes from one word of weights to the next.
@@ -22,6 +23,14 @@ struct Panel {
   bool accumulate;
   /// Whether the output is i64, which check mode asks for.
   bool keepsAllBits;
+
+  template <typename Sum>
+  ACCEL_INLINE void storeSum(uint8_t *output, Vec<Sum> sum) const {
+    if (sizeof(Sum) == 8 && keepsAllBits)
+      store(output, sum);
+    else
+      narrow<Sum>(output, sum);
+  }
 };
 
 /// Sums `count` tiles of `Pixels` pixels, from pixel `first` on.
@@ -67,12 +76,8 @@ void sumTiles(const Panel<Products> &panel, int64_t first, int64_t count) {
       } while (inputs != lastInputs);
     } while (++step != lastStep);
 
-    forEachSum([&](Vec<Sum> &sum, int, uint8_t *output) ACCEL_INLINE_LAMBDA {
-      if (sizeof(Sum) == 8 && panel.keepsAllBits)
-        store(output, sum);
-      else
-        narrow<Sum>(output, sum);
-    });
+    forEachSum([&](Vec<Sum> &sum, int, uint8_t *output)
+                   ACCEL_INLINE_LAMBDA { panel.storeSum(output, sum); });
   }
 }
 
@@ -82,7 +87,7 @@ inline constexpr bool isRare = std::is_same_v<typename Products::Value, int32_t>
 
 /// Splits the pixels into the fewest tiles that fit the registers, as evenly as possible.
 template <typename Products, int Chunks>
-void sumPanel(const Panel<Products> &panel, int64_t pixels) {
+void sumPixels(const Panel<Products> &panel, int64_t pixels) {
   constexpr int maxPixels = isRare<Products> ? (tilePixels[0] + 2) / 4 : tilePixels[Chunks - 1];
   static constexpr auto byPixels = []<int... I>(std::integer_sequence<int, I...>) {
     return std::array{&sumTiles<Products, Chunks, I + 1>...};
@@ -96,12 +101,46 @@ void sumPanel(const Panel<Products> &panel, int64_t pixels) {
 }
 
 template <typename Products>
-void multiply(const isa::Matmul &op, const KernelCall &call) {
-  constexpr int maxChunks = isRare<Products> ? 1 : maxPanelChunks;
-  static constexpr auto byChunks = []<int... I>(std::integer_sequence<int, I...>) {
-    return std::array{&sumPanel<Products, I + 1>...};
-  }(std::make_integer_sequence<int, maxChunks>{});
+inline constexpr int maxChunks = isRare<Products> ? 1 : maxPanelChunks;
 
+template <typename Products>
+void sumPanel(const Panel<Products> &panel, int64_t pixels) {
+  static constexpr auto byChunks = []<int... I>(std::integer_sequence<int, I...>) {
+    return std::array{&sumPixels<Products, I + 1>...};
+  }(std::make_integer_sequence<int, maxChunks<Products>>{});
+  byChunks[panel.chunks - 1](panel, pixels);
+}
+
+/// Sums of i16 need 48 bits. They are taken in parts that fit 32, which is several times faster.
+inline void sumPanelInParts(const Panel<PairProducts> &panel, const isa::Matmul &op,
+                            const KernelCall &call) {
+  const int64_t pixels = op.block.pixels();
+  const int64_t partSteps = safeShortProducts(op) / (2 * panel.stepWords);
+  Ints *sums = call.workspace.sums.take<Ints>(panel.chunks * pixels);
+  Panel<PairProducts> part = panel;
+  part.accumulate = false;
+  part.outputOffsets = pixelOffsets({nullptr, {}, 0, sizeof(Ints)},
+                                    {1, static_cast<int32_t>(pixels)}, call.workspace.pixels);
+  for (int64_t step = 0; step < panel.input.stepCount; step += partSteps) {
+    part.input.steps = panel.input.steps + step;
+    part.input.stepCount = std::min(partSteps, panel.input.stepCount - step);
+    for (int64_t c = 0; c < panel.chunks; ++c) {
+      part.weights[c] = panel.weights[c] + step * panel.stepWords * panel.wordStride;
+      part.outputs[c] = reinterpret_cast<uint8_t *>(sums + c * pixels);
+    }
+    sumPanel(part, pixels);
+    for (int64_t c = 0; c < panel.chunks; ++c)
+      for (int64_t pixel = 0; pixel < pixels; ++pixel) {
+        uint8_t *output = panel.outputs[c] + panel.outputOffsets[pixel];
+        Longs old = panel.accumulate || step != 0 ? load<Longs>(output) : 0;
+        panel.storeSum(output, old + convert<int64_t>(sums[c * pixels + pixel]));
+      }
+  }
+}
+
+/// Calls `sum` for each panel.
+template <typename Products, typename Sum>
+void forEachPanel(const isa::Matmul &op, const KernelCall &call, Sum sum) {
   Panel<Products> panel;
   panel.input = packInput<Products>(op, call);
   panel.outputOffsets = pixelOffsets(call.output, op.block, call.workspace.outputOffsets);
@@ -113,7 +152,8 @@ void multiply(const isa::Matmul &op, const KernelCall &call) {
   int64_t rowWords = panel.input.stepCount * panel.stepWords;
   int64_t groupChunks = op.block.rows / op.groups * std::max<int64_t>(call.lanes / vectorLanes, 1);
 
-  int64_t chunks = 0, left = groupChunks;
+  int64_t &chunks = panel.chunks, left = groupChunks;
+  chunks = 0;
   forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
     panel.weights[chunks] = weights + chunk.row * rowWords * panel.wordStride + 4 * chunk.lane;
     panel.outputs[chunks] = addressOf(call.output, chunk);
@@ -122,9 +162,9 @@ void multiply(const isa::Matmul &op, const KernelCall &call) {
     ++chunks;
     --left;
     // A last panel of one chunk would be slower than two of a more even size.
-    if (left != 0 && chunks != maxChunks && !(chunks == 3 && left == 2))
+    if (left != 0 && chunks != maxChunks<Products> && !(chunks == 3 && left == 2))
       return;
-    byChunks[chunks - 1](panel, op.block.pixels());
+    sum(panel);
     chunks = 0;
     if (left == 0) {
       left = groupChunks;
@@ -134,10 +174,15 @@ void multiply(const isa::Matmul &op, const KernelCall &call) {
 }
 
 inline void matmul(const isa::Matmul &op, const KernelCall &call) {
+  auto multiply = [&]<typename Products>(Products) {
+    forEachPanel<Products>(op, call, [&](auto &panel) { sumPanel(panel, op.block.pixels()); });
+  };
   if (isFloat(call.output.type) && !op.gate.inputs.empty())
-    return multiply<GatedFloatProducts>(op, call);
-  withProducts(op, call.output.type,
-               [&]<typename Products>(Products) { multiply<Products>(op, call); });
+    multiply(GatedFloatProducts{});
+  else if (safeShortProducts(op) != 0)
+    forEachPanel<PairProducts>(op, call, [&](auto &panel) { sumPanelInParts(panel, op, call); });
+  else
+    withProducts(op, call.output.type, multiply);
 }
 
 } // namespace accel::interpreter::ACCEL_LEVEL

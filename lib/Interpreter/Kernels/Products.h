@@ -60,10 +60,11 @@ struct FloatProducts : ProductsOf<float, float> {
 /// A zero weight would let Inf and NaN through and lose -0, so a cell that is off holds a NaN that
 /// no weight has, and is skipped.
 struct GatedFloatProducts : FloatProducts {
-  static constexpr int32_t offWeight = -1;
+  static constexpr int32_t offWeight = INT32_MAX;
 
   ACCEL_INLINE static Floats add(Floats sums, Ints inputs, Ints weights) {
-    return weights == offWeight ? sums : FloatProducts::add(sums, inputs, weights);
+    // Unlike a test for equality, this becomes the mask of the multiply-add.
+    return weights < offWeight - 1 ? FloatProducts::add(sums, inputs, weights) : sums;
   }
 };
 
@@ -88,12 +89,21 @@ ACCEL_INLINE void withProducts(const Op &op, ElementType sumType, Function funct
   function(IntegerProducts<int32_t>{});
 }
 
+/// How many products of an i16 input and 8-bit weights `PairProducts` can sum without overflow.
+/// Zero for other types.
+template <typename Op>
+int64_t safeShortProducts(const Op &op) {
+  if (op.input.type != ElementType::I16 || op.inputZeroPoint != 0 || byteSize(op.weightType) != 1)
+    return 0;
+  return op.weightType == ElementType::I8 && op.weightZeroPoint == 0 ? 511 : 255;
+}
+
 /// Like `withElement`, for those element types alone that `Products` can take.
 template <typename Products, typename Function>
 ACCEL_INLINE void withElementOf(ElementType type, Function function) {
   withElement(type, [&]<typename Element>(Element element) ACCEL_INLINE_LAMBDA {
     if constexpr (isFloatElement<Element> == std::is_floating_point_v<typename Products::Value> &&
-                  (Products::depth == 1 || sizeof(Element) == 1))
+                  (Products::depth == 1 || sizeof(Element) <= sizeof(typename Products::Value)))
       function(element);
   });
 }

@@ -25,11 +25,12 @@ void packTaps(const isa::Depthwise &op, const KernelCall &call, Chunk chunk, uin
   });
 }
 
-template <typename Products>
+/// The epilogue takes the sums as `Result`.
+template <typename Products, typename Result = Products::Sum>
 void convolve(const isa::Depthwise &op, const KernelCall &call) {
   using Sum = Products::Sum;
   WindowInput<Products> input(op.window, op.block, op.inputZeroPoint, call);
-  Finisher<Sum> finisher(op.epilogue, op.block, call);
+  Finisher<Result> finisher(op.epilogue, op.block, call);
   uint8_t *weights = call.workspace.packedWeights.take(input.size() * sizeof(Ints));
   forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
     input.pack(chunk);
@@ -37,10 +38,12 @@ void convolve(const isa::Depthwise &op, const KernelCall &call) {
     Vec<Sum> initial = initialSums<Products>(weights, input.size(), sizeof(Ints), op.input.type,
                                              op.inputZeroPoint);
     finisher.finish(chunk, [=, fold = input.folder()](int64_t pixel) {
-      return fold(pixel, Batch<Sum>::generate([&](int) { return initial; }),
-                  [&](Vec<Sum> sums, Ints words, int64_t tap) ACCEL_INLINE_LAMBDA {
-                    return Products::add(sums, words, load<Ints>(weights + tap * sizeof(Ints)));
-                  });
+      Batch<Sum> batch =
+          fold(pixel, Batch<Sum>::generate([&](int) { return initial; }),
+               [&](Vec<Sum> sums, Ints words, int64_t tap) ACCEL_INLINE_LAMBDA {
+                 return Products::add(sums, words, load<Ints>(weights + tap * sizeof(Ints)));
+               });
+      return Batch<Result>::generate([&](int i) { return convert<Result>(batch.pixels[i]); });
     });
   });
 }
@@ -81,6 +84,8 @@ inline void depthwise(const isa::Depthwise &op, const KernelCall &call) {
     if (op.input.type == ElementType::F32)
       return scaleChannels<float, float>(op, call);
   }
+  if (op.window.taps() <= safeShortProducts(op))
+    return convolve<PairProducts, int64_t>(op, call);
   withProducts(op, sumTypeOf(op.input.type),
                [&]<typename Products>(Products) { convolve<Products>(op, call); });
 }

@@ -199,11 +199,11 @@ private:
   /// Chooses the types of the input and the weights, and gives the former.
   template <typename Op>
   ElementType factors(Op &op) {
-    op.input.type = plain ? pick({I8, I8, F32}) : pick({I8, U8, U8, I16, U16, F16, BF16, F32});
+    op.input.type = plain ? pick({I8, I8, F32}) : pick({I8, U8, U8, I16, I16, U16, F16, BF16, F32});
     op.weightType = plain                    ? op.input.type
                     : isFloat(op.input.type) ? pick({F16, BF16, F32})
                                              : pick({I8, I8, I8, U8, I16});
-    op.inputZeroPoint = zeroPoint(op.input.type);
+    op.inputZeroPoint = op.input.type == I16 && !oneIn(4) ? 0 : zeroPoint(op.input.type);
     op.weightZeroPoint = plain || oneIn(2) ? 0 : zeroPoint(op.weightType);
     return op.input.type;
   }
