@@ -13,6 +13,9 @@
 namespace accel::isa {
 namespace {
 
+/// Ranges can be nested so that finding their conflicts takes quadratic time and memory.
+constexpr size_t maxTrackerSteps = size_t{1} << 27;
+
 /// The state of one unit of a core, and of its queue.
 struct Queue {
   /// Every instruction issued to the unit so far. Those from `head` on have not started.
@@ -72,8 +75,9 @@ struct Candidate {
 
 class PhaseClock {
 public:
-  PhaseClock(const Target &target, const Phase &phase, int64_t begin)
-      : target(target), cores(phase.cores.size()), devices(target.devices.size()), now(begin) {
+  PhaseClock(const Target &target, const Phase &phase, int64_t begin, size_t &trackerSteps)
+      : target(target), cores(phase.cores.size()), devices(target.devices.size()), now(begin),
+        trackerSteps(trackerSteps) {
     for (auto [core, code] : llvm::zip_equal(cores, phase.cores)) {
       core.code = code;
       core.events.resize(code.size());
@@ -92,6 +96,8 @@ public:
       candidates.pop();
       tryToStart(candidate);
     }
+    if (trackerSteps > maxTrackerSteps)
+      return makeError("the instructions' address ranges pass the limit of 2^27 overlaps");
     if (std::string waits = describeWaits(); !waits.empty())
       return makeError("deadlock in phase {0} at cycle {1}:{2}", timeline.events.size(), now,
                        waits);
@@ -106,7 +112,7 @@ private:
   /// Works out all that follows on a core from the instructions that have started.
   void advance(int32_t id) {
     Core &core = cores[id];
-    while (core.waits.size() < core.code.size() && issue(id))
+    while (core.waits.size() < core.code.size() && trackerSteps <= maxTrackerSteps && issue(id))
       ;
     for (size_t unit = 0; unit < numUnits; ++unit) {
       Queue &queue = core.queues[unit];
@@ -133,9 +139,9 @@ private:
     }
     size_t first = core.conflicts.size();
     llvm::SmallVector<Range, 8> ranges = rangesOf(operation, target.lanes);
-    core.tracker.add(index, ranges, core.conflicts);
+    trackerSteps += core.tracker.add(index, ranges, core.conflicts);
     if (core.slowTracker && !isQuickReceive(id, operation))
-      core.slowTracker->add(index, ranges, core.conflicts);
+      trackerSteps += core.slowTracker->add(index, ranges, core.conflicts);
     core.waits.push_back({core.nextIssue++, first, core.conflicts.size()});
     core.units.push_back(unit);
     queue.issued.push_back(index);
@@ -265,14 +271,18 @@ private:
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> candidates;
   /// The latest finish so far.
   int64_t now;
+  /// Over all phases.
+  size_t &trackerSteps;
 };
 
 } // namespace
 
 llvm::Expected<Timeline> runClock(const Program &program) {
   Timeline timeline;
+  size_t trackerSteps = 0;
   for (const Phase &phase : program.phases)
-    if (llvm::Error error = PhaseClock(program.target, phase, timeline.cycles).run(timeline))
+    if (llvm::Error error =
+            PhaseClock(program.target, phase, timeline.cycles, trackerSteps).run(timeline))
       return error;
   return timeline;
 }

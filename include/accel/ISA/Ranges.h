@@ -27,8 +27,8 @@ class ConflictTracker {
 public:
   /// Records instruction `id`, and appends to `conflicts`, once each, the last writers of its
   /// ranges and, for the ranges that it writes, the readers since. Every other conflict follows
-  /// from these through a chain.
-  void add(int32_t id, llvm::ArrayRef<Range> ranges, llvm::SmallVectorImpl<int32_t> &conflicts);
+  /// from these through a chain. Returns the steps that this took, which also bound its memory.
+  size_t add(int32_t id, llvm::ArrayRef<Range> ranges, llvm::SmallVectorImpl<int32_t> &conflicts);
 
 private:
   struct Span {

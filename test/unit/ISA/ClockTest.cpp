@@ -91,5 +91,17 @@ TEST(Clock, ADeadlockSaysWhatEachCoreWaitsFor) {
   EXPECT_THAT(message, HasSubstr("core 1: instruction 1 (send) waits for instruction 0 (receive)"));
 }
 
+TEST(Clock, RefusesRangesThatWouldTakeQuadraticMemory) {
+  constexpr int64_t count = 12000;
+  std::vector<Instruction> code;
+  for (int64_t i = 0; i < count; ++i) {
+    Load nested = load(0, 2, 16 * i);
+    nested.input.pixelStride = 32 * (count - i);
+    code.push_back({nested});
+  }
+  EXPECT_THAT(llvm::toString(runClock(programOf("ref16", {code})).takeError()),
+              HasSubstr("the limit of 2^27 overlaps"));
+}
+
 } // namespace
 } // namespace accel::isa::test
