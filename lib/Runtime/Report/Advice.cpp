@@ -1,5 +1,7 @@
 #include "accel/Runtime/Report.h"
 
+#include "accel/ISA/Timing.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -22,11 +24,33 @@ double occupancyOf(const isa::Layer &layer, int64_t lanes) {
 std::string adviceOnWidths(const isa::Layer &layer, double occupancy, int64_t lanes) {
   std::string widths =
       layer.groupInputs == layer.groupOutputs
-          ? std::to_string(layer.groupInputs)
-          : llvm::formatv("{0} to {1}", layer.groupInputs, layer.groupOutputs).str();
-  return llvm::formatv("{0} of {1} channels waste {2:P0} of the multipliers in their tiles. Widths "
-                       "that are multiples of {3} would waste none.",
+          ? llvm::formatv("{0} channels", layer.groupInputs).str()
+          : llvm::formatv("{0} inputs and {1} outputs", layer.groupInputs, layer.groupOutputs)
+                .str();
+  return llvm::formatv("{0} of {1} waste {2:P0} of the multipliers in their tiles. Widths that "
+                       "are multiples of {3} would waste none.",
                        layer.groups > 1 ? "Groups" : "Convs", widths, 1 - occupancy, lanes);
+}
+
+/// For each layer, the cycles of all matrix units that go by while a tile's rows have run out and
+/// the next tile is still loading.
+std::vector<double> tileStallsOf(const isa::Program &program) {
+  const Target &target = program.target;
+  std::vector<double> stalls(program.layers.size());
+  for (const isa::Phase &phase : program.phases) {
+    for (auto [core, code] : llvm::enumerate(phase.cores)) {
+      for (const isa::Instruction &instruction : code) {
+        const auto *matmul = std::get_if<isa::Matmul>(&instruction.operation);
+        if (!matmul || instruction.layer < 0)
+          continue;
+        double rows = static_cast<double>(matmul->block.pixels()) / target.matrixRowsPerCycle;
+        double used = rows / std::max(rows, static_cast<double>(target.tileLoadCycles));
+        int64_t busy = isa::timeOf(instruction.operation, target, static_cast<int64_t>(core)).busy;
+        stalls[instruction.layer] += static_cast<double>(busy) * (1 - used);
+      }
+    }
+  }
+  return stalls;
 }
 
 /// Layers that get the same advice share one entry.
@@ -38,13 +62,17 @@ public:
                                  return core.instructions > 0;
                                }))) {}
 
-  void consider(const isa::Layer &layer, const LayerStatistics &stats) {
+  void consider(const isa::Layer &layer, const LayerStatistics &stats, double tileStalls) {
     auto perCore = [&](isa::Unit unit) {
       return static_cast<double>(stats.busy[static_cast<size_t>(unit)]) / cores;
     };
     double matrix = perCore(isa::Unit::Matrix), occupancy = occupancyOf(layer, lanes);
     if (layer.kind == "conv" && occupancy < 0.95)
-      add(adviceOnWidths(layer, occupancy, lanes), layer, matrix * (1 - occupancy));
+      add(adviceOnWidths(layer, occupancy, lanes), layer,
+          (matrix - tileStalls / cores) * (1 - occupancy));
+    add("The matrix unit waits for weight tiles, each of which serves only a few pixels. A larger "
+        "batch would share them.",
+        layer, tileStalls / cores);
     add(llvm::formatv("The matrix unit moves channels for concats, slices or shuffles. Those that "
                       "cut at multiples of {0} channels are free.",
                       lanes),
@@ -100,8 +128,9 @@ private:
 
 std::vector<Advice> adviceOn(const isa::Program &program, const Statistics &statistics) {
   Adviser adviser(program, statistics);
-  for (auto [layer, stats] : llvm::zip(program.layers, statistics.layers))
-    adviser.consider(layer, stats);
+  for (auto [layer, stats, tileStalls] :
+       llvm::zip(program.layers, statistics.layers, tileStallsOf(program)))
+    adviser.consider(layer, stats, tileStalls);
   return adviser.above(statistics.cycles / 100);
 }
 

@@ -53,7 +53,7 @@ function showLayers() {
 function describeTiles(layer) {
   const used = layer.tile_cells.filter((cells) => cells > 0);
   const full = used.reduce((sum, cells) => sum + cells, 0) / (Math.max(used.length, 1) * data.lanes ** 2);
-  const groups = layer.groups > 1 ? `${layer.groups} groups of ${layer.group_inputs} to ${layer.group_outputs} channels. ` : "";
+  const groups = layer.groups > 1 ? `${layer.groups} groups. ` : "";
   return `${groups}Runs ${count(used.length)} of ${plural(layer.tile_cells.length, "tile")}, ${percent(full)} full.`;
 }
 

@@ -124,5 +124,14 @@ TEST(Advice, NamesGroupsThatWasteLanes) {
   EXPECT_THAT(advice[0].layers, ElementsAre("a"));
 }
 
+TEST(Advice, NamesTilesThatServeFewPixels) {
+  Program program = programOf("ref16", {{{conv(0, 4), 0}}});
+  program.layers = {{.name = "dense", .kind = "conv"}};
+  std::vector<Advice> advice = adviceOn(program, statisticsOf(program));
+  ASSERT_EQ(advice.size(), 1U);
+  EXPECT_THAT(advice[0].text, HasSubstr("waits for weight tiles"));
+  EXPECT_EQ(advice[0].cycles, 9 * (16 - 4));
+}
+
 } // namespace
 } // namespace accel::isa::test
