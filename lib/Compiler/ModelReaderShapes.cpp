@@ -95,7 +95,7 @@ static void updateSignature(func::FuncOp function) {
   Operation &end = function.front().back();
   for (OpOperand &result : end.getOpOperands())
     while (auto view = result.get().getDefiningOp<tensor::CastOp>()) {
-      if (!tensor::canFoldIntoConsumerOp(view))
+      if (isDynamic(view.getSource().getType()))
         break;
       result.set(view.getSource());
       if (view->use_empty())

@@ -107,11 +107,11 @@ def test_quantised_types_are_their_storage(storage, dtype, unsigned):
     func.func @main(%x: tensor<3x{quantised}>) -> tensor<3xi32> {{
       %m = "tosa.const"() <{{values = dense<1073741824> : tensor<1xi32>}}> : () -> tensor<1xi32>
       %s = "tosa.const"() <{{values = dense<30> : tensor<1xi8>}}> : () -> tensor<1xi8>
-      %in = "tosa.const"() <{{values = dense<3> : tensor<1x{stored}>}}> : () -> tensor<1x{quantised}>
+      %in = "tosa.const"() <{{values = dense<3> : tensor<1x{stored}>}}> : () -> tensor<1x{stored}>
       %out = "tosa.const"() <{{values = dense<0> : tensor<1xi32>}}> : () -> tensor<1xi32>
       %y = tosa.rescale %x, %m, %s, %in, %out {{scale32 = true, rounding_mode = SINGLE_ROUND,
           per_channel = false, input_unsigned = {unsigned}, output_unsigned = false}}
-          : (tensor<3x{quantised}>, tensor<1xi32>, tensor<1xi8>, tensor<1x{quantised}>, tensor<1xi32>)
+          : (tensor<3x{quantised}>, tensor<1xi32>, tensor<1xi8>, tensor<1x{stored}>, tensor<1xi32>)
           -> tensor<3xi32>
       return %y : tensor<3xi32>
     }}"""
