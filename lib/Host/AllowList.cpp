@@ -17,6 +17,7 @@ static bool isListed(Operation *op) {
   static constexpr StringLiteral names[] = {
       // clang-format off
       "affine.apply", "affine.max", "affine.min", "cf.assert", "func.return",
+      "index.casts", "index.castu", "index.constant", "index.mul", "index.remu",
       "linalg.index", "linalg.softmax", "linalg.yield",
       "scf.condition", "scf.for", "scf.if", "scf.while", "scf.yield",
       "tensor.cast", "tensor.collapse_shape", "tensor.concat", "tensor.dim", "tensor.empty",

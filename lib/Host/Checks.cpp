@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -184,7 +185,7 @@ LogicalResult Checker::visit(Operation *op) {
     return checkAccess(store.getMemRefType(), store.getIndicesMutable());
   if (auto view = dyn_cast<memref::SubViewOp>(op))
     return checkView(view);
-  if (isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp>(op)) {
+  if (isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp, index::RemUOp>(op)) {
     checkDivision(op);
   } else if (auto condition = dyn_cast<scf::ConditionOp>(op)) {
     countTrips(condition);

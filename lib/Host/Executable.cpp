@@ -93,7 +93,7 @@ llvm::Expected<HostExecutable> HostExecutable::compile(StringRef source, int64_t
     llvm::InitializeNativeTargetAsmPrinter();
   });
   host::Segment segment;
-  if (failed(segment.lowerToLoops(source)) || failed(segment.lowerToLLVM()))
+  if (failed(segment.lower(source)))
     return llvm::createStringError(segment.getError().where + ": " + segment.getError().message);
   registerBuiltinDialectTranslation(*segment.getModule().getContext());
   registerLLVMDialectTranslation(*segment.getModule().getContext());

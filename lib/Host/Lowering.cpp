@@ -7,6 +7,7 @@
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
+#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
 #include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
@@ -168,9 +169,9 @@ static LogicalResult runPasses(Operation *op, Passes... passes) {
   return failure(failed(manager.run(op)) || failed(verify(op)));
 }
 
-LogicalResult Segment::lowerToLoops(StringRef source) {
+LogicalResult Segment::lowerToLoops() {
   // A `for` loop of the source may have bounds that come from data, so its trips are counted too.
-  if (failed(load(source)) || failed(runPasses(function, createForToWhileLoopPass())) ||
+  if (failed(runPasses(function, createForToWhileLoopPass())) ||
       failed(decomposeSoftmaxes(function)) || failed(lowerTosa(function)))
     return failure();
   dropSignedness(*module);
@@ -196,14 +197,25 @@ LogicalResult Segment::lowerToLLVM() {
   deallocation.addPass(bufferization::createOptimizeAllocationLivenessPass());
   if (failed(deallocation.run(*module)))
     return failure();
-  return runPasses(
+  function->setAttr("llvm.bareptr", UnitAttr::get(&context));
+  LogicalResult converted = runPasses(
       *module, memref::createExpandStridedMetadataPass(), createLowerAffinePass(),
       createConvertMathToFuncs(), createConvertMathToLLVMPass(), createConvertMathToLibmPass(),
       arith::createArithExpandOpsPass({.includeBf16 = true}), createSCFToControlFlowPass(),
       createFinalizeMemRefToLLVMConversionPass({.useGenericFunctions = true}),
-      createConvertFuncToLLVMPass({.useBarePtrCallConv = true}), createArithToLLVMConversionPass(),
-      createConvertControlFlowToLLVMPass(), createUBToLLVMConversionPass(),
-      createReconcileUnrealizedCastsPass());
+      createConvertFuncToLLVMPass(), createConvertIndexToLLVMPass(),
+      createArithToLLVMConversionPass(), createConvertControlFlowToLLVMPass(),
+      createUBToLLVMConversionPass(), createReconcileUnrealizedCastsPass());
+  auto verifyConverted = [](Operation *op) -> WalkResult {
+    if (isa<LLVM::LLVMDialect>(op->getDialect()) || isa<ModuleOp, UnrealizedConversionCastOp>(op))
+      return success();
+    return emitError(op->getLoc(), "MLIR has no lowering of ") << op->getName();
+  };
+  return failure(failed(converted) || module->walk(verifyConverted).wasInterrupted());
+}
+
+LogicalResult Segment::lower(StringRef source) {
+  return failure(failed(load(source)) || failed(lowerToLoops()) || failed(lowerToLLVM()));
 }
 
 } // namespace accel::host

@@ -24,15 +24,14 @@ struct Check {
   std::string after;
 };
 
-/// One segment in a context of its own. After a stage fails, `getError` says why.
+/// One segment in a context of its own. After `lower` fails, `getError` says why.
 class Segment {
 public:
   Segment();
 
-  /// Parses and checks `source`, and lowers its function to loops over buffers. That function takes
-  /// a buffer for each input, each result and each of `getConstants`, and then the status words.
-  mlir::LogicalResult lowerToLoops(llvm::StringRef source);
-  mlir::LogicalResult lowerToLLVM();
+  /// Parses and checks `source`, and lowers its function to LLVM's dialect. That function takes
+  /// a pointer for each input, each result and each of `getConstants`, and then the status words.
+  mlir::LogicalResult lower(llvm::StringRef source);
 
   mlir::ModuleOp getModule() { return *module; }
   /// The type of `main` in the source.
@@ -53,6 +52,8 @@ public:
 
 private:
   mlir::LogicalResult load(llvm::StringRef source);
+  mlir::LogicalResult lowerToLoops();
+  mlir::LogicalResult lowerToLLVM();
 
   mlir::MLIRContext context;
   mlir::OwningOpRef<mlir::ModuleOp> module;

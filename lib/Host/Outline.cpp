@@ -119,7 +119,7 @@ static void explain(HostOp segment, const HostOptions &options) {
 /// Lowers the segment as a run would, so that a compiled program does not fail to load.
 static LogicalResult verifyLowers(HostOp op) {
   host::Segment trial;
-  if (succeeded(trial.lowerToLoops(serializeHostSegment(op))))
+  if (succeeded(trial.lower(serializeHostSegment(op))))
     return success();
   const auto &[where, message] = trial.getError();
   auto culprit = llvm::find_if(

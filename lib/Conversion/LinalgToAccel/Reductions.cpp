@@ -25,6 +25,11 @@ struct Reduction {
     return getElement().isInteger(32) && isSum() ? getElement() : Type();
   }
   bool isSum() const { return kind == PoolKind::Sum; }
+  bool isFloatSum() const { return isSum() && getElement().isFloat(); }
+  /// The machine sums floats into their own type only.
+  Value widen(ImportBuilder &builder, Value terms) const {
+    return isFloatSum() ? builder.elementwise(ElementwiseKind::Cast, terms, getElement()) : terms;
+  }
   /// The initial value, if it is the same everywhere.
   std::optional<double> getStart() const {
     return init.value.getDefiningOp<tensor::EmptyOp>() ? getNeutral() : getSplatValue(init.value);
@@ -68,7 +73,8 @@ static std::optional<Reduction> matchReduction(linalg::LinalgOp op, unsigned res
     return std::nullopt;
   Reduction reduction{*kind, *input, *init};
   unsigned width = term.getType().getIntOrFloatBitWidth();
-  if (width < 8 || width > 32 || (narrow.value != term && !reduction.getWideElement()))
+  if (width < 8 || width > 32 ||
+      (narrow.value != term && !reduction.getWideElement() && !reduction.isFloatSum()))
     return std::nullopt;
   // A loop that the input does not follow would repeat its elements.
   for (auto [loop, size] : llvm::enumerate(op.getStaticLoopRanges())) {
@@ -139,7 +145,8 @@ static FailureOr<Value> buildPool(ImportBuilder &builder, const Reduction &r, In
   Sliding sliding = plane->getSliding();
   Value input = plane->trim(builder, r.input.arrange(builder, groups));
   input = absorbPadding(builder, r, *plane, input, sliding);
-  Value pooled = builder.pool(r.kind, input, plane->kernel, sliding, {}, r.getWideElement());
+  Value pooled =
+      builder.pool(r.kind, r.widen(builder, input), plane->kernel, sliding, {}, r.getWideElement());
   return r.init.restore(builder, pooled, groups);
 }
 
@@ -148,7 +155,8 @@ static FailureOr<Value> buildReduction(ImportBuilder &builder, const Reduction &
   for (auto [axis, loop] : llvm::enumerate(r.input.loops))
     if (loop != noLoop && !r.init.follows(loop))
       axes.push_back(static_cast<int64_t>(axis));
-  FailureOr<Value> reduced = builder.reduce(r.kind, r.input.value, axes, r.getWideElement());
+  FailureOr<Value> reduced =
+      builder.reduce(r.kind, r.widen(builder, r.input.value), axes, r.getWideElement());
   if (failed(reduced))
     return failure();
   SmallVector<Loops> order;

@@ -25,7 +25,7 @@ static std::optional<ElementwiseKind> directKind(Operation *op) {
       .Cases({"arith.maximumf", "arith.maxsi"}, Maximum)
       .Cases({"arith.minimumf", "arith.minsi"}, Minimum)
       .Cases({"math.absf", "math.absi"}, Abs)
-      .Cases({"arith.extf", "arith.extsi", "arith.trunci", "arith.sitofp"}, Cast)
+      .Cases({"arith.extf", "arith.extsi", "arith.sitofp"}, Cast)
       .Case("arith.maxnumf", MaxNum)
       .Case("arith.minnumf", MinNum)
       .Case("arith.negf", Negate)
@@ -207,6 +207,11 @@ static Step matchToInteger(arith::FPToSIOp op, KnownValues &known) {
           }};
 }
 
+static Value lowestBit(ImportBuilder &builder, ValueRange tensors) {
+  Value one = builder.scalarLike(tensors.front(), 1);
+  return builder.elementwise(Equal, {builder.elementwise(And, {tensors.front(), one}), one});
+}
+
 /// Through i32 and back. From 2^23 up, every float is whole.
 static Value roundToEven(ImportBuilder &builder, ValueRange tensors) {
   Value x = tensors.front();
@@ -259,6 +264,10 @@ std::optional<Step> matchScalarOp(Operation *op, KnownValues &known) {
       .Case([&](arith::TruncFOp cast) {
         return cast.getRoundingmode() ? std::nullopt
                                       : std::optional(elementwise(Cast, operands, cast.getType()));
+      })
+      .Case([&](arith::TruncIOp cast) {
+        return cast.getType().isInteger(1) ? Step{operands, lowestBit}
+                                           : elementwise(Cast, operands, cast.getType());
       })
       .Case([&](math::TanhOp) {
         return Step{operands, [](ImportBuilder &builder, ValueRange tensors) {
