@@ -35,7 +35,8 @@ def test_integer_bilinear_resize_does_not_extrapolate():
         ("reduce_max %x {axis = 1 : i32}", -np.inf, (1, 1, 2, 1)),
         ("reduce_min %x {axis = 1 : i32}", np.inf, (1, 1, 2, 1)),
         (
-            "max_pool2d %x {kernel = array<i64: 3, 3>, stride = array<i64: 1, 1>, pad = array<i64: 1, 1, 1, 1>}",
+            "max_pool2d %x {kernel = array<i64: 3, 3>, stride = array<i64: 1, 1>,"
+            " pad = array<i64: 1, 1, 1, 1>}",
             -np.inf,
             (1, 2, 2, 1),
         ),
@@ -145,7 +146,7 @@ def test_loop_stops_at_the_limit(name):
 
 
 VALUES = random([1, 4, 2])
-GATHER = "%y = tosa.gather %x, %i : (tensor<1x4x2xf32>, tensor<1x4xi32>) -> tensor<1x4x2xf32> loc(\"pick\")"
+GATHER = '%y = tosa.gather %x, %i : (tensor<1x4x2xf32>, tensor<1x4xi32>) -> tensor<1x4x2xf32> loc("pick")'
 SCATTER = """%y = tosa.scatter %x, %i, %x
     : (tensor<1x4x2xf32>, tensor<1x4xi32>, tensor<1x4x2xf32>) -> tensor<1x4x2xf32> loc("pick")"""
 
@@ -173,7 +174,8 @@ def test_division_does_not_trap(a, b):
 def test_linalg_softmax_and_math_on_tensors():
     x = random([2, 5])
     body = """%t = math.tanh %x : tensor<2x5xf32>
-      %y = linalg.softmax dimension(1) ins(%t : tensor<2x5xf32>) outs(%x : tensor<2x5xf32>) -> tensor<2x5xf32>"""
+      %y = linalg.softmax dimension(1) ins(%t : tensor<2x5xf32>)
+          outs(%x : tensor<2x5xf32>) -> tensor<2x5xf32>"""
     powers = np.exp(np.tanh(x))
     check({"x": x}, body, powers / powers.sum(1, keepdims=True))
 

@@ -87,7 +87,9 @@ def test_conv_with_computed_weights_and_an_initial_one():
     check(function({"x": x, "w": w}, body, {"y": y}), [x, w], [y])
 
 
-TRANSPOSED = "affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>"
+TRANSPOSED = (
+    "affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>"
+)
 PRODUCTS = {
     "matmul": "mk,kn->mn",
     f"matmul indexing_maps = [{TRANSPOSED}]": "km,nk->mn",
@@ -148,7 +150,8 @@ def test_padded_pool(name, dtype, pad, start):
       }} : {tensor(x)} to {tensor(padded)}
       %window = tensor.empty() : tensor<3x3xf32>
       %y = linalg.pooling_{name} {window_attributes([2, 2], [1, 1])}
-          ins(%padded, %window : {tensor(padded)}, tensor<3x3xf32>) outs(%init : {tensor(y)}) -> {tensor(y)}"""
+          ins(%padded, %window : {tensor(padded)}, tensor<3x3xf32>)
+          outs(%init : {tensor(y)}) -> {tensor(y)}"""
     check(function({"x": x}, body, {"y": y}, pad=np.array(pad, dtype), init=np.full_like(y, start)), [x], [y])
 
 
@@ -243,7 +246,9 @@ def test_insert_slices(boxes):
 
 @pytest.mark.parametrize("cleanup", ["", ", canonicalize, cse"], ids=["plain", "canonical"])
 @pytest.mark.parametrize("expand", ["false", "true"])
-@pytest.mark.parametrize("name", ["pools_at_the_edge", "groups_with_squeeze_excite", "depthwise_multiplier_3"])
+@pytest.mark.parametrize(
+    "name", ["pools_at_the_edge", "groups_with_squeeze_excite", "depthwise_multiplier_3"]
+)
 def test_tosa_that_stock_mlir_lowered(name, expand, cleanup):
     model = zoo_model(name)
     arithmetic = f"tosa-to-arith{{include-apply-rescale={expand}}}"
@@ -264,7 +269,9 @@ def test_interpolating_table_that_stock_mlir_lowered():
 def test_exported_grouped_conv_imports_back(form):
     model = zoo_model("groups_of_24", form)
     exported = tools.opt(model.path, "--accel-align-groups=16", "--convert-accel-to-linalg")
-    (grouped,) = (line for line in tools.opt(exported, "--convert-linalg-to-accel").split("\n") if "groups" in line)
+    (grouped,) = (
+        line for line in tools.opt(exported, "--convert-linalg-to-accel").split("\n") if "groups" in line
+    )
     assert "groups = 4" in grouped
     assert "tensor<128x3x3x32x" in grouped
     check(exported, model.inputs, model.expected)

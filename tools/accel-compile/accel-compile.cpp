@@ -1,10 +1,10 @@
 // Compiles a model in TOSA, linalg or `accel` to a program.
 #include "accel/Compiler/Compiler.h"
+#include "accel/Compiler/Diagnostics.h"
 #include "accel/Dialect/AccelISA/Translate.h"
 #include "accel/ISA/ProgramFile.h"
 #include "accel/Support/OutputFiles.h"
 
-#include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
@@ -62,26 +62,6 @@ int report(llvm::Error error) {
   return 1;
 }
 
-/// Leaves the source line out, since one line of a model can hold megabytes of weights.
-void printDiagnostic(mlir::Diagnostic &diagnostic) {
-  std::string where;
-  llvm::raw_string_ostream stream(where);
-  if (auto file = diagnostic.getLocation()->findInstanceOf<mlir::FileLineColLoc>())
-    stream << file.getFilename().getValue() << ":" << file.getLine() << ":" << file.getColumn();
-  else if (auto name = diagnostic.getLocation()->findInstanceOf<mlir::NameLoc>())
-    stream << name.getName().getValue();
-  else
-    stream << "accel-compile";
-  // In the order of `DiagnosticSeverity`.
-  using Printer = llvm::raw_ostream &(*)(llvm::raw_ostream &, llvm::StringRef, bool);
-  const std::array<Printer, 4> printers = {llvm::WithColor::note, llvm::WithColor::warning,
-                                           llvm::WithColor::error, llvm::WithColor::remark};
-  printers[static_cast<size_t>(diagnostic.getSeverity())](llvm::errs(), where, false)
-      << diagnostic << "\n";
-  for (mlir::Diagnostic &note : diagnostic.getNotes())
-    printDiagnostic(note);
-}
-
 llvm::Error write(const Options &options, const isa::Program &program, mlir::ModuleOp module) {
   if (options.emit == Emit::Program)
     return isa::writeProgram(program, options.output);
@@ -109,8 +89,7 @@ int main(int argc, char **argv) {
     return report(target.takeError());
 
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
-  context.printOpOnDiagnostic(false);
-  context.getDiagEngine().registerHandler(printDiagnostic);
+  printDiagnostics(context, "accel-compile");
   ReadOptions read = {options.entry, std::nullopt, options.inputShapes};
   if (options.batch.getNumOccurrences() > 0)
     read.batch = options.batch;

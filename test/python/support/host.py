@@ -8,7 +8,19 @@ import numpy as np
 from .tools import BUILD
 
 # In the order of accel::ElementType. i48 is held in int64.
-TYPES = ["int8", "uint8", "int16", "uint16", "int32", "i48", "int64", "float16", "bfloat16", "float32", "bool"]
+TYPES = [
+    "int8",
+    "uint8",
+    "int16",
+    "uint16",
+    "int32",
+    "i48",
+    "int64",
+    "float16",
+    "bfloat16",
+    "float32",
+    "bool",
+]
 ErrorHandler = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p)
 
 
@@ -44,7 +56,9 @@ def library():
 def run(source, inputs, like, loop_limit=1000, wide="int64"):
     """The results of `source`, which have the shapes and types of the arrays `like`."""
     errors = []
-    on_error = ErrorHandler(lambda message, length, _: errors.append(ctypes.string_at(message, length).decode()))
+    on_error = ErrorHandler(
+        lambda message, length, _: errors.append(ctypes.string_at(message, length).decode())
+    )
     text = source.encode()
     address = library().accelHostCompile(
         text, ctypes.c_size_t(len(text)), ctypes.c_int64(loop_limit), on_error, None
@@ -54,7 +68,9 @@ def run(source, inputs, like, loop_limit=1000, wide="int64"):
     segment = ctypes.c_void_p(address)
     inputs = [np.asarray(x, order="C") for x in inputs]
     outputs = [np.zeros(y.shape, y.dtype) for y in like]
-    succeeded = library().accelHostRun(segment, *buffers(inputs, wide), *buffers(outputs, wide), on_error, None)
+    succeeded = library().accelHostRun(
+        segment, *buffers(inputs, wide), *buffers(outputs, wide), on_error, None
+    )
     library().accelHostDestroy(segment)
     if not succeeded:
         raise HostError(*errors)

@@ -1,0 +1,15 @@
+// How the tools show errors and remarks.
+#ifndef ACCEL_COMPILER_DIAGNOSTICS_H
+#define ACCEL_COMPILER_DIAGNOSTICS_H
+
+#include "mlir/IR/MLIRContext.h"
+
+namespace accel {
+
+/// Sends the context's diagnostics to standard error. One without a location names `tool`. The
+/// source line is left out, since one line of a model can hold megabytes of weights.
+void printDiagnostics(mlir::MLIRContext &context, llvm::StringLiteral tool);
+
+} // namespace accel
+
+#endif // ACCEL_COMPILER_DIAGNOSTICS_H
