@@ -31,7 +31,7 @@ static View lowerShift(GraphBuilder &builder, Operation *op, const ChannelMap &m
   }
   Value result = op->getResult(0);
   ElementType type = elementTypeOf(result);
-  if (type == ElementType::I48 || type == ElementType::I64 || type == ElementType::I32)
+  if (byteSize(type) > 4)
     builder.error(op->getLoc()) << "the matrix unit cannot move " << nameOf(type)
                                 << " values between lanes";
   if (type == ElementType::Bool)
