@@ -59,7 +59,8 @@ def conv_types(t):
 def conv2d(g, t):
     element, zero_points = conv_types(t)
     x, window = g.input(t, 2, 9, 8, 5), {"stride": (2, 1), "dilation": (1, 2), "pad": (1, 1, 2, 0)}
-    computed = g.conv(x, g.input(element, 4, 1, 1, 5), g.input(SUMS.get(t, t), 4, limit=99), zero_points)
+    bias = None if t == "bf16" else g.input(SUMS.get(t, t), 4, limit=99)  # NumPy cannot pass bf16 in.
+    computed = g.conv(x, g.input(element, 4, 1, 1, 5), bias, zero_points)
     return [g.conv(x, g.weights(element, 18, 3, 2, 5), None, zero_points, **window), computed]
 
 
