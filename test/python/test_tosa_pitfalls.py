@@ -259,6 +259,14 @@ def test_flatten_then_dense_needs_no_host(g, order):
     assert g.check(y)["host_ops"] == 0
 
 
+def test_attention_scores_need_no_host(g):
+    x = g.input("f32", 1, 1, 12, 16)
+    queries, keys = (g.reshape(g.conv(x, g.weights("f32", 20, 1, 1, 16)), 12, 2, 10) for _ in range(2))
+    scores = g.matmul(g.transpose(queries, 1, 0, 2), g.transpose(keys, 1, 2, 0))
+    merged = g.reshape(g.transpose(scores, 1, 0, 2), 1, 1, 12, 24)
+    assert g.check(g.conv(merged, g.weights("f32", 8, 1, 1, 24)))["host_ops"] == 0
+
+
 # Weights.
 
 

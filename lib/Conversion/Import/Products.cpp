@@ -144,7 +144,16 @@ Value ImportBuilder::matmul(Value left, Value right, const ZeroPoints &zeroPoint
     Value rows = gather(left, 0, batch);
     return dense(rows, weightsOf(batch), {}, zeroPoints);
   });
-  return concat(products, 0);
+  // Attention's heads lie side by side in the lanes, and so do their products.
+  Frame frame = Frame::of(left);
+  auto onAxis = [](int64_t axis) {
+    return [axis](Frame::Factor factor) { return factor.tensorAxis == axis; };
+  };
+  if (sizeOn(frame, Lanes, onAxis(0)) != batches ||
+      sizeOn(frame, Lanes, onAxis(2)) != channelsOf(left))
+    return concat(products, 0);
+  return concatIn(*this, frame.resized({batches, shapeOf(left)[1], channelsOf(right)}), products,
+                  0);
 }
 
 } // namespace accel

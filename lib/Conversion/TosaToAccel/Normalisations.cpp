@@ -50,7 +50,21 @@ static Ops findDependants(tosa::ReduceMaxOp maximum) {
   return inside;
 }
 
-bool continuesHostSoftmax(Operation *op) {
+/// Whether `op` widens the input of an integer softmax over the last axis. The host then takes the
+/// narrow values, in whatever layout they have.
+static bool startsSoftmax(Operation *op) {
+  auto takesMaximum = [&](Operation *user) {
+    auto maximum = dyn_cast<tosa::ReduceMaxOp>(user);
+    return maximum && maximum.getAxis() + 1 == shapeOf(op->getResult(0)).size();
+  };
+  return isa<tosa::RescaleOp>(op) && op->getResult(0).hasNUses(2) &&
+         llvm::any_of(op->getUsers(), takesMaximum) &&
+         llvm::any_of(op->getUsers(), llvm::IsaPred<tosa::SubOp>);
+}
+
+bool isInHostSoftmax(Operation *op) {
+  if (startsSoftmax(op))
+    return true;
   tosa::ReduceMaxOp maximum = maySitInSoftmax(op) ? findMaximum(op) : nullptr;
   if (!maximum)
     return false;

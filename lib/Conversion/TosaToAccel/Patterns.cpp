@@ -16,7 +16,7 @@ struct ImportPattern : RewritePattern {
   LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
     if (!isImportable(op))
       return rewriter.notifyMatchFailure(op, "has a shape or a type that the machine has not");
-    if (continuesHostSoftmax(op))
+    if (isInHostSoftmax(op))
       return rewriter.notifyMatchFailure(op, "a softmax goes to the host as a whole");
     ImportBuilder builder(rewriter, op);
     Imported result = import(op, builder);

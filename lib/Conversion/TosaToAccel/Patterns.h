@@ -36,7 +36,7 @@ void populateTosaTensorPatterns(mlir::RewritePatternSet &patterns);
 void populateTosaVariancePatterns(mlir::RewritePatternSet &patterns);
 
 /// Whether `op` is part of a softmax whose maximum the machine could not take.
-bool continuesHostSoftmax(mlir::Operation *op);
+bool isInHostSoftmax(mlir::Operation *op);
 
 inline mlir::Type elementOf(mlir::Value value) { return typeOf(value).getElementType(); }
 
