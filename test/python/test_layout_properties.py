@@ -111,3 +111,15 @@ def test_passes_keep_the_results(seed, tmp_path):
     model = random_model(seed, tmp_path)
     laid_out = tools.opt(model.path, *PIPELINES[seed % len(PIPELINES)], "--convert-accel-to-linalg")
     models.assert_outputs(stock.run(laid_out, model.inputs), model.expected)
+
+
+@pytest.mark.parametrize("seed", range(100, 124))
+def test_the_machine_gives_the_results(seed, tmp_path):
+    model = random_model(seed, tmp_path)
+    target = ["ref16", "ref16-rot", "edge16", "wide64"][seed % 4]
+    for level in ([], ["-O0"]):
+        run = tools.compile_and_run(
+            model.path, model.inputs, f"--target={target}", *level, outputs=len(model.expected)
+        )
+        models.assert_outputs(run.outputs, model.expected)
+        assert run.stats["host_ops"] == 0
