@@ -25,11 +25,11 @@ static Value createRead(OpBuilder &builder, Operation *origin, const Read &read,
                                        read.inputs.front(), *work.rotation);
   int64_t lanes = pricing.target.lanes;
   if (!work.stagesHostChannels)
-    return createLegalMap(builder, origin, read.inputs, map, lanes, !pricing.asPublished);
+    return createLegalMap(builder, origin, read.inputs, map, lanes, work.usesSelects);
   StagedMap staged = stageHostChannels(read, map, lanes);
   auto inputs = read.inputs;
   inputs.push_back(createMap(builder, origin, read.inputs, staged.host));
-  return createLegalMap(builder, origin, inputs, staged.machine, lanes, /*useSelects=*/true);
+  return createLegalMap(builder, origin, inputs, staged.machine, lanes, work.usesSelects);
 }
 
 static void layOut(Block &block, const Pricing &pricing, const Decisions &decisions) {

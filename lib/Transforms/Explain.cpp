@@ -141,9 +141,9 @@ void explainReads(const Plan &plan, ArrayRef<ReadWork> works, const Pricing &pri
                                         : describeWork(read, work, pricing.target));
     Location loc = (read.map ? read.map : read.firstUser)->getLoc();
     if (work.shiftTiles > 0) {
-      decisions.missed(loc, text + (pricing.asPublished
-                                        ? ", as the published method has it"
-                                        : ", because keeping every value in its lane costs more"));
+      decisions.missed(loc,
+                       text + (pricing.asPublished ? ", as the published method has it"
+                                                   : ", because that is the cheapest way found"));
       continue;
     }
     if (int64_t cycles = shiftCyclesOf(read, pricing.target))

@@ -2,6 +2,8 @@
 
 #include "accel/ISA/Timing.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 using namespace mlir;
 
 namespace accel {
@@ -45,7 +47,7 @@ StagedMap stageHostChannels(const Read &read, const ChannelMap &map, int64_t lan
   return {std::move(host), ChannelMap(sizes, std::move(rest))};
 }
 
-static void addRows(const ChannelMap &map, int64_t lanes, bool useSelects, ReadWork &work) {
+static void addRows(const ChannelMap &map, int64_t lanes, ReadWork &work) {
   std::optional<ChannelMap::Source> next;
   for (int64_t index = 0; index < rowsFor(map.size(), lanes); ++index) {
     auto [kind, sources] = map.getRow(index, lanes);
@@ -55,7 +57,7 @@ static void addRows(const ChannelMap &map, int64_t lanes, bool useSelects, ReadW
       continue;
     }
     work.runs += std::ssize(sources);
-    if (kind == ChannelMap::RowKind::Select && useSelects)
+    if (kind == ChannelMap::RowKind::Select && work.usesSelects)
       work.vectorSteps += std::ssize(sources) - 1;
     else
       work.shiftTiles += std::ssize(sources);
@@ -64,70 +66,86 @@ static void addRows(const ChannelMap &map, int64_t lanes, bool useSelects, ReadW
 
 int64_t countShiftTiles(const ChannelMap &map, int64_t lanes) {
   ReadWork work;
-  addRows(map, lanes, /*useSelects=*/false, work);
+  addRows(map, lanes, work);
   return work.shiftTiles;
 }
 
-/// The rows of the machine's values that the host has to fetch.
-static int64_t countStoredRows(const Plan &plan, const Read &read, int64_t lanes) {
-  llvm::BitVector rows;
-  for (Hint hint : plan.hintsFromSources(read, lanes)) {
-    if (hint.piece < 0)
-      continue;
-    rows.resize(std::max<size_t>(rows.size(), hint.piece + 1));
-    rows.set(hint.piece);
-  }
-  return rows.count();
-}
-
-/// Whether the source has a concat, slice or shuffle of feature maps here that splits rows.
-static bool isUnalignedInSource(const Read &read, int64_t lanes) {
-  return read.map && !movesWholeRows(read.getOriginalMap(), lanes) &&
-         read.type != ElementType::I64 && !llvm::isa<ArrangeWeightsOp>(read.firstUser);
-}
-
-ReadWork Pricing::workOf(const Plan &plan, const Read &read) const {
-  Node::Kind kind = plan.graph->nodes[read.target].kind;
-  int64_t rows = rowsFor(plan[read.target].size(), target.lanes);
-  size_t provided = llvm::count(read.sources, fromHost);
-  if (!asPublished || !isUnalignedInSource(read, target.lanes)) {
-    if (kind == Node::Kind::HostInput)
-      return {.dramRows = countStoredRows(plan, read, target.lanes), .onHost = true};
-    if (provided == read.sources.size())
-      return {.dramRows = rows, .onHost = true};
-  }
-
-  ReadWork work;
-  ChannelMap map = plan.mapOf(read);
-  std::optional<int64_t> rotation = rotationOf(map);
-  if (rotation == 0)
-    return work;
-  if (rotation && target.shiftCircuit && !movesWholeRows(map, target.lanes))
-    return {.vectorSteps = kind == Node::Kind::ConvInput ? 0 : rows, .rotation = rotation};
-  if (provided > 0 && !asPublished) {
-    StagedMap staged = stageHostChannels(read, map, target.lanes);
-    work.dramRows = staged.host.size() / target.lanes;
-    work.stagesHostChannels = work.dramRows > 0;
-    map = std::move(staged.machine);
-  }
-  addRows(map, target.lanes, /*useSelects=*/!asPublished, work);
-  return work;
+/// The rows that `map` draws on, of the inputs that the host provides or of the others.
+static int64_t countSourceRows(const Read &read, const ChannelMap &map, int64_t lanes,
+                               bool provided) {
+  llvm::SmallDenseSet<std::pair<int32_t, int32_t>, 16> rows;
+  for (int64_t row = 0; row < rowsFor(map.size(), lanes); ++row)
+    for (ChannelMap::Row drawn = map.getRow(row, lanes); auto [operand, index] : drawn.sources)
+      if ((read.sources[operand] == fromHost) == provided)
+        rows.insert({operand, index});
+  return rows.size();
 }
 
 static double tieBreak(const LayoutCostModel &model, int64_t count) {
   return static_cast<double>(count) * model.convCost(1, 1, ElementType::I8) / 64;
 }
 
-double Pricing::costOf(const Plan &plan, const Read &read) const {
-  ReadWork work = workOf(plan, read);
+static double costOfWork(const Pricing &pricing, const Read &read, const ReadWork &work) {
+  const LayoutCostModel &model = pricing.model;
   double cost = tieBreak(model, work.runs);
   if (work.shiftTiles > 0)
     cost += model.shiftCost(work.shiftTiles, read.pixels, read.type);
   if (work.vectorSteps > 0)
     cost += model.vectorCost(work.vectorSteps * read.pixels, read.type);
   if (work.dramRows > 0)
-    cost += model.memoryCost(work.dramRows * target.lanes * read.pixels * byteSize(read.type));
+    cost +=
+        model.memoryCost(work.dramRows * pricing.target.lanes * read.pixels * byteSize(read.type));
   return cost;
+}
+
+/// The work of a map that the machine runs.
+static ReadWork workOnMachine(const Pricing &pricing, const Read &read, Node::Kind user,
+                              const ChannelMap &map, bool useSelects) {
+  int64_t lanes = pricing.target.lanes;
+  std::optional<int64_t> rotation = rotationOf(map);
+  if (rotation == 0)
+    return {};
+  if (rotation && pricing.target.shiftCircuit && !movesWholeRows(map, lanes))
+    return {.vectorSteps = user == Node::Kind::ConvInput ? 0 : rowsFor(map.size(), lanes),
+            .rotation = rotation};
+  ReadWork work{.usesSelects = useSelects};
+  if (!useSelects || !llvm::is_contained(read.sources, fromHost)) {
+    addRows(map, lanes, work);
+    return work;
+  }
+  StagedMap staged = stageHostChannels(read, map, lanes);
+  work.dramRows = staged.host.size() / lanes;
+  work.stagesHostChannels = work.dramRows > 0;
+  addRows(staged.machine, lanes, work);
+  return work;
+}
+
+ReadWork Pricing::workOf(const Plan &plan, const Read &read) const {
+  Node::Kind user = plan.graph->nodes[read.target].kind;
+  ChannelMap map = plan.mapOf(read);
+  bool toHost = user == Node::Kind::HostInput;
+  if (!toHost && !llvm::all_of(read.sources, [](NodeId id) { return id == fromHost; }))
+    return workOnMachine(*this, read, user, map, /*useSelects=*/!asPublished);
+
+  int64_t lanes = target.lanes, rows = rowsFor(map.size(), lanes);
+  ReadWork onHost{.dramRows = toHost ? countSourceRows(read, map, lanes, false) : rows,
+                  .onHost = true};
+  if (read.type == ElementType::I64 || llvm::isa<ArrangeWeightsOp>(read.firstUser))
+    return onHost;
+  // Only shift matrices keep a map at the boundary from the host. Where DRAM is slow they can pay,
+  // by making fewer rows cross it.
+  ReadWork shifted = workOnMachine(*this, read, user, map, /*useSelects=*/false);
+  shifted.dramRows = countSourceRows(read, map, lanes, true) + (toHost ? rows : 0);
+  if (asPublished)
+    return read.map && !movesWholeRows(read.getOriginalMap(), lanes) ? shifted : onHost;
+  return shifted.shiftTiles > 0 &&
+                 costOfWork(*this, read, shifted) < costOfWork(*this, read, onHost)
+             ? shifted
+             : onHost;
+}
+
+double Pricing::costOf(const Plan &plan, const Read &read) const {
+  return costOfWork(*this, read, workOf(plan, read));
 }
 
 double Pricing::costOf(const Plan &plan, const Conv &conv) const {

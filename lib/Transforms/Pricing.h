@@ -23,6 +23,7 @@ struct ReadWork {
   /// Runs of rows that one instruction can take together.
   int64_t runs = 0;
   bool onHost = false;
+  bool usesSelects = false;
   bool stagesHostChannels = false;
   /// The amount, if the shift circuit does it.
   std::optional<int64_t> rotation;
