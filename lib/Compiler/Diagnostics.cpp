@@ -7,7 +7,7 @@
 
 namespace accel {
 
-static void print(mlir::Diagnostic &diagnostic, llvm::StringRef tool) {
+static void print(mlir::Diagnostic &diagnostic, llvm::StringRef tool, llvm::raw_ostream &to) {
   std::string where;
   llvm::raw_string_ostream stream(where);
   if (auto file = diagnostic.getLocation()->findInstanceOf<mlir::FileLineColLoc>())
@@ -20,16 +20,16 @@ static void print(mlir::Diagnostic &diagnostic, llvm::StringRef tool) {
   using Printer = llvm::raw_ostream &(*)(llvm::raw_ostream &, llvm::StringRef, bool);
   const std::array<Printer, 4> printers = {llvm::WithColor::note, llvm::WithColor::warning,
                                            llvm::WithColor::error, llvm::WithColor::remark};
-  printers[static_cast<size_t>(diagnostic.getSeverity())](llvm::errs(), where, false)
-      << diagnostic << "\n";
+  printers[static_cast<size_t>(diagnostic.getSeverity())](to, where, false) << diagnostic << "\n";
   for (mlir::Diagnostic &note : diagnostic.getNotes())
-    print(note, tool);
+    print(note, tool, to);
 }
 
-void printDiagnostics(mlir::MLIRContext &context, llvm::StringLiteral tool) {
+void printDiagnostics(mlir::MLIRContext &context, llvm::StringLiteral tool,
+                      llvm::raw_ostream &stream) {
   context.printOpOnDiagnostic(false);
   context.getDiagEngine().registerHandler(
-      [tool](mlir::Diagnostic &diagnostic) { print(diagnostic, tool); });
+      [tool, &stream](mlir::Diagnostic &diagnostic) { print(diagnostic, tool, stream); });
 }
 
 } // namespace accel

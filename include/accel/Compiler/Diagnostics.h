@@ -3,12 +3,14 @@
 #define ACCEL_COMPILER_DIAGNOSTICS_H
 
 #include "mlir/IR/MLIRContext.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace accel {
 
-/// Sends the context's diagnostics to standard error. One without a location names `tool`. The
+/// Sends the context's diagnostics to `stream`. One without a location names `tool`. The
 /// source line is left out, since one line of a model can hold megabytes of weights.
-void printDiagnostics(mlir::MLIRContext &context, llvm::StringLiteral tool);
+void printDiagnostics(mlir::MLIRContext &context, llvm::StringLiteral tool,
+                      llvm::raw_ostream &stream = llvm::errs());
 
 } // namespace accel
 
