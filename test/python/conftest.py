@@ -1,3 +1,14 @@
+import os
+import sys
+
 import pytest
 
 pytest.register_assert_rewrite("support")
+
+
+def pytest_configure():
+    """Put the package of the build tree on the path, here and in the processes that tests start."""
+    from support.tools import BUILD
+
+    sys.path.insert(0, str(BUILD / "python"))
+    os.environ["PYTHONPATH"] = str(BUILD / "python")

@@ -1,0 +1,21 @@
+"""Compile neural networks for accelerators with fixed rows of channels, run them, and see what they cost."""
+
+from ._native import AccelError, CompileError
+from .compiler import Options, compile
+from .program import Program, TensorType
+from .sweeps import sweep
+from .table import Table
+from .targets import TARGETS, designs
+
+__all__ = [
+    "TARGETS",
+    "AccelError",
+    "CompileError",
+    "Options",
+    "Program",
+    "Table",
+    "TensorType",
+    "compile",
+    "designs",
+    "sweep",
+]
