@@ -59,7 +59,7 @@ private:
 using enum arith::CmpIPredicate;
 
 /// The range of a sum of products of constants and loop counters, where none is negative.
-static std::optional<Range> rangeOf(Value index) {
+static std::optional<Range> rangeOf(Value index, int depth = 8) {
   if (std::optional<int64_t> number = getConstantIntValue(index))
     return *number >= 0 ? std::optional(Range{*number, *number}) : std::nullopt;
   if (scf::ForOp loop = scf::getForInductionVarOwner(index)) {
@@ -69,10 +69,10 @@ static std::optional<Range> rangeOf(Value index) {
     return Range{0, *end - 1};
   }
   Operation *op = index.getDefiningOp();
-  if (!isa_and_present<arith::AddIOp, arith::MulIOp>(op))
+  if (!isa_and_present<arith::AddIOp, arith::MulIOp>(op) || depth == 0)
     return std::nullopt;
-  std::optional<Range> a = rangeOf(op->getOperand(0));
-  std::optional<Range> b = a ? rangeOf(op->getOperand(1)) : std::nullopt;
+  std::optional<Range> a = rangeOf(op->getOperand(0), depth - 1);
+  std::optional<Range> b = a ? rangeOf(op->getOperand(1), depth - 1) : std::nullopt;
   if (!b)
     return std::nullopt;
   auto apply = [&](int64_t x, int64_t y) {

@@ -21,6 +21,7 @@ static bool isElementwise(Operation *op) {
   if (auto structured = dyn_cast<linalg::LinalgOp>(op))
     return structured.getNumReductionLoops() == 0 && op->getNumResults() == 1;
   return op->hasTrait<OpTrait::tosa::TosaElementwiseOperator>() ||
+         (OpTrait::hasElementwiseMappableTraits(op) && op->getNumResults() == 1) ||
          isa<tosa::RescaleOp, tosa::TableOp, tosa::CastOp, tosa::ClampOp, tosa::ReshapeOp,
              tosa::TileOp, tensor::ExpandShapeOp, tensor::CollapseShapeOp>(op);
 }

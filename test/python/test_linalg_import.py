@@ -256,6 +256,15 @@ def test_tosa_that_stock_mlir_lowered(name, expand, cleanup):
     check(stock.opt(model.path, passes), model.inputs, model.expected)
 
 
+def test_arith_and_math_on_tensors():
+    a, b = random([3, 7]), random([3, 7], seed=1)
+    body = f"""
+      %t = math.tanh %a : {tensor(a)}
+      %c = arith.cmpf olt, %t, %b : {tensor(a)}
+      %y = arith.select %c, %a, %b : tensor<3x7xi1>, {tensor(a)}"""
+    check(function({"a": a, "b": b}, body, {"y": a}), [a, b], [np.where(np.tanh(a) < b, a, b)])
+
+
 def test_interpolating_table_that_stock_mlir_lowered():
     x, table = random([4, 50], "int16"), random([513], "int16") // 2
     wide = x.astype("int32") + 32768

@@ -21,7 +21,7 @@ def ConvertLinalgToAccel : Pass<"convert-linalg-to-accel", "::mlir::func::FuncOp
     a conv, matmul or pool imports. So does the arithmetic that stock MLIR lowers TOSA's rescale,
     table and average pool to. Other ops stay as they are. The pass ends with `--accel-simplify`.
   }];
-  let dependentDialects = ["::accel::AccelDialect"];
+  let dependentDialects = ["::accel::AccelDialect", "::mlir::linalg::LinalgDialect"];
 }
 
 def Simplify : Pass<"accel-simplify", "::mlir::func::FuncOp"> {

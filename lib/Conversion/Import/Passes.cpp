@@ -3,6 +3,7 @@
 #include "accel/Dialect/Accel/Ops.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace accel {
 #define GEN_PASS_DEF_CONVERTLINALGTOACCEL
@@ -57,7 +58,7 @@ LogicalResult importFunction(func::FuncOp function) {
 }
 
 void registerImportDependencies(DialectRegistry &registry) {
-  registry.insert<AccelDialect, arith::ArithDialect>();
+  registry.insert<AccelDialect, arith::ArithDialect, linalg::LinalgDialect>();
 }
 
 void registerImportPasses() { registerImportGeneratedPasses(); }

@@ -1,4 +1,4 @@
-// Sends each linalg op to the family that imports it.
+// Sends each linalg op, and each `arith` or `math` op on tensors, to the family that imports it.
 #include "Patterns.h"
 
 #include "accel/Conversion/Import.h"
@@ -6,6 +6,7 @@
 #include "accel/Host/Normalizations.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
@@ -38,26 +39,74 @@ static bool isScalarOrStatic(Type type) {
          tensor.getElementType().isIntOrIndexOrFloat();
 }
 
+static LogicalResult importLinalgOp(linalg::LinalgOp op, PatternRewriter &rewriter) {
+  if (op.getNumReductionLoops() == 0)
+    return importElementwise(op, rewriter);
+  if (!isMemoryEffectFree(op))
+    return rewriter.notifyMatchFailure(op, "its body has effects");
+  return success(succeeded(importContraction(op, rewriter)) ||
+                 succeeded(importReduction(op, rewriter)));
+}
+
+/// The generic that does what an `arith` or `math` op on tensors does.
+static linalg::GenericOp generalize(OpBuilder &builder, Operation *op, Value init) {
+  int64_t rank = typeOf(init).getRank();
+  AffineMap identity = builder.getMultiDimIdentityMap(rank);
+  SmallVector<AffineMap> maps;
+  for (Type type : op->getOperandTypes())
+    maps.push_back(isa<TensorType>(type) ? identity : identity.getSubMap({}));
+  maps.push_back(identity);
+  return linalg::GenericOp::create(
+      builder, op->getLoc(), init.getType(), op->getOperands(), init, maps,
+      SmallVector<utils::IteratorType>(rank, utils::IteratorType::parallel),
+      [&](OpBuilder &inside, Location loc, ValueRange scalars) {
+        Operation *scalar = inside.clone(*op);
+        scalar->setOperands(scalars.drop_back());
+        scalar->getResult(0).setType(scalars.back().getType());
+        linalg::YieldOp::create(inside, loc, scalar->getResults());
+      },
+      llvm::to_vector(op->getDiscardableAttrs()));
+}
+
+/// The driver learns of the generic only if that imports.
+static LogicalResult importMappable(Operation *op, PatternRewriter &rewriter) {
+  OpBuilder builder(op);
+  Value result = op->getResult(0);
+  auto init = tensor::EmptyOp::create(builder, op->getLoc(), result.getType(), ValueRange());
+  linalg::GenericOp generic = generalize(builder, op, init);
+  result.replaceAllUsesWith(generic.getResult(0));
+  if (succeeded(importElementwise(generic, rewriter))) {
+    rewriter.eraseOp(op);
+    return success();
+  }
+  generic.getResult(0).replaceAllUsesWith(result);
+  generic.erase();
+  init.erase();
+  return failure();
+}
+
 namespace {
-struct ImportLinalgOp : OpInterfaceRewritePattern<linalg::LinalgOp> {
-  explicit ImportLinalgOp(func::FuncOp function)
-      : OpInterfaceRewritePattern(function.getContext()), function(function) {
+struct ImportArithmetic : RewritePattern {
+  explicit ImportArithmetic(func::FuncOp function)
+      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, function.getContext()),
+        function(function) {
     for (Block &block : function.getBody())
       normalizations.insert_range(findNormalizations(block));
   }
 
-  LogicalResult matchAndRewrite(linalg::LinalgOp op, PatternRewriter &rewriter) const override {
+  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
+    auto structured = dyn_cast<linalg::LinalgOp>(op);
+    bool isMappable = OpTrait::hasElementwiseMappableTraits(op) && op->getNumResults() == 1 &&
+                      isa<TensorType>(op->getResult(0).getType());
+    if (!structured && !isMappable)
+      return failure();
     if (normalizations.contains(op))
       return rewriter.notifyMatchFailure(op, "a softmax or normalisation goes to the host whole");
     if (op->getParentOp() != function || op->getNumResults() == 0 ||
-        !llvm::all_of(op->getOperandTypes(), isScalarOrStatic))
+        !llvm::all_of(op->getOperandTypes(), isScalarOrStatic) ||
+        !llvm::all_of(op->getResultTypes(), isScalarOrStatic))
       return rewriter.notifyMatchFailure(op, "is the host's, or not on static tensors");
-    if (op.getNumReductionLoops() == 0)
-      return importElementwise(op, rewriter);
-    if (!isMemoryEffectFree(op))
-      return rewriter.notifyMatchFailure(op, "its body has effects");
-    return success(succeeded(importContraction(op, rewriter)) ||
-                   succeeded(importReduction(op, rewriter)));
+    return structured ? importLinalgOp(structured, rewriter) : importMappable(op, rewriter);
   }
 
   Operation *function;
@@ -68,7 +117,7 @@ struct ImportLinalgOp : OpInterfaceRewritePattern<linalg::LinalgOp> {
 } // namespace accel::linalg_import
 
 void accel::populateLinalgToAccelPatterns(RewritePatternSet &patterns, func::FuncOp function) {
-  patterns.add<linalg_import::ImportLinalgOp>(function);
-  if (function.getContext()->getLoadedDialect<tensor::TensorDialect>())
-    linalg_import::populateTensorPatterns(patterns);
+  patterns.add<linalg_import::ImportArithmetic>(function);
+
+  linalg_import::populateTensorPatterns(patterns);
 }

@@ -24,6 +24,14 @@ func.func @body_with_one_op_that_the_machine_lacks(%x: tensor<4xf32>) -> tensor<
   return %y : tensor<4xf32>
 }
 
+// CHECK-LABEL: func.func @tensor_op_that_the_machine_lacks
+// CHECK-NEXT: %[[Y:.+]] = math.atan %arg0 : tensor<4xf32>
+// CHECK-NEXT: return %[[Y]]
+func.func @tensor_op_that_the_machine_lacks(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %y = math.atan %x : tensor<4xf32>
+  return %y : tensor<4xf32>
+}
+
 // The machine could run the sum and the division, but a normalisation stays whole.
 // CHECK-LABEL: func.func @normalisation
 // CHECK-NEXT: linalg.reduce
