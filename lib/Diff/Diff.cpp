@@ -79,6 +79,12 @@ using Arrays = DenseMap<Value, Array>;
 
 static FailureOr<Arrays> runReference(func::FuncOp model, ArrayRef<Value> values,
                                       ArrayRef<ArrayView> inputs, int64_t loopLimit) {
+  for (auto [input, argument] : llvm::zip(inputs, model.getArguments()))
+    if (input.shape != shapeOf(argument))
+      return emitError(model.getLoc(), "input ")
+             << argument.getArgNumber() << " is " << printArrayType(input.type, input.shape)
+             << ", but the source takes " << argument.getType()
+             << "; a dynamic batch is set by --batch";
   std::vector<Array> results;
   for (Value value : values)
     results.push_back({elementTypeOf(value), shapeOf(value).vec(),

@@ -124,6 +124,10 @@ static void closeGap(Operation *op) {
         subtractZeroPoints(builder, conv);
         convolveSpreadInput(builder, conv);
       })
+      .Case([&](tosa::SliceOp slice) {
+        // Upstream takes a size of -1, which means the rest of the axis, for a dynamic one.
+        slice.getSizeMutable().assign(tosa::getTosaConstShape(builder, tensorOf(slice).getShape()));
+      })
       .Case([](tosa::IfOp branch) { flattenCondition(branch.getConditionMutable()); })
       .Case([](tosa::WhileOp loop) {
         flattenCondition(loop.getCondGraph().front().getTerminator()->getOpOperand(0));

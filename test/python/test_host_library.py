@@ -47,6 +47,14 @@ def test_extreme_of_infinities_is_infinite(op, value, result):
     check({"x": x}, f"%y = tosa.{op} : ({tensor(x)}) -> {tensor(y)}", y)
 
 
+def test_slice_to_the_end_of_an_axis():
+    x = random([3, 4])
+    body = shape("start", 1, 1) + shape("size", -1, 2)
+    body += """%y = tosa.slice %x, %start, %size
+        : (tensor<3x4xf32>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<2x2xf32>"""
+    check({"x": x}, body, x[1:, 1:3])
+
+
 def test_strided_int16_transposed_conv():
     x, w = random([1, 3, 2, 4], "int16"), random([2, 3, 3, 4], "int8")
     y = np.zeros((1, 7, 7, 2), "int64")

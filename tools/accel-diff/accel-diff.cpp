@@ -26,6 +26,9 @@ struct Options {
                               cl::desc("The machine to compile for (ref16)")};
   cl::opt<bool> asPublished{"O0", cl::desc("The channel methods as published, and no search"), in};
   cl::opt<std::string> entry{"entry", cl::desc("The function to compile"), in};
+  cl::opt<int64_t> batch{"batch", cl::desc("The size of a dynamic batch (1)"), in};
+  cl::list<std::string> inputShapes{"input-shape", cl::value_desc("1x224x224x3"), in,
+                                    cl::desc("The shape of the next input with dynamic sizes")};
   cl::opt<double> tolerance{
       "tolerance", cl::init(DiffOptions().tolerance), in,
       cl::desc("The error that floats may have, as a part of a tensor's largest magnitude (1e-4)")};
@@ -81,15 +84,17 @@ mlir::LogicalResult runTool(const Options &options, const std::string &binary,
   if (mlir::failed(target))
     return mlir::failure();
   std::vector<Array> arrays;
-  ReadOptions read{.entry = options.entry};
+
   for (const std::string &path : options.inputs) {
     mlir::FailureOr<Array> array = orReport(context, readNpy(path));
     if (mlir::failed(array))
       return mlir::failure();
-    read.inputShapes.push_back(
-        llvm::formatv("{0:$[x]}", llvm::make_range(array->shape.begin(), array->shape.end())));
     arrays.push_back(std::move(*array));
   }
+  ReadOptions read{.entry = options.entry,
+                   .inputShapes = {options.inputShapes.begin(), options.inputShapes.end()}};
+  if (options.batch.getNumOccurrences() > 0)
+    read.batch = options.batch;
   mlir::FailureOr<Model> model = readModelFile(options.model, context, read);
   if (mlir::failed(model))
     return mlir::failure();
