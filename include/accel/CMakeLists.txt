@@ -11,3 +11,4 @@ accel_tablegen(Dialect/AccelISA/Ops.td Dialect/AccelISA/Ops.cpp.inc -gen-op-defs
 accel_tablegen(Conversion/ExportPasses.td Conversion/ExportPasses.h.inc -gen-pass-decls -name Export)
 accel_tablegen(Host/Passes.td Host/Passes.h.inc -gen-pass-decls -name HostGenerated)
 accel_tablegen(Transforms/Passes.td Transforms/Passes.h.inc -gen-pass-decls -name LayoutGenerated)
+accel_tablegen(Partition/Passes.td Partition/Passes.h.inc -gen-pass-decls -name Partition)

@@ -10,4 +10,6 @@ accel_library(AccelCompiler USES_MLIR
   Compiler.cpp
   Diagnostics.cpp
   LINK AccelImport AccelModelReader AccelToISA AccelTransforms
+  Placement.cpp
+  LINK AccelImport AccelModelReader AccelPartition AccelRuntime AccelToISA AccelTransforms
 )

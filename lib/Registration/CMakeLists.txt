@@ -5,5 +5,6 @@ accel_library(AccelRegistration USES_MLIR Registration.cpp LINK
   AccelToLinalg
   AccelToTosa
   AccelImport
+  AccelPartition
   AccelTransforms
 )

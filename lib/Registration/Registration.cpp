@@ -5,6 +5,7 @@
 #include "accel/Dialect/Accel/Ops.h"
 #include "accel/Dialect/AccelISA/Ops.h"
 #include "accel/Host/Outline.h"
+#include "accel/Partition/Partition.h"
 #include "accel/Transforms/Passes.h"
 
 void accel::registerDialects(mlir::DialectRegistry &registry) {
@@ -16,4 +17,5 @@ void accel::registerPasses() {
   registerImportPasses();
   registerHostPasses();
   registerLayoutPasses();
+  registerPartitionPasses();
 }

@@ -56,6 +56,7 @@ private:
   /// A unit, a device's DRAM, or a port of a link.
   struct Resource {
     int64_t freeAt = 0;
+    int64_t busy = 0;
     /// By urgency.
     std::set<std::pair<int64_t, int32_t>> ready;
   };
@@ -88,7 +89,7 @@ private:
   /// A time, and the node that becomes ready then or -1.
   using Event = std::pair<int64_t, int32_t>;
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events;
-  int64_t now = 0, end = 0;
+  int64_t now = 0, end = 0, bound = 0;
 };
 
 ListScheduler::ListScheduler(const Target &target, const Stream &stream,
@@ -155,6 +156,9 @@ void ListScheduler::start(int32_t id, Order &order) {
   const Node &node = nodes[id];
   int64_t done = now + node.time.busy, finish = done + node.time.latency;
   resourceOf(node).freeAt = done;
+  // DRAM traffic is no bound, since another plan may need less.
+  if (node.unit <= isa::Unit::Vector)
+    bound = std::max(bound, resourceOf(node).busy += node.time.busy);
   events.emplace(done, -1);
   end = std::max(end, finish);
   order.tasks.push_back(node.task);
@@ -193,6 +197,7 @@ void ListScheduler::run(Order &order) {
         startReady(resource, order);
   }
   order.cycles += end;
+  order.bound += bound;
 }
 
 /// The longest chain of work from each node's start to the end.
@@ -220,11 +225,12 @@ Order orderStream(const Target &target, const Stream &stream) {
     // Neither the stream's own order nor the critical path is always the better guide.
     Order byStream = order;
     ListScheduler(target, stream, nodes, std::vector<int64_t>(nodes.size())).run(byStream);
-    ListScheduler(target, stream, nodes, pathsToEnd(nodes)).run(order);
+    if (!byStream.isNearBound())
+      ListScheduler(target, stream, nodes, pathsToEnd(nodes)).run(order);
     if (getenv("ACCEL_DEBUG"))
       llvm::errs() << "  stream " << byStream.cycles << " path " << order.cycles << " nodes "
                    << nodes.size() << "\n";
-    if (byStream.cycles <= order.cycles)
+    if (byStream.isNearBound() || byStream.cycles <= order.cycles)
       order = std::move(byStream);
   }
   return order;

@@ -12,6 +12,11 @@ struct Order {
   /// The address of each accumulator buffer, by its index among all buffers.
   std::vector<int64_t> accumulators;
   int64_t cycles = 0;
+  /// The time of the busiest unit, which no order can beat.
+  int64_t bound = 0;
+
+  /// Whether a further search could gain half a percent at most.
+  bool isNearBound() const { return cycles - bound <= cycles / 200; }
 };
 
 /// List scheduling: whenever a unit is free, it takes the most urgent task that is ready. It also

@@ -178,10 +178,12 @@ llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, bool withConstants) 
     return error;
   Profile profile(graph);
   std::optional<Candidate> best;
-  for (double resident : {0.6, 0.42, 0.3, 0.15, 0.0}) {
+  for (double resident : {0.42, 0.15, 0.0}) {
     std::optional<Candidate> next = tryResidentShare(profile, resident);
     if (next && (!best || next->order.cycles < best->order.cycles))
       best = std::move(next);
+    if (best && best->order.isNearBound())
+      break;
   }
   if (!best)
     return scratchpadTooSmall(profile);
@@ -191,7 +193,7 @@ llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, bool withConstants) 
   llvm::Expected<isa::Timeline> timeline = isa::runClock(program);
   if (!timeline)
     return timeline.takeError();
-  return Scheduled{std::move(program), timeline->cycles};
+  return Scheduled{std::move(program), std::move(*timeline)};
 }
 
 } // namespace accel::schedule

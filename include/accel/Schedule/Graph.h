@@ -4,28 +4,11 @@
 
 #include "accel/ISA/Program.h"
 #include "accel/Support/ConvLanes.h"
+#include "accel/Support/Interval.h"
 
 #include "llvm/ADT/SmallVector.h"
 
 namespace accel::schedule {
-
-/// The half-open range [begin, end).
-struct Interval {
-  int32_t begin = 0;
-  int32_t end = 0;
-
-  int32_t size() const { return end - begin; }
-  bool empty() const { return end <= begin; }
-  Interval intersect(Interval other) const {
-    return {std::max(begin, other.begin), std::min(end, other.end)};
-  }
-  Interval hull(Interval other) const {
-    if (empty() || other.empty())
-      return empty() ? other : *this;
-    return {std::min(begin, other.begin), std::max(end, other.end)};
-  }
-  auto operator<=>(const Interval &) const = default;
-};
 
 /// A feature map on one core. Its lines are numbered through all its images.
 struct Tensor {

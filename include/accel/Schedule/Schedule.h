@@ -2,6 +2,7 @@
 #ifndef ACCEL_SCHEDULE_SCHEDULE_H
 #define ACCEL_SCHEDULE_SCHEDULE_H
 
+#include "accel/ISA/Clock.h"
 #include "accel/Schedule/Graph.h"
 
 #include "llvm/Support/Error.h"
@@ -23,7 +24,7 @@ struct DoesNotFit : llvm::ErrorInfo<DoesNotFit> {
 
 struct Scheduled {
   isa::Program program;
-  int64_t cycles = 0;
+  isa::Timeline timeline;
 };
 
 /// The fastest program among a few strategies. With `withConstants` off it has the right timing,

@@ -56,16 +56,15 @@ static void lowerOps(GraphBuilder &builder, ArrayRef<Operation *> ops) {
                                   << " cores, and this op is placed on another";
       return;
     }
-    if (fusedAway.contains(op) || lowering::isOperandRescale(op))
+    if (fusedAway.contains(op) || isOperandRescale(op))
       continue;
     if (lowering::isPixelMove(op)) {
       lowering::lowerPixelMove(builder, op);
     } else if (std::optional<ChannelMap> map = channelMapOf(op)) {
       lowering::lowerChannelMap(builder, op, *map);
     } else {
-      lowering::Fused fused = lowering::fuseFrom(op);
-      fusedAway.insert_range(
-          ArrayRef<Operation *>{fused.rescale, fused.clamp, fused.table, fused.activation});
+      Fused fused = fuseFrom(op);
+      fusedAway.insert_range(fused.epilogue());
       lowering::lowerFused(builder, fused);
     }
   }
@@ -125,14 +124,15 @@ FailureOr<schedule::Scheduled> lowerToProgram(func::FuncOp function, const Targe
     if (!elementTypeOf(cast<ShapedType>(type).getElementType()))
       return emitError(function.getLoc()) << "a program cannot take or return " << type;
   GraphBuilder builder(body, target, std::move(options.layers));
-  if (options.withConstants)
+  if (!options.isTrial)
     reportRoundTrips(builder, body, options.noHost);
   buildGraph(builder, body);
   if (builder.failed)
     return failure();
-  describeTiles(builder.graph);
+  if (!options.isTrial)
+    describeTiles(builder.graph);
   llvm::Expected<schedule::Scheduled> scheduled =
-      schedule::scheduleGraph(builder.graph, options.withConstants);
+      schedule::scheduleGraph(builder.graph, !options.isTrial);
   if (scheduled)
     return std::move(*scheduled);
   llvm::handleAllErrors(

@@ -2,7 +2,6 @@ accel_library(AccelToISA USES_MLIR
   AccelToISA.cpp
   ChannelMaps.cpp
   DescribeLayers.cpp
-  Fusion.cpp
   GraphBuilder.cpp
   HostSteps.cpp
   Layers.cpp

@@ -34,7 +34,7 @@ static void describeConv(GroupedConvOp op, const Target &target, bool readsInput
 static void describeLanewise(Operation *op, const Target &target, isa::Layer &layer) {
   Value result = op->getResult(0), input = op->getOperand(0);
   int64_t taps = windowOf(op)[0].kernel * windowOf(op)[1].kernel;
-  while (lowering::isOperandRescale(input.getDefiningOp()))
+  while (isOperandRescale(input.getDefiningOp()))
     input = input.getDefiningOp()->getOperand(0);
   int64_t steps =
       pixelsOf(result) * llvm::divideCeilSigned(channelsOf(result), target.lanes) * taps;

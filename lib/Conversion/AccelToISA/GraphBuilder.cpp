@@ -105,6 +105,8 @@ int32_t GraphBuilder::sourceOf(Operation *op, StringRef kind) {
   auto index = op->getAttrOfType<IntegerAttr>(layerAttrName);
   if (index && index.getValue().ult(layers.size()) && layers[index.getInt()].kind == kind) {
     locations[index.getInt()] = op->getLoc();
+    if (auto split = op->getAttrOfType<StringAttr>("accel.split"))
+      layers[index.getInt()].split = split.str();
     return static_cast<int32_t>(index.getInt());
   }
   auto [entry, isNew] =

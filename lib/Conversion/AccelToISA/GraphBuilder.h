@@ -2,8 +2,8 @@
 #ifndef ACCEL_LIB_CONVERSION_ACCELTOISA_GRAPHBUILDER_H
 #define ACCEL_LIB_CONVERSION_ACCELTOISA_GRAPHBUILDER_H
 
-#include "Fusion.h"
 #include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Dialect/Accel/HostSide.h"
 #include "accel/Dialect/Accel/Queries.h"
 #include "accel/Schedule/Graph.h"

@@ -2,6 +2,7 @@ accel_library(AccelDialect USES_MLIR
   Constants.cpp
   Dialect.cpp
   Folders.cpp
+  Fusion.cpp
   HostSide.cpp
   Queries.cpp
   Verifiers.cpp

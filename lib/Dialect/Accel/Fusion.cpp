@@ -1,11 +1,11 @@
-#include "Fusion.h"
+#include "accel/Dialect/Accel/Fusion.h"
 
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/Queries.h"
 
 using namespace mlir;
 
-namespace accel::lowering {
+namespace accel {
 
 static std::optional<double> splatOf(Value value) {
   if (!isConstant(value))
@@ -68,6 +68,11 @@ static bool isExact(Operation *root) {
                       [&](Value input) { return elementTypeOf(input) == type; });
 }
 
+SmallVector<Operation *> Fused::epilogue() const {
+  return llvm::filter_to_vector(ArrayRef<Operation *>{rescale, clamp, table, activation},
+                                [&](Operation *op) { return op && op != root; });
+}
+
 Fused fuseFrom(Operation *root) {
   Fused fused = {root,
                  dyn_cast<RescaleOp>(root),
@@ -100,4 +105,4 @@ Fused fuseFrom(Operation *root) {
   return fused;
 }
 
-} // namespace accel::lowering
+} // namespace accel

@@ -1,10 +1,10 @@
 // Groups ops into what one instruction can do.
-#ifndef ACCEL_LIB_CONVERSION_ACCELTOISA_FUSION_H
-#define ACCEL_LIB_CONVERSION_ACCELTOISA_FUSION_H
+#ifndef ACCEL_DIALECT_ACCEL_FUSION_H
+#define ACCEL_DIALECT_ACCEL_FUSION_H
 
 #include "accel/Dialect/Accel/Ops.h"
 
-namespace accel::lowering {
+namespace accel {
 
 /// An op, and the ops after it that are its epilogue. An epilogue op with nothing to join is a root
 /// too, and is then also in its own field.
@@ -15,6 +15,9 @@ struct Fused {
   TableOp table;
   ActivationOp activation;
   mlir::Value result;
+
+  /// The ops after the root, in order.
+  llvm::SmallVector<mlir::Operation *> epilogue() const;
 };
 
 Fused fuseFrom(mlir::Operation *root);
@@ -25,6 +28,6 @@ bool isOperandRescale(mlir::Operation *op);
 /// The left shift that `rescale` amounts to, if it is exactly one.
 std::optional<int32_t> asLeftShift(RescaleOp rescale);
 
-} // namespace accel::lowering
+} // namespace accel
 
-#endif // ACCEL_LIB_CONVERSION_ACCELTOISA_FUSION_H
+#endif // ACCEL_DIALECT_ACCEL_FUSION_H

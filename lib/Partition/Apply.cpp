@@ -1,0 +1,329 @@
+// Rewrites each layer as one op for each core.
+#include "Parts.h"
+#include "accel/Dialect/Accel/Constants.h"
+#include "accel/Support/FixedPoint.h"
+
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+using namespace mlir;
+using namespace accel;
+using namespace accel::partition;
+
+namespace {
+
+class Rewriter {
+public:
+  Rewriter(func::FuncOp function, const Target &target, PartitionPlan plan)
+      : body(function.front()), network(body, target), plan(std::move(plan)),
+        shares(layOutShares(network, this->plan)), builder(function.getContext()),
+        parts(network, this->plan.cores, shares, builder) {}
+  void run();
+
+private:
+  /// A partial sum, and the core that holds it.
+  using Term = std::pair<Value, size_t>;
+
+  Region widenToLocal(const Node &node, Value value, Region need, size_t core) const;
+  SmallVector<Value> fetchOperands(int32_t index, size_t core);
+  void setWindow(const Node &node, Operation *op, const Box &box);
+  Value emitConv(const Node &node, ValueRange maps, const Region &region,
+                 ArrayRef<int32_t> inputLanes, bool withBias, size_t core);
+  Value emitRoot(const Node &node, ValueRange maps, const Region &region, size_t core);
+  void finish(int32_t index, Value value, size_t core);
+  Value combine(ElementwiseKind kind, ArrayRef<Term> terms, size_t core);
+  SmallVector<Term> sumsFor(int32_t index, ArrayRef<SmallVector<Value>> maps, size_t core,
+                            size_t owner, bool &hasBias);
+  Value addByDevice(ArrayRef<Term> terms, size_t owner);
+  void splitConvByInputs(int32_t index, ArrayRef<SmallVector<Value>> maps);
+  Value average(PoolOp pool, Value sum, size_t core);
+  void splitPoolByInputs(int32_t index, ArrayRef<SmallVector<Value>> maps);
+  void rewrite(int32_t index);
+  void collectFor(Operation *op);
+
+  Block &body;
+  Network network;
+  PartitionPlan plan;
+  std::vector<Shares> shares;
+  OpBuilder builder;
+  Parts parts;
+};
+
+/// A window rounds its output down, so it can take a few more pixels rather than have them cropped.
+Region Rewriter::widenToLocal(const Node &node, Value value, Region need, size_t core) const {
+  Sources sources = network.sourcesOf(value, need.rows);
+  Box local = sources.empty() ? Box::of(value) : shares[sources.front().first][core].computed.box;
+  for (size_t axis : {1, 2})
+    if (int32_t spare = local[axis].end - need.box[axis].end;
+        spare > 0 && spare < node.window[axis - 1].stride)
+      need.box[axis].end += spare;
+  return need;
+}
+
+SmallVector<Value> Rewriter::fetchOperands(int32_t index, size_t core) {
+  const Node &node = network.nodes[index];
+  SmallVector<Value> maps;
+  for (OpOperand *operand : node.operands) {
+    Region need = needOf(network, node, plan.splits[index], shares[index][core], *operand);
+    if (need.empty())
+      continue;
+    if (plan.splits[index].kind != Split::Kind::Inputs)
+      need = widenToLocal(node, operand->get(), need, core);
+    maps.push_back(parts.fetch(operand->get(), need, core));
+  }
+  return maps;
+}
+
+void Rewriter::setWindow(const Node &node, Operation *op, const Box &box) {
+  Box input = Box::of(node.fused.root->getOperand(0));
+  WindowAxis y = windowPart(node.window[0], input[1].end, box[1]).second;
+  WindowAxis x = windowPart(node.window[1], input[2].end, box[2]).second;
+  op->setAttr("pad",
+              builder.getDenseI64ArrayAttr({y.padBefore, y.padAfter, x.padBefore, x.padAfter}));
+}
+
+/// `inputLanes` are the conv's input lanes that the first of `maps` holds, or filler to leave out.
+Value Rewriter::emitConv(const Node &node, ValueRange maps, const Region &region,
+                         ArrayRef<int32_t> inputLanes, bool withBias, size_t core) {
+  auto conv = cast<GroupedConvOp>(node.fused.root);
+  std::vector<int32_t> outputLanes = parts.channelsIn(conv, region.rows);
+  SmallVector<Value> operands = {maps.front(), maps.size() > 1 ? maps.back() : conv.getWeights()};
+  bool isWhole = std::ssize(region.rows) == node.rows &&
+                 llvm::equal(inputLanes, llvm::seq(channelsOf(conv.getInput())));
+  if (!isWhole) {
+    auto [trained, lanes] = weightsOf(conv);
+    auto pick = [](const std::vector<int32_t> &channels, ArrayRef<int32_t> picked) {
+      return ChannelMap(std::ssize(channels), channels).then(picked);
+    };
+    ArrayRef<int64_t> shape = shapeOf(trained);
+    operands[1] = ArrangeWeightsOp::create(
+        builder, trained.getLoc(),
+        typeOf(trained).clone(
+            {std::ssize(outputLanes), shape[1], shape[2], std::ssize(inputLanes)}),
+        trained, pick(lanes.outputs, outputLanes).getEntries(),
+        pick(lanes.inputs, inputLanes).getEntries(), lanes.groups, conv.getWeightZp());
+  }
+  if (conv.getBias() && withBias)
+    operands.push_back(parts.slice(conv.getBias(), region.rows));
+  auto result =
+      cast<GroupedConvOp>(parts.copy(conv, operands, region.box, std::ssize(outputLanes), core));
+  if (!isWhole)
+    result.setGroups(1);
+  return result;
+}
+
+Value Rewriter::emitRoot(const Node &node, ValueRange maps, const Region &region, size_t core) {
+  Operation *root = node.fused.root, *op = nullptr;
+  Region need = network.need(node, *node.operands.front(), region);
+  if (llvm::isa<GroupedConvOp>(root)) {
+    op = emitConv(node, maps, region, parts.channelsIn(root->getOperand(0), need.rows), true, core)
+             .getDefiningOp();
+  } else {
+    SmallVector<Value> operands = maps;
+    for (Value parameter : root->getOperands().drop_front(maps.size()))
+      operands.push_back(llvm::isa<TableOp>(root) ? parameter
+                                                  : parts.slice(parameter, region.rows));
+    op = parts.copy(root, operands, region.box, channelsOf(maps.front()), core);
+  }
+  if (llvm::isa<GroupedConvOp, DepthwiseConvOp, PoolOp>(op))
+    setWindow(node, op, region.box);
+  if (auto map = dyn_cast<PixelMapOp>(op)) {
+    auto part = [&, axes = map.getAxes()](size_t axis) {
+      return llvm::map_to_vector(
+          axes[axis].slice(region.box[axis].begin, region.box[axis].size()),
+          [&](int32_t entry) { return entry < 0 ? -1 : entry - need.box[axis].begin; });
+    };
+    map.setImages(part(0));
+    map.setLines(part(1));
+    map.setColumns(part(2));
+  }
+  if (auto relayout = dyn_cast<RelayoutOp>(op);
+      relayout && !relayout.getSplit().empty() && std::ssize(region.rows) != node.rows) {
+    // The channels are the innermost part of the last axis of the split.
+    Relayout order = cast<RelayoutOp>(root).getOrder();
+    SmallVector<int64_t> split = order.getSplit();
+    split.back() = split.back() / channelsOf(node.result()) * channelsOf(relayout);
+    relayout.setSplit(split);
+    relayout.setPermutation(order.getPermutation());
+  }
+  return op->getResult(0);
+}
+
+/// Applies the node's epilogue to `value`, which is its root's result on `core`.
+void Rewriter::finish(int32_t index, Value value, size_t core) {
+  const Region &region = shares[index][core].computed;
+  for (Operation *step : network.nodes[index].fused.epilogue()) {
+    SmallVector<Value> operands = {value};
+    for (Value parameter : step->getOperands().drop_front())
+      operands.push_back(llvm::isa<TableOp>(step) ? parameter
+                                                  : parts.slice(parameter, region.rows));
+    value = parts.copy(step, operands, region.box, channelsOf(value), core)->getResult(0);
+  }
+  parts.define(index, core, value);
+}
+
+Value Rewriter::combine(ElementwiseKind kind, ArrayRef<Term> terms, size_t core) {
+  auto values = llvm::map_to_vector(
+      terms, [&](Term term) { return parts.transfer(term.first, term.second, core); });
+  Value total = values.front();
+  for (Value value : llvm::drop_begin(values))
+    total = parts.place(ElementwiseOp::create(builder, value.getLoc(), total.getType(), kind,
+                                              ValueRange{total, value}),
+                        core);
+  return total;
+}
+
+/// What the input channels of `core` add to the rows of `owner`.
+SmallVector<Rewriter::Term> Rewriter::sumsFor(int32_t index, ArrayRef<SmallVector<Value>> maps,
+                                              size_t core, size_t owner, bool &hasBias) {
+  const Node &node = network.nodes[index];
+  const Region &region = shares[index][owner].owned;
+  if (region.empty() || maps[core].empty())
+    return {};
+  auto conv = cast<GroupedConvOp>(node.fused.root);
+  ConvLanes lanes = weightsOf(conv).lanes;
+  DenseSet<int64_t> groups;
+  for (int32_t lane : parts.channelsIn(conv, region.rows))
+    groups.insert(lanes.outputGroup(lane));
+  std::vector<int32_t> inputs = parts.channelsIn(conv.getInput(), shares[index][core].summed.rows);
+  auto counts = [&](int32_t lane) {
+    return lanes.inputGroup(lane) >= 0 && groups.contains(lanes.inputGroup(lane));
+  };
+  SmallVector<Term> terms;
+  auto addTerm = [&](ArrayRef<int32_t> inputLanes) {
+    terms.emplace_back(
+        emitConv(node, maps[core], region, inputLanes, !std::exchange(hasBias, true), core), core);
+  };
+  // Rows that hold only filler get no contribution, and still need a value.
+  bool onlyFiller = groups.size() == 1 && groups.contains(-1);
+  if (onlyFiller ? !hasBias
+                 : plan.aggregation != Aggregation::ChannelMaps && llvm::any_of(inputs, counts))
+    addTerm(inputs);
+  else if (plan.aggregation == Aggregation::ChannelMaps)
+    for (int32_t lane : llvm::make_filter_range(inputs, counts))
+      addTerm(llvm::map_to_vector(
+          inputs, [&](int32_t other) { return other == lane ? lane : ChannelMap::filler; }));
+  return terms;
+}
+
+/// Each other device first adds up its own cores' terms, so that one map crosses its link.
+Value Rewriter::addByDevice(ArrayRef<Term> terms, size_t owner) {
+  if (plan.aggregation == Aggregation::ChannelMaps)
+    return combine(ElementwiseKind::Add, terms, owner);
+  auto deviceOf = [&](size_t core) { return network.target.deviceIndexOf(plan.cores[core]); };
+  llvm::MapVector<int64_t, SmallVector<Term>> devices;
+  for (Term term : terms)
+    devices[deviceOf(term.second)].push_back(term);
+  SmallVector<Term> sums;
+  for (auto &[device, own] : devices) {
+    size_t core = device == deviceOf(owner) ? owner : own[owner % own.size()].second;
+    sums.emplace_back(combine(ElementwiseKind::Add, own, core), core);
+  }
+  return combine(ElementwiseKind::Add, sums, owner);
+}
+
+/// Each core aggregates a range of the output's rows. It computes its own term for those last, so
+/// that the other terms are on their way by then.
+void Rewriter::splitConvByInputs(int32_t index, ArrayRef<SmallVector<Value>> maps) {
+  size_t cores = plan.cores.size();
+  std::vector<SmallVector<Term>> terms(cores);
+  SmallVector<bool> hasBias(cores);
+  for (size_t round = 1; round <= cores; ++round)
+    for (size_t owner = 0; owner < cores; ++owner)
+      terms[owner].append(sumsFor(index, maps, (owner + round) % cores, owner, hasBias[owner]));
+  for (size_t owner = 0; owner < cores; ++owner)
+    if (!terms[owner].empty())
+      finish(index, addByDevice(terms[owner], owner), owner);
+}
+
+/// Divides the sum of all of a pool's pixels as the pool would.
+Value Rewriter::average(PoolOp pool, Value sum, size_t core) {
+  Location loc = pool.getLoc();
+  int64_t count = llvm::product_of(pool.getKernel());
+  if (isFloat(elementTypeOf(sum))) {
+    Value divisor = createSplat(builder, loc, typeOf(sum), static_cast<double>(count));
+    return combine(ElementwiseKind::Div, {{sum, core}, {divisor, core}}, core);
+  }
+  FixedPointScale scale = reciprocalScale(count);
+  auto factor = [&](unsigned bits, int32_t value) {
+    return createSplat(builder, loc,
+                       RankedTensorType::get({channelsOf(sum)}, builder.getIntegerType(bits)),
+                       value);
+  };
+  Value multiplier = factor(32, scale.multiplier), shift = factor(8, scale.shift);
+  return parts.place(RescaleOp::create(builder, loc, pool.getType(), sum, multiplier, shift, 0,
+                                       pool.getOutputZp()),
+                     core);
+}
+
+void Rewriter::splitPoolByInputs(int32_t index, ArrayRef<SmallVector<Value>> maps) {
+  auto pool = cast<PoolOp>(network.nodes[index].fused.root);
+  bool averages = pool.getKind() == PoolKind::Average;
+  SmallVector<Term> terms;
+  for (auto [core, own] : llvm::enumerate(maps)) {
+    if (own.empty())
+      continue;
+    auto part = cast<PoolOp>(parts.copy(pool, own, Box::of(pool), channelsOf(pool), core));
+    part.setKernel(shapeOf(own.front()).slice(1, 2));
+    if (averages) {
+      part.setKind(PoolKind::Sum);
+      part.setOutputZp(0);
+      if (!isFloat(elementTypeOf(pool.getResult())))
+        part.getResult().setType(typeOf(pool).clone(builder.getI32Type()));
+    }
+    terms.emplace_back(part, core);
+  }
+  ElementwiseKind kind = pool.getKind() == PoolKind::Max   ? ElementwiseKind::Maximum
+                         : pool.getKind() == PoolKind::Min ? ElementwiseKind::Minimum
+                                                           : ElementwiseKind::Add;
+  for (size_t core = 0; core < maps.size(); ++core) {
+    Value total = combine(kind, terms, core);
+    finish(index, averages ? average(pool, total, core) : total, core);
+  }
+}
+
+void Rewriter::rewrite(int32_t index) {
+  const Node &node = network.nodes[index];
+
+  builder.setInsertionPointAfterValue(node.result());
+  node.fused.root->setAttr("accel.split", builder.getStringAttr(describe(plan.splits[index])));
+  // All exchanges come first, so that none stands in the middle of a core's work.
+  auto maps = llvm::map_to_vector(llvm::seq(plan.cores.size()),
+                                  [&](size_t core) { return fetchOperands(index, core); });
+  if (plan.splits[index].kind == Split::Kind::Inputs)
+    return node.tiles.empty() ? splitPoolByInputs(index, maps) : splitConvByInputs(index, maps);
+  for (auto [core, share] : llvm::enumerate(shares[index]))
+    if (!share.computed.empty())
+      finish(index, emitRoot(node, maps[core], share.computed, core), core);
+}
+
+/// Gives a host op the whole of each value that the machine computes for it.
+void Rewriter::collectFor(Operation *op) {
+  builder.setInsertionPoint(op);
+  size_t core = network.target.ioDevice ? 0 : Parts::host;
+  op->walk([&](Operation *user) {
+    for (OpOperand &operand : user->getOpOperands()) {
+      Operation *source = operand.get().getDefiningOp();
+      if (source && source->getBlock() == &body && !network.host.runs(source))
+        operand.set(parts.fetch(operand.get(), network.whole(operand.get()), core));
+    }
+  });
+}
+
+void Rewriter::run() {
+  // New ops go where the old ones stand, and in their order, so that each precedes all its users.
+  for (Operation *op : llvm::to_vector(llvm::make_pointer_range(body))) {
+    if (network.host.runs(op))
+      collectFor(op);
+    else if (int32_t node = network.nodeOf(op->getResult(0)); node >= 0)
+      rewrite(node);
+  }
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(body)))
+    if (llvm::isa_and_present<AccelDialect>(op.getDialect()) && isOpTriviallyDead(&op))
+      op.erase();
+}
+
+} // namespace
+
+void accel::applyPartition(func::FuncOp function, const Target &target, const PartitionPlan &plan) {
+  Rewriter(function, target, plan).run();
+}

@@ -1,0 +1,182 @@
+#include "Costs.h"
+
+#include "accel/ISA/Timing.h"
+
+#include <map>
+
+using namespace mlir;
+
+namespace accel::partition {
+
+/// The vector unit works beside the matrix unit, so only a part of its time counts.
+constexpr double vectorShare = 0.4;
+/// Tensors cross a link in chunks as they are made, so only the last chunk's time is always seen.
+constexpr double lastChunkShare = 0.2;
+
+/// The time on each port of each link.
+class CostModel::Traffic {
+public:
+  explicit Traffic(const CostModel &model)
+      : model(model), busy(2 * (model.cores.size() + model.target.devices.size())) {}
+
+  void add(size_t from, size_t to, int64_t bytes) {
+    if (from == to || bytes == 0)
+      return;
+    const Target &target = model.target;
+    const Link &link = target.linkBetween(model.cores[from], model.cores[to]);
+    latency = std::max(latency, static_cast<double>(link.latency));
+    if (&link == &target.deviceLink) {
+      from = model.cores.size() + target.deviceIndexOf(model.cores[from]);
+      to = model.cores.size() + target.deviceIndexOf(model.cores[to]);
+    }
+    for (size_t port : {2 * from, 2 * to + 1})
+      busy[port] += static_cast<double>(bytes) / link.bytesPerCycle;
+  }
+
+  /// The cycles that `work` cycles beside it do not hide.
+  double exposed(double work) const {
+    double total = *llvm::max_element(busy), last = lastChunkShare * total;
+    return model.hints.linkCost * (latency / 2 + last) + std::max(total - last - work, 0.0);
+  }
+
+private:
+  const CostModel &model;
+  SmallVector<double, 32> busy;
+  double latency = 0;
+};
+
+static int64_t rowBytes(const Target &target, Value value) {
+  return target.lanes * byteSize(elementTypeOf(value));
+}
+
+static int64_t countCommon(const Rows &rows, const Rows &range) {
+  return range.empty()
+             ? 0
+             : llvm::upper_bound(rows, range.back()) - llvm::lower_bound(rows, range.front());
+}
+
+int64_t CostModel::tilesOf(const Node &node, const Rows &outputs, const Rows *inputs) const {
+  int64_t tiles = 0;
+  for (int32_t row : node.tiles.empty() ? Rows() : outputs)
+    tiles += inputs ? countCommon(Rows(node.tiles[row].begin(), node.tiles[row].end()), *inputs)
+                    : std::ssize(node.tiles[row]);
+  return tiles * node.window[0].kernel * node.window[1].kernel;
+}
+
+double CostModel::cyclesOf(const Node &node, int64_t pixels, int64_t rows, int64_t tiles,
+                           size_t core) const {
+  if (node.isInput() || pixels == 0)
+    return 0;
+  double slowness = target.devices.front().clockHz / target.deviceOf(cores[core]).clockHz;
+  if (node.tiles.empty())
+    return slowness * vectorShare *
+           isa::vectorCycles(target, pixels * rows * node.window[0].kernel * node.window[1].kernel,
+                             elementTypeOf(node.result()));
+  ElementType type = elementTypeOf(node.fused.root->getOperand(0));
+  int64_t weightBytes = tiles * target.lanes * rowBytes(target, node.fused.root->getOperand(1));
+  return slowness * std::max(isa::matrixCycles(target, tiles, pixels, type),
+                             isa::dramCycles(target, weightBytes * target.coresPerDevice));
+}
+
+double CostModel::workCycles(const Node &node, const Region &region, size_t core) const {
+  return cyclesOf(node, region.box.pixels(), std::ssize(region.rows),
+                  tilesOf(node, region.rows, nullptr), core);
+}
+
+double CostModel::addingCycles(const Node &node, const Choice &choice) const {
+  Traffic traffic(*this);
+  ElementType sum = sumTypeOf(elementTypeOf(node.fused.root->getOperand(0)));
+  int64_t mostRows = 0;
+  for (auto [to, share] : llvm::enumerate(choice.shares)) {
+    int64_t rows = share.owned.box.pixels() * std::ssize(share.owned.rows), received = 0;
+    for (auto [from, other] : llvm::enumerate(choice.shares)) {
+      if (other.summed.empty() ||
+          (!node.tiles.empty() && tilesOf(node, share.owned.rows, &other.summed.rows) == 0))
+        continue;
+      // A device's cores add their sums before the link.
+      bool crosses = target.deviceIndexOf(cores[from]) != target.deviceIndexOf(cores[to]);
+      traffic.add(from, to,
+                  rows * target.lanes * byteSize(sum) / (crosses ? target.coresPerDevice : 1));
+      received += from == to ? 0 : rows;
+    }
+    mostRows = std::max(mostRows, received);
+  }
+  return traffic.exposed(choice.cycles * 3 / 4) + isa::vectorCycles(target, mostRows, sum) / 2;
+}
+
+Choice CostModel::choiceOf(const Node &node, const Split &split) const {
+  Choice choice = {split, sharesOf(network, node, split, cores)};
+  bool byInputs = split.kind == Split::Kind::Inputs;
+  Region all = network.whole(node.result());
+  // Cores of one device that use the same weights share them.
+  std::map<int64_t, std::map<Rows, int64_t>> deviceTiles;
+  for (auto [core, share] : llvm::enumerate(choice.shares)) {
+    const Region &part = byInputs ? share.summed : share.owned;
+    if (part.empty())
+      continue;
+    int64_t tiles =
+        byInputs ? tilesOf(node, all.rows, &part.rows) : tilesOf(node, part.rows, nullptr);
+    double cycles = !byInputs ? workCycles(node, part, core)
+                    : node.tiles.empty()
+                        ? workCycles(node, all, core) / static_cast<double>(cores.size())
+                        : cyclesOf(node, all.box.pixels(), node.rows, tiles, core);
+    choice.cycles = std::max(choice.cycles, cycles);
+    deviceTiles[target.deviceIndexOf(cores[core])][part.rows] = tiles;
+    for (OpOperand *operand : node.operands) {
+      Region need = needOf(network, node, split, share, *operand);
+      for (auto &[source, rows] : network.sourcesOf(operand->get(), need.rows)) {
+        auto *entry =
+            llvm::find_if(choice.reads, [&](const auto &read) { return read.first == source; });
+        if (entry == choice.reads.end())
+          entry = &choice.reads.emplace_back(source, SmallVector<Choice::Read, 0>());
+        entry->second.push_back({core, {need.box, std::move(rows)}});
+      }
+    }
+  }
+  if (byInputs)
+    choice.cycles += addingCycles(node, choice);
+  for (const auto &[device, tiles] : deviceTiles)
+    if (!node.tiles.empty())
+      choice.weightBytes =
+          std::max(choice.weightBytes, llvm::sum_of(llvm::make_second_range(tiles)) * target.lanes *
+                                           rowBytes(target, node.fused.root->getOperand(1)));
+  return choice;
+}
+
+double CostModel::exchangeCycles(const Node &source, const Choice &producer, const Choice &consumer,
+                                 ArrayRef<Choice::Read> reads) const {
+  Traffic traffic(*this);
+  int64_t bytes = rowBytes(target, source.result());
+  for (const Choice::Read &read : reads) {
+    auto heldBy = [&](size_t core) {
+      const Region &owned = producer.shares[core].owned;
+      return read.region.box.intersect(owned.box).pixels() *
+             countCommon(read.region.rows, owned.rows);
+    };
+    if (heldBy(read.core) == read.region.box.pixels() * std::ssize(read.region.rows))
+      continue;
+    for (size_t owner = 0; owner < cores.size(); ++owner)
+      traffic.add(owner, read.core, heldBy(owner) * bytes);
+  }
+  return traffic.exposed((producer.cycles + consumer.cycles / 2) / 2);
+}
+
+double CostModel::haloCycles(const Node &node, const Shares &shares, ArrayRef<Box> needed) const {
+  double cycles = 0;
+  for (auto [core, share, box] : llvm::enumerate(shares, needed)) {
+    if (share.owned.empty() || share.owned.box.contains(box))
+      continue;
+    int64_t pixelBytes = std::ssize(share.owned.rows) * rowBytes(target, node.result());
+    int64_t bytes = box.pixels() * pixelBytes, halo = bytes - share.owned.box.pixels() * pixelBytes;
+    // An exchange ends a stage, so the whole part is stored, and then copied beside its halo.
+    bool spills = 4 * bytes > target.deviceOf(cores[core]).scratchpadBytes;
+    double copy =
+        spills ? isa::dramCycles(target, bytes)
+               : vectorShare * isa::vectorCycles(target, bytes / target.lanes, ElementType::I8);
+    cycles = std::max(cycles, static_cast<double>(target.deviceLink.latency) + copy +
+                                  static_cast<double>(halo) / target.deviceLink.bytesPerCycle / 2);
+  }
+  return hints.haloCost * cycles;
+}
+
+} // namespace accel::partition

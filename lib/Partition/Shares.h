@@ -1,0 +1,43 @@
+// The splits that a layer can take, and each core's share under one.
+#ifndef ACCEL_LIB_PARTITION_SHARES_H
+#define ACCEL_LIB_PARTITION_SHARES_H
+
+#include "Network.h"
+#include "accel/Partition/Partition.h"
+
+namespace accel::partition {
+
+/// What one core does of a layer.
+struct Share {
+  /// The part of the result that others get from this core.
+  Region owned;
+  /// The part that it computes: what it owns, and any halo.
+  Region computed;
+  /// In a split by inputs, the part of the first operand that it sums over.
+  Region summed;
+};
+
+/// One for each of the plan's cores.
+using Shares = llvm::SmallVector<Share, 0>;
+
+llvm::SmallVector<Split> possibleSplits(const Node &node, int32_t cores);
+
+/// Faster cores get larger shares.
+Shares sharesOf(const Network &network, const Node &node, const Split &split,
+                llvm::ArrayRef<int32_t> cores);
+
+/// The part of `operand` that `share` reads; empty if the core is idle.
+Region needOf(const Network &network, const Node &node, const Split &split, const Share &share,
+              mlir::OpOperand &operand);
+
+/// The shares of all nodes, with the halos that the plan recomputes. `decide` may first change that
+/// choice for a node, given the boxes that its readers need on each core.
+std::vector<Shares>
+layOutShares(const Network &network, PartitionPlan &plan,
+             llvm::function_ref<bool(int32_t node, llvm::ArrayRef<Box> needed)> decide = {});
+
+std::string describe(const Split &split);
+
+} // namespace accel::partition
+
+#endif // ACCEL_LIB_PARTITION_SHARES_H
