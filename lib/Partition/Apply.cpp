@@ -23,12 +23,12 @@ private:
   /// A partial sum, and the core that holds it.
   using Term = std::pair<Value, size_t>;
 
-  Region widenToLocal(const Node &node, Value value, Region need, size_t core) const;
+  Extent widenToLocal(const Node &node, Value value, Extent need, size_t core) const;
   SmallVector<Value> fetchOperands(int32_t index, size_t core);
   void setWindow(const Node &node, Operation *op, const Box &box);
-  Value emitConv(const Node &node, ValueRange maps, const Region &region,
+  Value emitConv(const Node &node, ValueRange maps, const Extent &extent,
                  ArrayRef<int32_t> inputLanes, bool withBias, size_t core);
-  Value emitRoot(const Node &node, ValueRange maps, const Region &region, size_t core);
+  Value emitRoot(const Node &node, ValueRange maps, const Extent &extent, size_t core);
   void finish(int32_t index, Value value, size_t core);
   Value combine(ElementwiseKind kind, ArrayRef<Term> terms, size_t core);
   SmallVector<Term> sumsFor(int32_t index, ArrayRef<SmallVector<Value>> maps, size_t core,
@@ -49,7 +49,7 @@ private:
 };
 
 /// A window rounds its output down, so it can take a few more pixels rather than have them cropped.
-Region Rewriter::widenToLocal(const Node &node, Value value, Region need, size_t core) const {
+Extent Rewriter::widenToLocal(const Node &node, Value value, Extent need, size_t core) const {
   Sources sources = network.sourcesOf(value, need.rows);
   Box local = sources.empty() ? Box::of(value) : shares[sources.front().first][core].computed.box;
   for (size_t axis : {1, 2})
@@ -63,7 +63,7 @@ SmallVector<Value> Rewriter::fetchOperands(int32_t index, size_t core) {
   const Node &node = network.nodes[index];
   SmallVector<Value> maps;
   for (OpOperand *operand : node.operands) {
-    Region need = needOf(network, node, plan.splits[index], shares[index][core], *operand);
+    Extent need = needOf(network, node, plan.splits[index], shares[index][core], *operand);
     if (need.empty())
       continue;
     if (plan.splits[index].kind != Split::Kind::Inputs)
@@ -82,12 +82,12 @@ void Rewriter::setWindow(const Node &node, Operation *op, const Box &box) {
 }
 
 /// `inputLanes` are the conv's input lanes that the first of `maps` holds, or filler to leave out.
-Value Rewriter::emitConv(const Node &node, ValueRange maps, const Region &region,
+Value Rewriter::emitConv(const Node &node, ValueRange maps, const Extent &extent,
                          ArrayRef<int32_t> inputLanes, bool withBias, size_t core) {
   auto conv = cast<GroupedConvOp>(node.fused.root);
-  std::vector<int32_t> outputLanes = parts.channelsIn(conv, region.rows);
+  std::vector<int32_t> outputLanes = parts.channelsIn(conv, extent.rows);
   SmallVector<Value> operands = {maps.front(), maps.size() > 1 ? maps.back() : conv.getWeights()};
-  bool isWhole = std::ssize(region.rows) == node.rows &&
+  bool isWhole = std::ssize(extent.rows) == node.rows &&
                  llvm::equal(inputLanes, llvm::seq(channelsOf(conv.getInput())));
   if (!isWhole) {
     auto [trained, lanes] = weightsOf(conv);
@@ -103,33 +103,33 @@ Value Rewriter::emitConv(const Node &node, ValueRange maps, const Region &region
         pick(lanes.inputs, inputLanes).getEntries(), lanes.groups, conv.getWeightZp());
   }
   if (conv.getBias() && withBias)
-    operands.push_back(parts.slice(conv.getBias(), region.rows));
+    operands.push_back(parts.slice(conv.getBias(), extent.rows));
   auto result =
-      cast<GroupedConvOp>(parts.copy(conv, operands, region.box, std::ssize(outputLanes), core));
+      cast<GroupedConvOp>(parts.copy(conv, operands, extent.box, std::ssize(outputLanes), core));
   if (!isWhole)
     result.setGroups(1);
   return result;
 }
 
-Value Rewriter::emitRoot(const Node &node, ValueRange maps, const Region &region, size_t core) {
+Value Rewriter::emitRoot(const Node &node, ValueRange maps, const Extent &extent, size_t core) {
   Operation *root = node.fused.root, *op = nullptr;
-  Region need = network.need(node, *node.operands.front(), region);
+  Extent need = network.need(node, *node.operands.front(), extent);
   if (llvm::isa<GroupedConvOp>(root)) {
-    op = emitConv(node, maps, region, parts.channelsIn(root->getOperand(0), need.rows), true, core)
+    op = emitConv(node, maps, extent, parts.channelsIn(root->getOperand(0), need.rows), true, core)
              .getDefiningOp();
   } else {
     SmallVector<Value> operands = maps;
     for (Value parameter : root->getOperands().drop_front(maps.size()))
       operands.push_back(llvm::isa<TableOp>(root) ? parameter
-                                                  : parts.slice(parameter, region.rows));
-    op = parts.copy(root, operands, region.box, channelsOf(maps.front()), core);
+                                                  : parts.slice(parameter, extent.rows));
+    op = parts.copy(root, operands, extent.box, channelsOf(maps.front()), core);
   }
   if (llvm::isa<GroupedConvOp, DepthwiseConvOp, PoolOp>(op))
-    setWindow(node, op, region.box);
+    setWindow(node, op, extent.box);
   if (auto map = dyn_cast<PixelMapOp>(op)) {
     auto part = [&, axes = map.getAxes()](size_t axis) {
       return llvm::map_to_vector(
-          axes[axis].slice(region.box[axis].begin, region.box[axis].size()),
+          axes[axis].slice(extent.box[axis].begin, extent.box[axis].size()),
           [&](int32_t entry) { return entry < 0 ? -1 : entry - need.box[axis].begin; });
     };
     map.setImages(part(0));
@@ -137,7 +137,7 @@ Value Rewriter::emitRoot(const Node &node, ValueRange maps, const Region &region
     map.setColumns(part(2));
   }
   if (auto relayout = dyn_cast<RelayoutOp>(op);
-      relayout && !relayout.getSplit().empty() && std::ssize(region.rows) != node.rows) {
+      relayout && !relayout.getSplit().empty() && std::ssize(extent.rows) != node.rows) {
     // The channels are the innermost part of the last axis of the split.
     Relayout order = cast<RelayoutOp>(root).getOrder();
     SmallVector<int64_t> split = order.getSplit();
@@ -150,13 +150,13 @@ Value Rewriter::emitRoot(const Node &node, ValueRange maps, const Region &region
 
 /// Applies the node's epilogue to `value`, which is its root's result on `core`.
 void Rewriter::finish(int32_t index, Value value, size_t core) {
-  const Region &region = shares[index][core].computed;
+  const Extent &extent = shares[index][core].computed;
   for (Operation *step : network.nodes[index].fused.epilogue()) {
     SmallVector<Value> operands = {value};
     for (Value parameter : step->getOperands().drop_front())
       operands.push_back(llvm::isa<TableOp>(step) ? parameter
-                                                  : parts.slice(parameter, region.rows));
-    value = parts.copy(step, operands, region.box, channelsOf(value), core)->getResult(0);
+                                                  : parts.slice(parameter, extent.rows));
+    value = parts.copy(step, operands, extent.box, channelsOf(value), core)->getResult(0);
   }
   parts.define(index, core, value);
 }
@@ -176,13 +176,13 @@ Value Rewriter::combine(ElementwiseKind kind, ArrayRef<Term> terms, size_t core)
 SmallVector<Rewriter::Term> Rewriter::sumsFor(int32_t index, ArrayRef<SmallVector<Value>> maps,
                                               size_t core, size_t owner, bool &hasBias) {
   const Node &node = network.nodes[index];
-  const Region &region = shares[index][owner].owned;
-  if (region.empty() || maps[core].empty())
+  const Extent &extent = shares[index][owner].owned;
+  if (extent.empty() || maps[core].empty())
     return {};
   auto conv = cast<GroupedConvOp>(node.fused.root);
   ConvLanes lanes = weightsOf(conv).lanes;
   DenseSet<int64_t> groups;
-  for (int32_t lane : parts.channelsIn(conv, region.rows))
+  for (int32_t lane : parts.channelsIn(conv, extent.rows))
     groups.insert(lanes.outputGroup(lane));
   std::vector<int32_t> inputs = parts.channelsIn(conv.getInput(), shares[index][core].summed.rows);
   auto counts = [&](int32_t lane) {
@@ -191,7 +191,7 @@ SmallVector<Rewriter::Term> Rewriter::sumsFor(int32_t index, ArrayRef<SmallVecto
   SmallVector<Term> terms;
   auto addTerm = [&](ArrayRef<int32_t> inputLanes) {
     terms.emplace_back(
-        emitConv(node, maps[core], region, inputLanes, !std::exchange(hasBias, true), core), core);
+        emitConv(node, maps[core], extent, inputLanes, !std::exchange(hasBias, true), core), core);
   };
   // Rows that hold only filler get no contribution, and still need a value.
   bool onlyFiller = groups.size() == 1 && groups.contains(-1);

@@ -78,9 +78,9 @@ double CostModel::cyclesOf(const Node &node, int64_t pixels, int64_t rows, int64
                              isa::dramCycles(target, weightBytes * target.coresPerDevice));
 }
 
-double CostModel::workCycles(const Node &node, const Region &region, size_t core) const {
-  return cyclesOf(node, region.box.pixels(), std::ssize(region.rows),
-                  tilesOf(node, region.rows, nullptr), core);
+double CostModel::workCycles(const Node &node, const Extent &extent, size_t core) const {
+  return cyclesOf(node, extent.box.pixels(), std::ssize(extent.rows),
+                  tilesOf(node, extent.rows, nullptr), core);
 }
 
 double CostModel::addingCycles(const Node &node, const Choice &choice) const {
@@ -107,11 +107,11 @@ double CostModel::addingCycles(const Node &node, const Choice &choice) const {
 Choice CostModel::choiceOf(const Node &node, const Split &split) const {
   Choice choice = {split, sharesOf(network, node, split, cores)};
   bool byInputs = split.kind == Split::Kind::Inputs;
-  Region all = network.whole(node.result());
+  Extent all = network.whole(node.result());
   // Cores of one device that use the same weights share them.
   std::map<int64_t, std::map<Rows, int64_t>> deviceTiles;
   for (auto [core, share] : llvm::enumerate(choice.shares)) {
-    const Region &part = byInputs ? share.summed : share.owned;
+    const Extent &part = byInputs ? share.summed : share.owned;
     if (part.empty())
       continue;
     int64_t tiles =
@@ -123,7 +123,7 @@ Choice CostModel::choiceOf(const Node &node, const Split &split) const {
     choice.cycles = std::max(choice.cycles, cycles);
     deviceTiles[target.deviceIndexOf(cores[core])][part.rows] = tiles;
     for (OpOperand *operand : node.operands) {
-      Region need = needOf(network, node, split, share, *operand);
+      Extent need = needOf(network, node, split, share, *operand);
       for (auto &[source, rows] : network.sourcesOf(operand->get(), need.rows)) {
         auto *entry =
             llvm::find_if(choice.reads, [&](const auto &read) { return read.first == source; });
@@ -149,11 +149,11 @@ double CostModel::exchangeCycles(const Node &source, const Choice &producer, con
   int64_t bytes = rowBytes(target, source.result());
   for (const Choice::Read &read : reads) {
     auto heldBy = [&](size_t core) {
-      const Region &owned = producer.shares[core].owned;
-      return read.region.box.intersect(owned.box).pixels() *
-             countCommon(read.region.rows, owned.rows);
+      const Extent &owned = producer.shares[core].owned;
+      return read.extent.box.intersect(owned.box).pixels() *
+             countCommon(read.extent.rows, owned.rows);
     };
-    if (heldBy(read.core) == read.region.box.pixels() * std::ssize(read.region.rows))
+    if (heldBy(read.core) == read.extent.box.pixels() * std::ssize(read.extent.rows))
       continue;
     for (size_t owner = 0; owner < cores.size(); ++owner)
       traffic.add(owner, read.core, heldBy(owner) * bytes);

@@ -18,7 +18,7 @@ struct Choice {
   /// What a core reads of an earlier node.
   struct Read {
     size_t core;
-    Region region;
+    Extent extent;
   };
   llvm::SmallVector<std::pair<int32_t, llvm::SmallVector<Read, 0>>, 2> reads;
 };
@@ -32,8 +32,8 @@ public:
   /// The cycles that `consumer` waits for its `reads` of `source`, which is split as `producer`.
   double exchangeCycles(const Node &source, const Choice &producer, const Choice &consumer,
                         llvm::ArrayRef<Choice::Read> reads) const;
-  /// The cycles in which core number `core` computes `region` of a node.
-  double workCycles(const Node &node, const Region &region, size_t core) const;
+  /// The cycles in which core number `core` computes `extent` of a node.
+  double workCycles(const Node &node, const Extent &extent, size_t core) const;
   /// What it costs to receive the parts of `needed` that lie outside each core's own.
   double haloCycles(const Node &node, const Shares &shares, llvm::ArrayRef<Box> needed) const;
 

@@ -143,18 +143,18 @@ Sources Network::sourcesOf(Value value, const Rows &rows) const {
   return sources;
 }
 
-Region Network::need(const Node &node, OpOperand &operand, const Region &region) const {
+Extent Network::need(const Node &node, OpOperand &operand, const Extent &extent) const {
   Operation *op = node.fused.root;
-  Region all = whole(operand.get()), part = region;
+  Extent all = whole(operand.get()), part = extent;
   if (llvm::isa<GroupedConvOp>(op)) {
     if (operand.getOperandNumber() != 0)
       return all;
     part.rows.clear();
-    for (auto [index, row] : llvm::enumerate(region.rows))
+    for (auto [index, row] : llvm::enumerate(extent.rows))
       if (index == 0 || node.tiles[row] != node.tiles[row - 1])
         llvm::append_range(part.rows, node.tiles[row]);
     normalise(part.rows);
-    if (part.rows.empty() || std::ssize(region.rows) == node.rows)
+    if (part.rows.empty() || std::ssize(extent.rows) == node.rows)
       part.rows = all.rows;
   }
   if (llvm::isa<PixelConcatOp, RelayoutOp>(op)) {
@@ -171,7 +171,7 @@ Region Network::need(const Node &node, OpOperand &operand, const Region &region)
       axis = full.size() == 1 ? full : axis;
   } else {
     for (size_t axis : {1, 2})
-      part.box[axis] = windowPart(node.window[axis - 1], all.box[axis].end, region.box[axis]).first;
+      part.box[axis] = windowPart(node.window[axis - 1], all.box[axis].end, extent.box[axis]).first;
   }
   return part;
 }

@@ -22,13 +22,13 @@ struct Box : std::array<Interval, 3> {
 using Rows = llvm::SmallVector<int32_t>;
 
 /// Some pixels of some rows.
-struct Region {
+struct Extent {
   Box box = {};
   /// Sorted.
   Rows rows;
 
   bool empty() const { return rows.empty() || box.pixels() == 0; }
-  bool operator<(const Region &other) const {
+  bool operator<(const Extent &other) const {
     return std::tie(box, rows) < std::tie(other.box, other.rows);
   }
 };
@@ -60,7 +60,7 @@ public:
   int32_t rowsOf(mlir::Value value) const {
     return static_cast<int32_t>(llvm::divideCeil(channelsOf(value), target.lanes));
   }
-  Region whole(mlir::Value value) const {
+  Extent whole(mlir::Value value) const {
     return {Box::of(value), llvm::to_vector(llvm::seq(rowsOf(value)))};
   }
   /// The node that gives `value`, or -1.
@@ -70,8 +70,8 @@ public:
   /// The rows of each operand of such an op that `rows` of its result are made from.
   llvm::SmallVector<Rows> operandRows(mlir::Operation *op, const Rows &rows) const;
 
-  /// The part of `operand` that `region` of the node's result reads.
-  Region need(const Node &node, mlir::OpOperand &operand, const Region &region) const;
+  /// The part of `operand` that `extent` of the node's result reads.
+  Extent need(const Node &node, mlir::OpOperand &operand, const Extent &extent) const;
   Sources sourcesOf(mlir::Value value, const Rows &rows) const;
 
   const Target &target;

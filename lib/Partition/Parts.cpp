@@ -8,7 +8,7 @@ static RankedTensorType typeFor(Value like, const Box &box, int64_t channels) {
   return typeOf(like).clone({box[0].size(), box[1].size(), box[2].size(), channels});
 }
 
-static bool covers(const Region &has, const Region &wanted) {
+static bool covers(const Extent &has, const Extent &wanted) {
   return !has.empty() && has.box.contains(wanted.box) && llvm::includes(has.rows, wanted.rows);
 }
 
@@ -21,7 +21,8 @@ Value Parts::place(Value value, size_t core) {
 Value Parts::transfer(Value value, size_t from, size_t to) {
   if (from == to || to == host)
     return value;
-  return TransferOp::create(builder, value.getLoc(), value, cores[from], cores[to]);
+  return TransferOp::create(builder, value.getLoc(), value.getType(), value, cores[from],
+                            cores[to]);
 }
 
 Operation *Parts::copy(Operation *op, ValueRange operands, const Box &box, int64_t channels,
@@ -50,7 +51,7 @@ Value Parts::slice(Value parameter, const Rows &rows) {
                           ChannelMap(channelsOf(parameter), channelsIn(parameter, rows)));
 }
 
-Value Parts::crop(Value value, const Region &has, const Region &wanted, size_t core) {
+Value Parts::crop(Value value, const Extent &has, const Extent &wanted, size_t core) {
   Location loc = value.getLoc();
   if (has.rows != wanted.rows) {
     Rows positions = llvm::map_to_vector(wanted.rows, [&](int32_t row) {
@@ -86,52 +87,52 @@ Value Parts::join(ValueRange parts, size_t axis, size_t core) {
       core);
 }
 
-/// `region`, cut wherever an owner's part starts along the outermost axis of the grid that it
+/// `extent`, cut wherever an owner's part starts along the outermost axis of the grid that it
 /// spans.
-static std::pair<size_t, SmallVector<Region, 0>> cutAtOwners(const Shares &shares,
-                                                             const Region &region) {
+static std::pair<size_t, SmallVector<Extent, 0>> cutAtOwners(const Shares &shares,
+                                                             const Extent &extent) {
   auto owners = llvm::make_filter_range(shares, [&](const Share &share) {
-    return !share.owned.empty() && share.owned.box.intersect(region.box).pixels() > 0;
+    return !share.owned.empty() && share.owned.box.intersect(extent.box).pixels() > 0;
   });
-  SmallVector<Region, 0> parts;
+  SmallVector<Extent, 0> parts;
   for (size_t axis = 0; axis < 3; ++axis) {
     SmallVector<Interval> ranges;
     for (const Share &share : owners)
-      ranges.push_back(share.owned.box[axis].intersect(region.box[axis]));
+      ranges.push_back(share.owned.box[axis].intersect(extent.box[axis]));
     llvm::sort(ranges);
     ranges.erase(llvm::unique(ranges), ranges.end());
     if (ranges.size() == 1)
       continue;
     for (Interval range : ranges)
-      parts.emplace_back(region).box[axis] = range;
+      parts.emplace_back(extent).box[axis] = range;
     return {axis, parts};
   }
   for (const Share &share : owners) {
-    Region part = {region.box, {}};
-    std::ranges::set_intersection(region.rows, share.owned.rows, std::back_inserter(part.rows));
+    Extent part = {extent.box, {}};
+    std::ranges::set_intersection(extent.rows, share.owned.rows, std::back_inserter(part.rows));
     if (!part.empty())
       parts.push_back(std::move(part));
   }
   return {3, parts};
 }
 
-Value Parts::assemble(int32_t node, const Region &region, size_t core) {
+Value Parts::assemble(int32_t node, const Extent &extent, size_t core) {
   const Shares &all = shares[node];
   // The host hands an input to any core of the I/O device, whose first core sends it on.
   if (Value input = network.nodes[node].result(); network.nodes[node].isInput()) {
     bool isLocal = network.target.deviceIndexOf(cores[core]) == network.target.ioDevice;
-    return transfer(crop(input, network.whole(input), region, host), isLocal ? core : 0, core);
+    return transfer(crop(input, network.whole(input), extent, host), isLocal ? core : 0, core);
   }
-  if (core != host && covers(all[core].computed, region))
-    return crop(computed.at({node, core}), all[core].computed, region, core);
+  if (core != host && covers(all[core].computed, extent))
+    return crop(computed.at({node, core}), all[core].computed, extent, core);
   for (auto [owner, share] : llvm::enumerate(all))
-    if (covers(share.owned, region))
+    if (covers(share.owned, extent))
       return transfer(
-          crop(computed.at({node, owner}), share.computed, region, core == host ? host : owner),
+          crop(computed.at({node, owner}), share.computed, extent, core == host ? host : owner),
           owner, core);
-  auto [axis, regions] = cutAtOwners(all, region);
+  auto [axis, extents] = cutAtOwners(all, extent);
   // Rows are read where they lie, so later readers can share them. Pixels are copied together.
-  auto parts = llvm::map_to_vector(regions, [&](const Region &part) {
+  auto parts = llvm::map_to_vector(extents, [&](const Extent &part) {
     return axis == 3 && part.box == Box::of(network.nodes[node].result())
                ? fetch(network.nodes[node].result(), part, core)
                : assemble(node, part, core);
@@ -139,21 +140,21 @@ Value Parts::assemble(int32_t node, const Region &region, size_t core) {
   return join(parts, axis, core);
 }
 
-Value Parts::redo(Operation *op, const Region &region, size_t core) {
-  SmallVector<Rows> rows = network.operandRows(op, region.rows);
-  std::vector<int32_t> wanted = channelsIn(op->getResult(0), region.rows);
+Value Parts::redo(Operation *op, const Extent &extent, size_t core) {
+  SmallVector<Rows> rows = network.operandRows(op, extent.rows);
+  std::vector<int32_t> wanted = channelsIn(op->getResult(0), extent.rows);
   if (auto rescale = dyn_cast<RescaleOp>(op))
     return copy(op,
-                {fetch(rescale.getInput(), region, core),
-                 slice(rescale.getMultiplier(), region.rows),
-                 slice(rescale.getShift(), region.rows)},
-                region.box, std::ssize(wanted), core)
+                {fetch(rescale.getInput(), extent, core),
+                 slice(rescale.getMultiplier(), extent.rows),
+                 slice(rescale.getShift(), extent.rows)},
+                extent.box, std::ssize(wanted), core)
         ->getResult(0);
   if (auto shuffle = dyn_cast<CyclicShuffleOp>(op)) {
-    Region all = {region.box, rows.front()};
+    Extent all = {extent.box, rows.front()};
     Operation *rotated =
-        copy(op, fetch(shuffle.getInput(), all, core), region.box, channelsOf(shuffle), core);
-    return crop(rotated->getResult(0), all, region, core);
+        copy(op, fetch(shuffle.getInput(), all, core), extent.box, channelsOf(shuffle), core);
+    return crop(rotated->getResult(0), all, extent, core);
   }
   SmallVector<Value> operands;
   // The entry of the new map for each entry of the old one.
@@ -165,25 +166,25 @@ Value Parts::redo(Operation *op, const Region &region, size_t core) {
     for (int32_t channel : channelsIn(operand, used))
       renumbered[start + channel] = count++;
     if (!used.empty())
-      operands.push_back(fetch(operand, {region.box, used}, core));
+      operands.push_back(fetch(operand, {extent.box, used}, core));
   }
   ArrayRef<int32_t> lanes = op->getAttrOfType<DenseI32ArrayAttr>("lanes");
   for (int32_t &entry : wanted)
     entry = lanes[entry] == ChannelMap::filler ? ChannelMap::filler : renumbered[lanes[entry]];
-  Operation *map = copy(op, operands, region.box, std::ssize(wanted), core);
+  Operation *map = copy(op, operands, extent.box, std::ssize(wanted), core);
   map->setAttr("lanes", builder.getDenseI32ArrayAttr(wanted));
   return map->getResult(0);
 }
 
-Value Parts::fetch(Value value, const Region &region, size_t core) {
-  auto [entry, isNew] = fetched.try_emplace({value.getAsOpaquePointer(), core, region});
+Value Parts::fetch(Value value, const Extent &extent, size_t core) {
+  auto [entry, isNew] = fetched.try_emplace({value.getAsOpaquePointer(), core, extent});
   if (!isNew)
     return entry->second;
   if (int32_t node = network.nodeOf(value); node >= 0)
-    return entry->second = assemble(node, region, core);
+    return entry->second = assemble(node, extent, core);
   if (network.joinsReaders(value.getDefiningOp()))
-    return entry->second = redo(value.getDefiningOp(), region, core);
-  return entry->second = crop(value, network.whole(value), region, host);
+    return entry->second = redo(value.getDefiningOp(), extent, core);
+  return entry->second = crop(value, network.whole(value), extent, host);
 }
 
 } // namespace accel::partition

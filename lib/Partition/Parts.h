@@ -21,8 +21,8 @@ public:
   /// Records the value that holds the part of `node` that `core` computes.
   void define(int32_t node, size_t core, mlir::Value part) { computed[{node, core}] = part; }
 
-  /// `region` of `value` on `core`. The ops that it takes, transfers included, are made once.
-  mlir::Value fetch(mlir::Value value, const Region &region, size_t core);
+  /// `extent` of `value` on `core`. The ops that it takes, transfers included, are made once.
+  mlir::Value fetch(mlir::Value value, const Extent &extent, size_t core);
   /// `rows` of the last axis of a bias, a scale or depthwise weights.
   mlir::Value slice(mlir::Value parameter, const Rows &rows);
   /// The channels in `rows` of `value`.
@@ -35,17 +35,17 @@ public:
   mlir::Value transfer(mlir::Value value, size_t from, size_t to);
 
 private:
-  mlir::Value crop(mlir::Value value, const Region &has, const Region &wanted, size_t core);
+  mlir::Value crop(mlir::Value value, const Extent &has, const Extent &wanted, size_t core);
   mlir::Value join(mlir::ValueRange parts, size_t axis, size_t core);
-  mlir::Value assemble(int32_t node, const Region &region, size_t core);
-  mlir::Value redo(mlir::Operation *op, const Region &region, size_t core);
+  mlir::Value assemble(int32_t node, const Extent &extent, size_t core);
+  mlir::Value redo(mlir::Operation *op, const Extent &extent, size_t core);
 
   const Network &network;
   llvm::ArrayRef<int32_t> cores;
   const std::vector<Shares> &shares;
   mlir::OpBuilder &builder;
   llvm::DenseMap<std::pair<int32_t, size_t>, mlir::Value> computed;
-  std::map<std::tuple<const void *, size_t, Region>, mlir::Value> fetched;
+  std::map<std::tuple<const void *, size_t, Extent>, mlir::Value> fetched;
 };
 
 } // namespace accel::partition

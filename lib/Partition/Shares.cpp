@@ -11,7 +11,7 @@ namespace accel::partition {
 static bool poolsWholeImages(const Node &node) {
   auto pool = dyn_cast<PoolOp>(node.fused.root);
   return pool && pool.getKernel() == shapeOf(pool.getInput()).slice(1, 2) &&
-         llvm::all_of(pool.getPad(), llvm::equal_to(0));
+         llvm::all_of(pool.getPad(), [](int64_t pad) { return pad == 0; });
 }
 
 /// A result in f16 or bf16 is already rounded, so it is no partial sum.
@@ -62,14 +62,14 @@ SmallVector<Split> possibleSplits(const Node &node, int32_t cores) {
 }
 
 /// Cuts `value` along `grid`, axis by axis, in proportion to the cores' clocks.
-static SmallVector<Region, 0> cut(const Network &network, Value value,
+static SmallVector<Extent, 0> cut(const Network &network, Value value,
                                   const std::array<int32_t, 4> &grid, ArrayRef<int32_t> cores) {
   auto speed = [&](size_t first, size_t count) {
     return llvm::sum_of(llvm::map_range(cores.slice(first, count), [&](int32_t core) {
       return network.target.deviceOf(core).clockHz;
     }));
   };
-  SmallVector<Region, 0> regions(cores.size());
+  SmallVector<Extent, 0> extents(cores.size());
   auto used = static_cast<size_t>(llvm::product_of(grid));
   for (size_t core = 0; core < used; ++core) {
     size_t group = used;
@@ -82,13 +82,13 @@ static SmallVector<Region, 0> cut(const Network &network, Value value,
       };
       Interval range = {boundary(before), boundary(before + part)};
       if (axis == 3)
-        regions[core].rows = llvm::to_vector(llvm::seq(range.begin, range.end));
+        extents[core].rows = llvm::to_vector(llvm::seq(range.begin, range.end));
       else
-        regions[core].box[axis] = range;
+        extents[core].box[axis] = range;
       group = part;
     }
   }
-  return regions;
+  return extents;
 }
 
 Shares sharesOf(const Network &network, const Node &node, const Split &split,
@@ -97,7 +97,7 @@ Shares sharesOf(const Network &network, const Node &node, const Split &split,
   bool byInputs = split.kind == Split::Kind::Inputs;
   // Every core adds up a pool's partial results, which are few.
   bool everywhere = split.kind == Split::Kind::Replicated || (byInputs && split.cutsPixels());
-  SmallVector<Region, 0> owned(cores.size(), network.whole(node.result())), summed(cores.size());
+  SmallVector<Extent, 0> owned(cores.size(), network.whole(node.result())), summed(cores.size());
   if (!everywhere)
     owned = cut(network, node.result(), split.grid, cores);
   if (byInputs)
@@ -107,11 +107,11 @@ Shares sharesOf(const Network &network, const Node &node, const Split &split,
   return shares;
 }
 
-Region needOf(const Network &network, const Node &node, const Split &split, const Share &share,
+Extent needOf(const Network &network, const Node &node, const Split &split, const Share &share,
               OpOperand &operand) {
   if (split.kind == Split::Kind::Inputs)
     return share.summed;
-  return share.computed.empty() ? Region{} : network.need(node, operand, share.computed);
+  return share.computed.empty() ? Extent{} : network.need(node, operand, share.computed);
 }
 
 std::vector<Shares> layOutShares(const Network &network, PartitionPlan &plan,
@@ -132,7 +132,7 @@ std::vector<Shares> layOutShares(const Network &network, PartitionPlan &plan,
       if (split.recomputesHalo && !share.owned.empty())
         share.computed.box = needed[index][core];
       for (OpOperand *operand : node.operands) {
-        Region need = needOf(network, node, split, share, *operand);
+        Extent need = needOf(network, node, split, share, *operand);
         for (const auto &[source, rows] : network.sourcesOf(operand->get(), need.rows))
           if (plan.splits[source].grid == split.grid)
             needed[source][core] = needed[source][core].hull(need.box);

@@ -10,11 +10,11 @@ namespace accel::partition {
 /// What one core does of a layer.
 struct Share {
   /// The part of the result that others get from this core.
-  Region owned;
+  Extent owned;
   /// The part that it computes: what it owns, and any halo.
-  Region computed;
+  Extent computed;
   /// In a split by inputs, the part of the first operand that it sums over.
-  Region summed;
+  Extent summed;
 };
 
 /// One for each of the plan's cores.
@@ -27,7 +27,7 @@ Shares sharesOf(const Network &network, const Node &node, const Split &split,
                 llvm::ArrayRef<int32_t> cores);
 
 /// The part of `operand` that `share` reads; empty if the core is idle.
-Region needOf(const Network &network, const Node &node, const Split &split, const Share &share,
+Extent needOf(const Network &network, const Node &node, const Split &split, const Share &share,
               mlir::OpOperand &operand);
 
 /// The shares of all nodes, with the halos that the plan recomputes. `decide` may first change that

@@ -61,7 +61,7 @@ struct Conv {
   isa::Matmul matmul;
   isa::Drain drain;
   ConvLanes lanes;
-  /// `lanes.liveTiles()`.
+  /// For each output row, the input rows whose tiles run.
   std::vector<std::vector<int32_t>> tiles;
   /// The trained weights are one of a constant, a host tensor of shape 1x1x1xN, and a tensor.
   isa::Bytes constantWeights;

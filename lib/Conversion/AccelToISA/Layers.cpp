@@ -20,6 +20,10 @@ schedule::Conv makeConv(ConvLanes convLanes, int64_t lanes, ElementType input,
   conv.matmul.format =
       byteSize(weights) == 1 ? isa::TileFormat::Quads : isa::TileFormat::InputMajor;
   conv.tiles = convLanes.liveTiles(lanes);
+  // A channel with no inputs, as in a partial sum, still needs a tile to set its sum to zero.
+  for (int64_t lane = 0; lane < std::ssize(convLanes.outputs); ++lane)
+    if (convLanes.outputGroup(lane) >= 0 && conv.tiles[lane / lanes].empty())
+      conv.tiles[lane / lanes].push_back(0);
   conv.lanes = std::move(convLanes);
   return conv;
 }
