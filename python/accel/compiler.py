@@ -96,8 +96,11 @@ def read_model(
 
 
 def _read_file(path: Path, dialect: frontends.Dialect) -> bytes:
-    if path.suffix == ".tflite":
-        return frontends.from_tflite(path)
-    if path.suffix == ".onnx":
-        return frontends.from_onnx(path, dialect)
-    return path.read_bytes()
+    if path.suffix not in (".tflite", ".onnx"):
+        return path.read_bytes()
+    try:
+        return frontends.from_tflite(path) if path.suffix == ".tflite" else frontends.from_onnx(path, dialect)
+    except (ImportError, OSError):
+        raise
+    except Exception as error:  # Each front end has exceptions of its own.
+        raise _native.CompileError(f"{path}: error: {error}") from error

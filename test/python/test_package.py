@@ -132,6 +132,12 @@ def test_a_missing_front_end_is_named(monkeypatch, name, module, extra):
         accel.compile(name)
 
 
+def test_a_front_end_s_failure_names_the_file(monkeypatch):
+    monkeypatch.setattr(accel.frontends, "from_onnx", lambda *_: {}["graph"])
+    with pytest.raises(accel.CompileError, match=r"m\.onnx: error: 'graph'"):
+        accel.compile("m.onnx")
+
+
 def test_a_pytorch_module():
     pytest.importorskip("torch_mlir")
     torch = pytest.importorskip("torch")
