@@ -9,7 +9,6 @@ accel_library(AccelModelReader USES_MLIR
 accel_library(AccelCompiler USES_MLIR
   Compiler.cpp
   Diagnostics.cpp
-  LINK AccelImport AccelModelReader AccelToISA AccelTransforms
   Placement.cpp
   LINK AccelImport AccelModelReader AccelPartition AccelRuntime AccelToISA AccelTransforms
 )
