@@ -1,0 +1,79 @@
+"""Runs a command and measures it from process start."""
+
+import os
+import resource
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+MIN_REPEATS = 3
+REPEAT_SECONDS = 0.5
+
+
+class BenchError(Exception):
+    """Something that was to be measured failed, or gave wrong values."""
+
+
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float  # User and system, children included.
+    peak_bytes: int
+
+
+def _children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run(
+    *command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None, cpu_limit: int = 0
+) -> Usage:
+    """With `cpu_limit`, raises TimeoutError if the command needs more seconds of CPU time than that."""
+    limit = ["prlimit", f"--cpu={cpu_limit}"] if cpu_limit else []
+    # A process that Python starts inherits Python's peak memory, so GNU time starts it.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        start, cpu_start = time.perf_counter(), _children_cpu_seconds()
+        result = subprocess.run(
+            ["time", "--format=%M", f"--output={peak.name}", *limit, *command],
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        seconds, cpu_seconds = time.perf_counter() - start, _children_cpu_seconds() - cpu_start
+        if cpu_limit and result.returncode == 128 + signal.SIGKILL and round(cpu_seconds) >= cpu_limit:
+            raise TimeoutError
+        if result.returncode:
+            raise BenchError(f"{' '.join(map(str, command))} failed:\n{result.stdout[-2000:]}")
+        return Usage(seconds, cpu_seconds, 1024 * int(peak.read()))
+
+
+def best_of(count: int, *command: str | Path) -> Usage:
+    """The least of each figure over `count` runs."""
+    return Usage(*map(min, zip(*(run(*command) for _ in range(count)), strict=True)))
+
+
+def fastest_call(function: Callable[[], object]) -> float:
+    """The least time of `function` over at least MIN_REPEATS calls, which take at least REPEAT_SECONDS."""
+    times: list[float] = []
+    deadline = time.perf_counter() + REPEAT_SECONDS
+    while len(times) < MIN_REPEATS or time.perf_counter() < deadline:
+        start = time.perf_counter()
+        function()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def in_parallel(function: Callable[[T], U], items: Iterable[T]) -> list[U]:
+    """For work that is not timed."""
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return list(pool.map(function, items))
