@@ -56,11 +56,6 @@ static LogicalResult verifySignature(func::FuncOp function) {
   return success();
 }
 
-static bool hasDynamicBatch(Type type) {
-  auto tensor = dyn_cast<RankedTensorType>(type);
-  return tensor && tensor.getRank() > 0 && tensor.isDynamicDim(0);
-}
-
 FailureOr<Model> readModel(std::unique_ptr<llvm::MemoryBuffer> buffer, MLIRContext &context,
                            const ReadOptions &options) {
   DialectRegistry registry;
@@ -74,9 +69,6 @@ FailureOr<Model> readModel(std::unique_ptr<llvm::MemoryBuffer> buffer, MLIRConte
   if (failed(entry))
     return failure();
   model.entry = *entry;
-  model.hasDynamicBatch = entry->getNumArguments() > 0 &&
-                          llvm::all_of(entry->getArgumentTypes(), hasDynamicBatch) &&
-                          llvm::all_of(entry->getResultTypes(), hasDynamicBatch);
   if (entry->walk([](Operation *op) { return WalkResult(verifyKnown(op)); }).wasInterrupted() ||
       failed(reader::stripQuantisedTypes(*entry)) || failed(verifySignature(*entry)) ||
       failed(reader::bindShapes(*entry, options)))

@@ -163,7 +163,9 @@ def test_options_that_do_not_fit(refusal, options, message):
 
 
 CUSTOM = 'tosa.custom %x {operator_name = "nms", domain_name = "d", implementation_attrs = ""} : (T) -> T'
+UNEVEN_GROUPS = "accel.grouped_conv %x, %x {groups = 3} : (T, T) -> T"
 REFUSED = {
+    "uneven groups": (function(body=UNEVEN_GROUPS, tensor="tensor<1x1x1x10xf32>"), "do not make 3 groups"),
     "empty": ("", "defines no function"),
     "zero size": (
         function(body="math.absf %x : T", tensor="tensor<0x3xf32>"),

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from support.tosa import SUMS, TOLERANCES, Tensor
-from test_export_ops import ints, taps
+from test_export_ops import convolve, ints, taps
 
 FLOATS = "f16 bf16 f32"
 INTEGERS = "i8 i16 i32"
@@ -67,6 +67,15 @@ def conv2d(g, t):
 @case("conv2d", "i8", "constant i4 weights")
 def conv2d_on_i4(g, t):
     return g.conv(g.input(t, 1, 4, 4, 5), g.weights("i4", 6, 3, 3, 5), zero_points=(5, 0))
+
+
+@case("conv2d", "i8", "computed zero points", host=True)
+def conv2d_with_computed_zero_points(g, t):
+    x, weights, bias = g.input(t, 1, 4, 4, 5), g.weights(t, 6, 3, 3, 5), g.weights("i32", 6, limit=99)
+    window = {"stride": (1, 1), "dilation": (1, 1), "pad": (1, 0, 0, 1)}
+    operands = [x, weights, bias, g.argument([5], t), g.argument([-3], t)]
+    values = convolve(x.data, weights.data, bias.data, 5, -3, **window)
+    return g.op("conv2d", operands, values, f"{ints(**window)}, acc_type = i32", "i32")
 
 
 @case("depthwise_conv2d", PRODUCTS)
@@ -317,6 +326,12 @@ def table(g, t):
     return results
 
 
+@case("table", "i8", "computed table", host=True)
+def computed_table(g, t):
+    x, entries = g.input(t, 3, 7), g.input(t, 256)
+    return g.op("table", [x, entries], entries.data[x.data.astype(int) + 128])
+
+
 @case("cast", MOVABLE)
 def cast(g, t):
     integers, floats = INTEGERS.split(), FLOATS.split()
@@ -371,6 +386,16 @@ for kind, types in {"all": "i1", "any": "i1", "max": ORDERED, "min": ORDERED, "s
 case("reduce_sum", FLOATS, "over channels")(partial(over_channels, "sum"))
 case("reduce_sum", "i32", "over channels", host=True)(partial(over_channels, "sum"))
 case("reduce_product", FLOATS, host=True)(partial(over_channels, "product"))
+
+
+@case("reduce_max", "f16 f32", "`nan_mode = IGNORE`", host=True)
+@case("reduce_min", "f16 f32", "`nan_mode = IGNORE`", host=True)
+def reductions_ignoring_nan(g, t):
+    data = g.random(t, 3, 5)
+    data[1, 2] = np.nan
+    x, attributes = g.argument(data, t), "axis = 0 : i32, nan_mode = IGNORE"
+    extremes = {"reduce_max": np.nanmax, "reduce_min": np.nanmin}
+    return [g.op(op, [x], extreme(data, 0, keepdims=True), attributes) for op, extreme in extremes.items()]
 
 
 @case("argmax", PRODUCTS, host=True)

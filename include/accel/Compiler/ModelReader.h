@@ -33,8 +33,6 @@ struct Model {
   /// A verified, single block without calls, globals or quantised types. It takes and returns
   /// tensors, and every tensor in it has a static shape.
   mlir::func::FuncOp entry;
-  /// Whether the source leaves the first size of all its inputs and results open.
-  bool hasDynamicBatch = false;
 };
 
 /// The dialects that a model may use. Each is loaded when a file first names it.
