@@ -12,3 +12,12 @@ def pytest_configure():
 
     sys.path.insert(0, str(BUILD / "python"))
     os.environ["PYTHONPATH"] = str(BUILD / "python")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--large", action="store_true", help="also run the tests that are marked large")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("large") and not item.config.getoption("--large"):
+        pytest.skip("needs --large")
