@@ -80,10 +80,10 @@ class Table(list[Row]):
         if axes is None:
             _, axes = _require("matplotlib.pyplot", "plot").subplots(layout="constrained")
         axes.scatter([row[x] for row in machines], [row[y] for row in machines], color="silver")
-        axes.step([row[x] for row in front], [row[y] for row in front], "o-", where="post")
-        for row in front:
-            offset = {"xytext": (5, 5), "textcoords": "offset points"}
-            axes.annotate(row["target"], (row[x], row[y]), fontsize="x-small", parse_math=False, **offset)
+        axes.step([row[x] for row in front], [row[y] for row in front], where="post", color="gray")
+        marks = [axes.scatter(row[x], row[y], zorder=3) for row in front]
+        for label in axes.legend(marks, [row["target"] for row in front], fontsize="small").get_texts():
+            label.set_parse_math(False)
         axes.set(xlabel=FIGURES[x], ylabel=FIGURES[y])
         return axes
 
