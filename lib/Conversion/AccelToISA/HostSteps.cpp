@@ -50,6 +50,7 @@ public:
   explicit HostLowering(GraphBuilder &builder) : builder(builder), program(builder.graph.program) {}
 
   int32_t tensorOf(Value value);
+  int32_t imagesOf(Value map, int64_t first, int64_t count);
   int32_t newTensor(ElementType type, ArrayRef<int64_t> shape, isa::Bytes contents = {});
   void add(isa::HostStep step) { program.phases[builder.phase].host.push_back(std::move(step)); }
 
@@ -90,6 +91,17 @@ int32_t HostLowering::tensorOf(Value value) {
     tensor = compute(value, llvm::to_vector(llvm::seq(static_cast<int32_t>(channels))));
   }
   return builder.hostTensors[value] = tensor;
+}
+
+int32_t HostLowering::imagesOf(Value map, int64_t first, int64_t count) {
+  int32_t whole = tensorOf(map);
+  std::vector<int64_t> shape = shapeOf(map).vec();
+  if (std::exchange(shape[0], count) == count)
+    return whole;
+  int64_t imageSize = stridesOf(shape)[0];
+  int32_t part = newTensor(elementTypeOf(map), shape);
+  add(isa::HostCopy{{count * imageSize}, {whole, first * imageSize, {1}}, {part, 0, {1}}});
+  return part;
 }
 
 void HostLowering::call(HostOp op) {
@@ -237,16 +249,11 @@ void HostLowering::copyChannels(Value value, const Destination &to) {
   }
 }
 
-/// The first line and column of a pixel map that only crops each image.
-std::optional<std::pair<int32_t, int32_t>> cropOf(PixelMapOp op) {
-  auto isRun = [](ArrayRef<int32_t> axis) {
+bool onlyCrops(PixelMapOp op) {
+  return llvm::all_of(op.getAxes(), [](ArrayRef<int32_t> axis) {
     return axis.front() >= 0 &&
            llvm::equal(axis, llvm::seq<int64_t>(axis.front(), axis.front() + std::ssize(axis)));
-  };
-  if (!op || !llvm::all_of(op.getAxes(), isRun) ||
-      shapeOf(op.getInput())[0] != shapeOf(op.getResult())[0])
-    return std::nullopt;
-  return std::pair(op.getLines().front(), op.getColumns().front());
+  });
 }
 
 } // namespace
@@ -268,14 +275,16 @@ void upload(GraphBuilder &builder, Value value, int32_t index) {
                       index, tensor.height, tensor.width};
   // The upload itself does the last crops, channel maps and unrolling.
   ChannelMap lanes = ChannelMap::identity(channelsOf(value));
-  int32_t top = 0, left = 0;
+  int64_t images = shapeOf(value)[0];
+  int32_t firstImage = 0, top = 0, left = 0;
   while (Operation *op = value.getDefiningOp()) {
     std::optional<ChannelMap> map = channelMapOf(op);
     if (map && op->getNumOperands() == 1 && builder.host.provides(op->getOperand(0))) {
       lanes = map->then(lanes.getEntries());
-    } else if (auto crop = cropOf(dyn_cast<PixelMapOp>(op))) {
-      top += crop->first;
-      left += crop->second;
+    } else if (auto crop = dyn_cast<PixelMapOp>(op); crop && onlyCrops(crop)) {
+      firstImage += crop.getImages().front();
+      top += crop.getLines().front();
+      left += crop.getColumns().front();
     } else {
       break;
     }
@@ -292,7 +301,7 @@ void upload(GraphBuilder &builder, Value value, int32_t index) {
   step.lanes = lanes.getEntries().vec();
   step.lanes.resize(tensor.rows * builder.lanes(), ChannelMap::filler);
   HostLowering host(builder);
-  step.tensor = host.tensorOf(value);
+  step.tensor = host.imagesOf(value, firstImage, images);
   host.add(std::move(step));
 }
 
