@@ -259,6 +259,17 @@ def test_flatten_then_dense_needs_no_host(g, order):
     assert g.check(y)["host_ops"] == 0
 
 
+def test_skip_connections_from_an_nchw_input_need_no_host(g):
+    def conv(x, filters):
+        y = g.conv(g.transpose(x, 0, 2, 3, 1), g.weights("f32", filters, 1, 1, x.shape[1]))
+        return g.transpose(y, 0, 3, 1, 2)
+
+    x = g.input("f32", 1, 6, 4, 5)
+    first = conv(x, 6)
+    joined = g.concat([g.slice(x, 1, 2, 4), g.add(g.clamp(x, 0.0, 1.0), first)], 1)
+    assert g.check(conv(joined, 4))["host_ops"] == 0
+
+
 def test_attention_scores_need_no_host(g):
     x = g.input("f32", 1, 1, 12, 16)
     queries, keys = (g.reshape(g.conv(x, g.weights("f32", 20, 1, 1, 16)), 12, 2, 10) for _ in range(2))

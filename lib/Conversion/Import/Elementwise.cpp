@@ -30,18 +30,12 @@ Value broadcastIn(ImportBuilder &builder, const Frame &frame, Value input) {
   return map;
 }
 
-/// The operand whose frame the op adopts: the largest that the machine has computed, and of those
-/// the latest, since a skip connection may still be in the layout of the graph's input.
+/// The operand whose frame the op adopts.
 static Value leadingOperand(ValueRange inputs) {
-  return *llvm::max_element(inputs, [](Value a, Value b) {
-    Value first = machineMapOf(a), second = machineMapOf(b);
-    std::pair weightA(first != Value(), typeOf(a).getNumElements()),
-        weightB(second != Value(), typeOf(b).getNumElements());
-    if (weightA != weightB || !first || first.getType() == second.getType() ||
-        first.getParentBlock() != second.getParentBlock())
-      return weightA < weightB;
-    return first.getDefiningOp()->isBeforeInBlock(second.getDefiningOp());
-  });
+  auto weight = [](Value input) {
+    return std::pair(firmnessOf(input), typeOf(input).getNumElements());
+  };
+  return *llvm::max_element(inputs, [&](Value a, Value b) { return weight(a) < weight(b); });
 }
 
 static std::optional<SmallVector<ConstantData>> getAllConstantData(ValueRange values) {

@@ -18,6 +18,24 @@ Value machineMapOf(Value value) {
   return computed ? value : Value();
 }
 
+Firmness firmnessOf(Value value) {
+  // A longer search could make the import quadratic, and few graphs do this much before a conv.
+  constexpr size_t mostOps = 32;
+  Value map = machineMapOf(value);
+  if (!map)
+    return Firmness::None;
+  llvm::SmallSetVector<Operation *, 16> seen;
+  seen.insert(map.getDefiningOp());
+  for (size_t next = 0; next < seen.size(); ++next) {
+    if (next == mostOps || isa<GroupedConvOp, DepthwiseConvOp, PoolOp>(seen[next]))
+      return Firmness::Fixed;
+    for (Value operand : seen[next]->getOperands())
+      if (Value source = machineMapOf(operand))
+        seen.insert(source.getDefiningOp());
+  }
+  return Firmness::Guessed;
+}
+
 Frame Frame::natural(ArrayRef<int64_t> shape) {
   Frame frame;
   frame.rank = std::ssize(shape);

@@ -58,6 +58,14 @@ private:
 /// for what the host provides, which it can do in any layout.
 mlir::Value machineMapOf(mlir::Value value);
 
+/// How much reason there is to keep a value in its frame. An op adopts its firmest operand's.
+enum class Firmness : uint8_t {
+  None,    ///< The host provides the value.
+  Guessed, ///< Layout-agnostic ops compute it from what the host provides.
+  Fixed,   ///< It comes from a conv or a pool.
+};
+Firmness firmnessOf(mlir::Value value);
+
 // The layout-agnostic ops of `ImportBuilder`, in a frame of the result that the caller chooses.
 
 mlir::Value gatherIn(ImportBuilder &builder, Frame frame, mlir::Value input, int64_t axis,

@@ -284,7 +284,7 @@ Value ImportBuilder::concat(ValueRange inputs, int64_t axis) {
   if (inputs.size() == 1)
     return inputs.front();
   auto telling = [&](Value input) {
-    return std::pair(machineMapOf(input) != Value(), shapeOf(input)[axis] > 1);
+    return std::pair(firmnessOf(input), shapeOf(input)[axis] > 1);
   };
   Value model =
       *llvm::max_element(inputs, [&](Value a, Value b) { return telling(a) < telling(b); });
