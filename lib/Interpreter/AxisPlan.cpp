@@ -8,20 +8,32 @@
 namespace accel::interpreter {
 
 void AxisPlan::assign(const isa::WindowAxis &axis, int64_t outputs, int64_t bundle) {
+  runs.clear();
+  tapStarts.clear();
+  size = 0;
+  if (axis.kernel <= bundle) {
+    runs.push_back({-axis.pad, size = outputs});
+    tapStarts.push_back(0);
+    return;
+  }
   int64_t taps = llvm::divideCeilSigned(axis.kernel, bundle);
-  int64_t dilation = axis.dilation * bundle;
   // Tap k + period reads what tap k reads `advance` outputs later.
-  int64_t divisor = std::gcd(int64_t{axis.stride}, dilation);
-  int64_t period = axis.stride / divisor;
-  int64_t advance = std::min(dilation / divisor, outputs);
+  int64_t period = axis.stride, advance = axis.dilation * bundle;
+  if (period != 1 && advance != 1) {
+    int64_t divisor = std::gcd(period, advance);
+    period /= divisor;
+    advance /= divisor;
+  }
 
-  positions.clear();
-  tapStarts.resize(taps);
+  tapStarts.resize_for_overwrite(taps);
   for (int64_t first = 0; first < std::min(period, taps); ++first)
     for (int64_t tap = first; tap < taps; tap += period) {
-      for (int64_t output = tap == first ? 0 : outputs - advance; output < outputs; ++output)
-        positions.push_back(inputPosition(axis, output, tap * bundle));
-      tapStarts[tap] = size() - outputs;
+      bool continues = tap != first && advance <= outputs;
+      if (!continues)
+        runs.push_back({inputPosition(axis, 0, tap * bundle), 0});
+      runs.back().count += continues ? advance : outputs;
+      size += continues ? advance : outputs;
+      tapStarts[tap] = size - outputs;
     }
 }
 
@@ -35,8 +47,8 @@ static Interval stepsInside(int64_t first, int64_t step, int64_t count, int64_t 
   return {stepsTo(0), stepsTo(size)};
 }
 
-Interval outputsInside(const isa::WindowAxis &axis, int64_t outputs, int64_t tap) {
-  return stepsInside(inputPosition(axis, 0, tap), axis.stride, outputs, axis.inputSize);
+Interval entriesInside(const isa::WindowAxis &axis, AxisPlan::Run run) {
+  return stepsInside(run.first, axis.stride, run.count, axis.inputSize);
 }
 
 Interval tapsInside(const isa::WindowAxis &axis, int64_t output) {

@@ -4,19 +4,25 @@
 
 #include "accel/ISA/Instruction.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 namespace accel::interpreter {
 
 /// The input positions that a window reads along one axis, in an order that removes its stride
-/// and its dilation: tap k of output p reads `positions[tapStarts[k] + p]`. Taps share entries
-/// where they can. Positions outside the input stand for the pad row.
+/// and its dilation: tap k of output p reads entry `tapStarts[k] + p`. Taps share entries where
+/// they can. Positions outside the input stand for the pad row.
 struct AxisPlan {
-  std::vector<int64_t> positions;
-  std::vector<int64_t> tapStarts;
+  /// Entries whose positions are one stride apart.
+  struct Run {
+    int64_t first;
+    int64_t count;
+  };
+  llvm::SmallVector<Run> runs;
+  llvm::SmallVector<int64_t> tapStarts;
+  int64_t size = 0;
 
   /// Plans `outputs` positions. With a `bundle` above one, a tap stands for that many in a row.
   void assign(const isa::WindowAxis &axis, int64_t outputs, int64_t bundle = 1);
-
-  int64_t size() const { return static_cast<int64_t>(positions.size()); }
 };
 
 /// The indices [begin, end).
@@ -35,8 +41,8 @@ inline bool isInside(const isa::WindowAxis &axis, int64_t position) {
   return position >= 0 && position < axis.inputSize;
 }
 
-/// Those of `outputs` positions whose tap `tap` lies inside the input.
-Interval outputsInside(const isa::WindowAxis &axis, int64_t outputs, int64_t tap);
+/// The entries of `run` that lie inside the input.
+Interval entriesInside(const isa::WindowAxis &axis, AxisPlan::Run run);
 /// The taps of position `output` that lie inside the input.
 Interval tapsInside(const isa::WindowAxis &axis, int64_t output);
 

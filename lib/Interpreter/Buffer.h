@@ -13,7 +13,8 @@ inline constexpr int64_t slackBytes = 512;
 
 class Buffer {
 public:
-  /// Room for `count` elements, aligned to a cache line. What the buffer held before is lost.
+  /// Room for `count` elements, aligned to a cache line. If the buffer must grow, it loses its
+  /// contents.
   template <typename T = uint8_t>
   T *take(int64_t count) {
     int64_t bytes = count * static_cast<int64_t>(sizeof(T));

@@ -8,6 +8,7 @@ accel_library(AccelInterpreter
   AxisPlan.cpp
   Batch.cpp
   Buffer.cpp
+  Decoder.cpp
   Executor.cpp
   Host.cpp
   LaneTracker.cpp
@@ -16,6 +17,7 @@ accel_library(AccelInterpreter
   Machine.cpp
   Memories.cpp
   Overflow.cpp
+  Repeats.cpp
   Schedule.cpp
   SimdLevel.cpp
   Threads.cpp

@@ -4,15 +4,13 @@
 
 namespace accel::interpreter {
 
-View Executor::inputView(int32_t core, size_t index, const isa::Operand &operand,
+View Executor::inputView(const Task &task, size_t index, const isa::Operand &operand,
                          const isa::Block &block) {
-  const Memory &memory = memories.at(core, operand.memory);
-  View view = View::of(operand, nullptr);
+  uint8_t *memory = memories.at(task.core, operand.memory).data();
   if (block.pixels() == 0)
-    return {memory.data(), operand.type};
-  // In a ring, the operand's own address need not be one that it reads.
-  int64_t firstLine = view.lineOffset(0);
-  view.data = const_cast<uint8_t *>(memory.locate(operand.address + firstLine)) - firstLine;
+    return {memory, operand.type};
+  View view = View::of(operand,
+                       task.source ? const_cast<uint8_t *>(task.source) : memory + operand.address);
   if (operand.rotation.channels == 0)
     return view;
 
@@ -33,11 +31,11 @@ View Executor::stagedOutputView(ElementType type, const isa::Block &block) {
 }
 
 template <typename Op>
-KernelCall Executor::prepareCall(int32_t core, const Op &op) {
-  KernelCall call{lanes, memories.at(core, isa::Memory::Scratchpad).data(), workspace,
-                  outputView(core, op.output)};
+KernelCall Executor::prepareCall(const Task &task, const Op &op) {
+  KernelCall call{lanes, memories.at(task.core, isa::Memory::Scratchpad).data(), workspace, task,
+                  outputView(task.core, op.output)};
   forEachInput(op, [&](size_t index, const isa::Operand &operand, const isa::Block &block) {
-    call.inputs[index] = inputView(core, index, operand, block);
+    call.inputs[index] = inputView(task, index, operand, block);
   });
   return call;
 }
@@ -45,7 +43,7 @@ KernelCall Executor::prepareCall(int32_t core, const Op &op) {
 template <typename Op>
 void Executor::compute(const Task &task, const Op &op,
                        void (*kernel)(const Op &, const KernelCall &)) {
-  KernelCall call = prepareCall(task.core, op);
+  KernelCall call = prepareCall(task, op);
   if (!task.overlaps && lanes >= vectorLanes)
     return kernel(op, call);
 
@@ -59,11 +57,28 @@ void Executor::compute(const Task &task, const Op &op,
 
 template <typename Op>
 void Executor::copy(const Task &task, const Op &op) {
-  copyRows(outputView(task.core, op.output), inputView(task.core, 0, op.input, op.block), op.block,
+  copyRows(outputView(task.core, op.output), inputView(task, 0, op.input, op.block), op.block,
            rowBytes(op.output));
 }
 
-bool Executor::execute(const Task &task) {
+/// A program's instructions are too many for the cache, and each is read only once in a run.
+static void prefetchInstructions(llvm::ArrayRef<Task> tasks) {
+  if (tasks.size() < 4)
+    return;
+  __builtin_prefetch(tasks.data() + std::min<size_t>(tasks.size(), 8));
+  for (size_t offset = 0; offset < sizeof(isa::Operation) + 63; offset += 64)
+    __builtin_prefetch(reinterpret_cast<const char *>(tasks[3].operation) + offset);
+}
+
+llvm::ArrayRef<Task> Executor::executeUntilBlocked(llvm::ArrayRef<Task> tasks) {
+  while (!tasks.empty() && executeFirst(tasks))
+    tasks = tasks.drop_front();
+  return tasks;
+}
+
+bool Executor::executeFirst(llvm::ArrayRef<Task> tasks) {
+  prefetchInstructions(tasks);
+  const Task &task = tasks.front();
   bool executed = true;
   auto visitor = llvm::makeVisitor(
       [&](const isa::Matmul &op) { compute(task, op, kernels.matmul); },
@@ -74,7 +89,7 @@ bool Executor::execute(const Task &task) {
       [&](const isa::SelectLanes &op) { compute(task, op, kernels.selectLanes); },
       [&](const isa::Load &op) { copy(task, op); }, [&](const isa::Store &op) { copy(task, op); },
       [&](const isa::Send &op) {
-        links.send(task.core, op.peer, inputView(task.core, 0, op.input, op.block), op.block,
+        links.send(task.core, op.peer, inputView(task, 0, op.input, op.block), op.block,
                    rowBytes(op.input));
       },
       [&](const isa::Receive &op) {
@@ -88,7 +103,9 @@ bool Executor::execute(const Task &task) {
 View Executor::wideSums(int32_t core, const isa::Matmul &op) {
   isa::Matmul wide = op;
   wide.accumulate = false;
-  KernelCall call = prepareCall(core, wide);
+  Packing input, weights;
+  Task task{.core = core, .input = {&input}, .weights = {&weights}};
+  KernelCall call = prepareCall(task, wide);
   call.output = stagedOutputView(ElementType::I64, op.block);
   kernels.matmul(wide, call);
   return call.output;

@@ -5,7 +5,6 @@
 #include "Kernels.h"
 #include "Links.h"
 #include "Memories.h"
-#include "Schedule.h"
 
 namespace accel::interpreter {
 
@@ -15,20 +14,23 @@ public:
   Executor(const Kernels &kernels, int64_t lanes, Memories &memories, Links &links)
       : kernels(kernels), lanes(lanes), memories(memories), links(links) {}
 
-  /// Does nothing, and returns false, for a receive whose data has not been sent yet.
-  bool execute(const Task &task);
+  /// Executes the first of `tasks`. Returns false for a receive whose data has not been sent yet.
+  bool executeFirst(llvm::ArrayRef<Task> tasks);
+  /// Returns the tasks from the first such receive on.
+  llvm::ArrayRef<Task> executeUntilBlocked(llvm::ArrayRef<Task> tasks);
 
   /// The sums of `op` as i64, in a view that lasts until the next call. Changes no memory.
   View wideSums(int32_t core, const isa::Matmul &op);
 
 private:
-  View inputView(int32_t core, size_t index, const isa::Operand &operand, const isa::Block &block);
+  View inputView(const Task &task, size_t index, const isa::Operand &operand,
+                 const isa::Block &block);
   View outputView(int32_t core, const isa::Operand &operand) const;
   View stagedOutputView(ElementType type, const isa::Block &block);
   int64_t rowBytes(const isa::Operand &operand) const { return lanes * byteSize(operand.type); }
 
   template <typename Op>
-  KernelCall prepareCall(int32_t core, const Op &op);
+  KernelCall prepareCall(const Task &task, const Op &op);
   template <typename Op>
   void compute(const Task &task, const Op &op, void (*kernel)(const Op &, const KernelCall &));
   template <typename Op>

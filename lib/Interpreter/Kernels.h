@@ -4,6 +4,7 @@
 
 #include "AxisPlan.h"
 #include "Buffer.h"
+#include "Task.h"
 #include "View.h"
 
 #include "accel/Interpreter/Machine.h"
@@ -15,7 +16,7 @@ inline constexpr int64_t vectorLanes = 16;
 
 /// What one thread's kernels keep from one instruction to the next.
 struct Workspace {
-  Buffer packedInput, packedWeights, sums, gate, planes, taps, pixels, columns, divisors;
+  Buffer words, masks, sums, gate, planes, taps, pixels, lines, columns, divisors;
   Buffer outputOffsets;
   std::array<Buffer, 3> inputOffsets;
   AxisPlan planY, planX;
@@ -28,6 +29,7 @@ struct KernelCall {
   int64_t lanes;
   const uint8_t *scratchpad;
   Workspace &workspace;
+  const Task &task;
   View output;
   std::array<View, 3> inputs;
 };

@@ -1,5 +1,6 @@
 #include "accel/Interpreter/Machine.h"
 
+#include "Decoder.h"
 #include "Executor.h"
 #include "Host.h"
 #include "LaneTracker.h"
@@ -43,14 +44,12 @@ public:
   llvm::Error prepare() {
     if (llvm::Error error = allocateMemories())
       return error;
-    for (const isa::Phase &source : program.phases) {
-      if (llvm::Error error =
-              schedule(source, program.target.lanes).moveInto(phases.emplace_back()))
-        return error;
-      for (const Task &task : phases.back())
-        expectAccesses(task);
-    }
-    return host.prepare();
+    if (llvm::Error error = host.prepare())
+      return error;
+    if (llvm::Error error = decoded.decode(program, memories))
+      return error;
+    decoded.locateSources(memories);
+    return llvm::Error::success();
   }
 
   llvm::Error start(InputArrays inputs) {
@@ -85,7 +84,8 @@ public:
   }
 
   llvm::Expected<InstructionId> executeNext() {
-    const Task &task = phases[phase][position++];
+    llvm::ArrayRef<Task> rest = llvm::ArrayRef(phases[phase]).drop_front(position++);
+    const Task &task = rest.front();
     InstructionId id{static_cast<int32_t>(phase), task.core, task.index};
     if (options.check) {
       tracker.track(id);
@@ -93,7 +93,7 @@ public:
               stopOnError(checkOverflow(program, id, memories, liveness, executors.front())))
         return error;
     }
-    executors.front().execute(task);
+    executors.front().executeFirst(rest);
     return id;
   }
 
@@ -119,6 +119,7 @@ public:
   MachineOptions options;
   SimdLevel level;
   Memories memories;
+  DecodedProgram decoded;
   Host host;
   Liveness liveness;
   bool running = false;
@@ -140,20 +141,6 @@ private:
     for (const isa::Constant &constant : program.constants)
       memories.at(constant.device * target.coresPerDevice, isa::Memory::Dram).addConstant(constant);
     return error;
-  }
-
-  void expectAccesses(const Task &task) {
-    // A load reads both parts of a ring through one pointer.
-    int64_t begin = INT64_MAX, end = 0;
-    for (const isa::Range &range : isa::rangesOf(*task.operation, program.target.lanes))
-      if (range.written) {
-        memories.at(task.core, range.memory).expectWrite(range.begin, range.end);
-      } else if (range.memory == isa::Memory::Dram) {
-        begin = std::min(begin, range.begin);
-        end = std::max(end, range.end);
-      }
-    if (begin < end)
-      memories.at(task.core, isa::Memory::Dram).expectRead(begin, end);
   }
 
   llvm::Error enterPhase() {
@@ -181,7 +168,7 @@ private:
   Links links;
   /// One for each thread.
   std::vector<Executor> executors;
-  std::vector<std::vector<Task>> phases;
+  const std::vector<std::vector<Task>> &phases = decoded.phases;
   /// The next task is `phases[phase][position]`.
   size_t phase = 0;
   size_t position = 0;
@@ -271,7 +258,9 @@ llvm::Error Machine::write(MemoryLocation to, llvm::ArrayRef<uint8_t> bytes) {
     return error;
   auto size = static_cast<int64_t>(bytes.size());
   Memory &memory = impl->memories.at(to.core, to.memory);
-  memory.expectWrite(to.address, to.address + size);
+  if (memory.expectWrite(to.address, to.address + size))
+    impl->decoded.locateSources(impl->memories);
+  impl->decoded.forgetPackings();
   llvm::copy(bytes, memory.data() + to.address);
   impl->edited = true;
   if (impl->options.check)

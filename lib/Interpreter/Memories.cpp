@@ -58,18 +58,21 @@ void Memory::addConstant(const isa::Constant &source) {
     constants.emplace(part.end(), part);
 }
 
-void Memory::place(int64_t begin, int64_t end, bool written) {
+bool Memory::place(int64_t begin, int64_t end, bool written) {
+  bool moved = false;
   for (auto &[key, constant] : overlapping(constants, begin, end)) {
-    if (!constant.inPlace)
+    if (!constant.inPlace) {
       llvm::copy(constant.bytes, data() + constant.begin);
-    constant.inPlace = true;
+      constant.inPlace = moved = true;
+    }
     constant.written |= written;
   }
+  return moved;
 }
 
-void Memory::expectWrite(int64_t begin, int64_t end) {
+bool Memory::expectWrite(int64_t begin, int64_t end) {
   writtenEnd = std::max(writtenEnd, end);
-  place(begin, end, true);
+  return place(begin, end, true);
 }
 
 void Memory::expectRead(int64_t begin, int64_t end) {

@@ -65,8 +65,8 @@ public:
 
   /// Constants come before any other use. Where they overlap, the last counts.
   void addConstant(const isa::Constant &constant);
-  /// Must precede any write to [begin, end).
-  void expectWrite(int64_t begin, int64_t end);
+  /// Must precede any write to [begin, end). Returns whether it has moved a constant.
+  bool expectWrite(int64_t begin, int64_t end);
   /// Must precede any call of `locate` for [begin, end).
   void expectRead(int64_t begin, int64_t end);
 
@@ -90,7 +90,7 @@ private:
     int64_t end() const { return begin + static_cast<int64_t>(bytes.size()); }
   };
 
-  void place(int64_t begin, int64_t end, bool written);
+  bool place(int64_t begin, int64_t end, bool written);
 
   Pages pages;
   uint8_t prefill = 0;

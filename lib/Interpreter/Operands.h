@@ -4,9 +4,25 @@
 
 #include "View.h"
 
+#include "accel/ISA/Ranges.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace accel::interpreter {
+
+inline bool conflict(const isa::Range &a, const isa::Range &b) {
+  return (a.written || b.written) && a.memory == b.memory && a.begin < b.end && b.begin < a.end;
+}
+
+/// One range over all of `ranges` that are read, which must be in one memory.
+inline isa::Range coverReads(llvm::ArrayRef<isa::Range> ranges) {
+  isa::Range cover{.begin = INT64_MAX};
+  for (const isa::Range &range : ranges)
+    if (!range.written)
+      cover = {range.memory, false, std::min(cover.begin, range.begin),
+               std::max(cover.end, range.end)};
+  return cover;
+}
 
 template <typename Op>
 inline constexpr bool hasOutput = !std::is_same_v<Op, isa::Send>;

@@ -12,44 +12,6 @@
 namespace accel::interpreter {
 namespace {
 
-bool conflict(const isa::Range &a, const isa::Range &b) {
-  return (a.written || b.written) && a.memory == b.memory && a.begin < b.end && b.begin < a.end;
-}
-
-/// False only if each loop's stride clears all that the smaller strides reach.
-bool mayRepeatRows(const isa::Operand &operand, const isa::Block &block, int64_t lanes) {
-  if (operand.ringLines != 0 && block.height > operand.ringLines)
-    return true;
-  bool wraps = operand.ringLines != 0 && operand.firstLine + block.height > operand.ringLines;
-  std::array<std::pair<int64_t, int64_t>, 3> loops = {
-      {{std::abs(operand.lineStride), wraps ? operand.ringLines : block.height},
-       {std::abs(operand.pixelStride), block.width},
-       {std::abs(operand.rowStride), block.rows}}};
-  llvm::sort(loops);
-  int64_t reach = lanes * byteSize(operand.type);
-  for (auto [stride, count] : loops) {
-    if (count > 1 && stride < reach)
-      return true;
-    reach += (count - 1) * stride;
-  }
-  return false;
-}
-
-bool outputOverlaps(const isa::Operation &operation, int64_t lanes) {
-  auto ranges = isa::rangesOf(operation, lanes);
-  for (const isa::Range &written : ranges)
-    for (const isa::Range &read : ranges)
-      if (written.written && !read.written && conflict(written, read))
-        return true;
-  return std::visit(
-      [&]<typename Op>(const Op &op) {
-        if constexpr (hasOutput<Op>)
-          return mayRepeatRows(op.output, op.block, lanes);
-        return false;
-      },
-      operation);
-}
-
 class Scheduler {
 public:
   Scheduler(const isa::Phase &phase, int64_t lanes)
@@ -88,8 +50,7 @@ private:
       ++inFlight[{core, send->peer}];
     }
     done[core][index] = true;
-    tasks.push_back(
-        {&operation, core, static_cast<int32_t>(index), outputOverlaps(operation, lanes)});
+    tasks.push_back({&operation, core, static_cast<int32_t>(index)});
     return true;
   }
 

@@ -1,21 +1,14 @@
-// The order in which the interpreter executes a phase, and what it works out only once.
+// The order in which the interpreter executes a phase.
 #ifndef ACCEL_LIB_INTERPRETER_SCHEDULE_H
 #define ACCEL_LIB_INTERPRETER_SCHEDULE_H
+
+#include "Task.h"
 
 #include "accel/ISA/Program.h"
 
 #include "llvm/Support/Error.h"
 
 namespace accel::interpreter {
-
-struct Task {
-  const isa::Operation *operation;
-  int32_t core;
-  /// The instruction's place in its core's list.
-  int32_t index;
-  /// Whether the output may overlap what the instruction reads, or itself.
-  bool overlaps;
-};
 
 /// All instructions of `phase`, in an order that one thread can execute: each receive comes after
 /// its send. A core keeps its own order, except that a send passes a receive that waits for it, as

@@ -19,14 +19,21 @@ void onThreads(size_t count, llvm::function_ref<void(size_t)> function) {
 }
 
 /// Runs each core until it needs a message, and sleeps when all of them do.
-static void executeCores(std::map<int32_t, std::deque<const Task *>> cores, Executor &executor,
-                         const Links &links) {
+static void executeCores(llvm::ArrayRef<Task> tasks, size_t thread, size_t threads,
+                         Executor &executor, const Links &links) {
+  std::map<int32_t, std::vector<Task>> lists;
+  for (const Task &task : tasks)
+    if (task.core % threads == thread)
+      lists[task.core].push_back(task);
+  std::vector<llvm::ArrayRef<Task>> cores;
+  for (const auto &[core, list] : lists)
+    cores.emplace_back(list);
+
   while (!cores.empty()) {
     uint32_t sends = links.sendCount();
-    for (auto &[core, tasks] : cores)
-      while (!tasks.empty() && executor.execute(*tasks.front()))
-        tasks.pop_front();
-    std::erase_if(cores, [](const auto &core) { return core.second.empty(); });
+    for (llvm::ArrayRef<Task> &rest : cores)
+      rest = executor.executeUntilBlocked(rest);
+    std::erase_if(cores, [](llvm::ArrayRef<Task> rest) { return rest.empty(); });
     if (!cores.empty())
       links.sendCount().wait(sends);
   }
@@ -34,18 +41,13 @@ static void executeCores(std::map<int32_t, std::deque<const Task *>> cores, Exec
 
 void executeTasks(llvm::ArrayRef<Task> tasks, llvm::MutableArrayRef<Executor> executors,
                   const Links &links) {
-  if (executors.size() == 1) {
-    for (const Task &task : tasks)
-      executors.front().execute(task);
-    return;
-  }
-  onThreads(executors.size(), [&](size_t thread) {
-    std::map<int32_t, std::deque<const Task *>> cores;
-    for (const Task &task : tasks)
-      if (task.core % executors.size() == thread)
-        cores[task.core].push_back(&task);
-    executeCores(std::move(cores), executors[thread], links);
-  });
+  // In their own order, no task waits.
+  if (executors.size() == 1)
+    std::ignore = executors.front().executeUntilBlocked(tasks);
+  else
+    onThreads(executors.size(), [&](size_t thread) {
+      executeCores(tasks, thread, executors.size(), executors[thread], links);
+    });
 }
 
 } // namespace accel::interpreter

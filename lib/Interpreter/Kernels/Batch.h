@@ -19,6 +19,16 @@ ACCEL_INLINE void forEachChunk(int64_t rows, int64_t lanes, Function function) {
       function(Chunk{row, lane});
 }
 
+ACCEL_INLINE int64_t chunksPerRow(int64_t lanes) { return (lanes + vectorLanes - 1) / vectorLanes; }
+
+template <typename Function>
+ACCEL_INLINE void forEachPosition(const AxisPlan &plan, const isa::WindowAxis &axis,
+                                  Function function) {
+  for (auto [first, count] : plan.runs)
+    for (int64_t i = 0; i < count; ++i)
+      function(first + i * axis.stride);
+}
+
 ACCEL_INLINE uint8_t *addressOf(const View &view, Chunk chunk) {
   return view.data + chunk.row * view.rowStride + chunk.lane * byteSize(view.type);
 }
@@ -65,6 +75,7 @@ inline const int64_t *pixelOffsets(const View &view, const isa::Block &block, Bu
   int64_t width = block.width;
   for (int64_t y = 0; y < block.height; ++y) {
     int64_t line = view.lineOffset(y);
+#pragma nounroll
     for (int64_t x = 0; x < width; x += 8)
       store(offsets + y * width + x, steps + (line + x * view.pixelStride));
   }

@@ -173,14 +173,14 @@ template <typename T>
 template <typename T>
 class ElementwiseKernel {
 public:
-  ElementwiseKernel(const isa::Elementwise &op, const KernelCall &call)
-      : op(op), call(call), finisher(op.epilogue, op.block, call) {
+  ElementwiseKernel(const isa::Elementwise &op, const isa::Block &block, const KernelCall &call)
+      : op(op), rows(block.rows), call(call), finisher(op.epilogue, block, call) {
     for (size_t i = 0; i < op.inputs.size(); ++i)
-      offsets[i] = pixelOffsets(call.inputs[i], op.block, call.workspace.inputOffsets[i]);
+      offsets[i] = pixelOffsets(call.inputs[i], block, call.workspace.inputOffsets[i]);
   }
 
   void run() const {
-    forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {
+    forEachChunk(rows, call.lanes, [&](Chunk chunk) {
       if constexpr (sizeof(T) == 4)
         if (isUsual() && tryUsual(chunk))
           return;
@@ -246,17 +246,40 @@ private:
   }
 
   const isa::Elementwise &op;
+  int64_t rows;
   const KernelCall &call;
   Finisher<T> finisher;
   const int64_t *offsets[3];
 };
+
+/// If all rows take the same parameters, then those of a line can go as the lines of one row, which
+/// sets the parameters up less often.
+inline bool hasUniformRows(const isa::Elementwise &op) {
+  auto isUniform = [](const std::optional<isa::Scale> &scale) {
+    return !scale || scale->rowStride == 0;
+  };
+  for (const isa::Input &input : op.inputs)
+    if (!isUniform(input.scale))
+      return false;
+  return !op.epilogue.bias && isUniform(op.epilogue.scale);
+}
 
 inline void elementwise(const isa::Elementwise &op, const KernelCall &call) {
   ElementType domain = ElementType::I32;
   for (const isa::Input &input : op.inputs)
     if (isFloat(input.operand.type) || input.operand.type == ElementType::I48)
       domain = input.operand.type;
-  withDomain(domain, [&]<typename T>(T) { ElementwiseKernel<T>(op, call).run(); });
+  auto run = [&](const KernelCall &part, const isa::Block &block) {
+    withDomain(domain, [&]<typename T>(T) { ElementwiseKernel<T>(op, block, part).run(); });
+  };
+  if (op.block.rows <= op.block.height || !hasUniformRows(op))
+    return run(call, op.block);
+  for (int64_t y = 0; y < op.block.height; ++y) {
+    KernelCall line = call;
+    for (View *view : {&line.output, &line.inputs[0], &line.inputs[1], &line.inputs[2]})
+      *view = {view->at(y, 0, 0), view->type, view->rowStride, view->pixelStride};
+    run(line, {op.block.rows, op.block.width});
+  }
 }
 
 /// Selects elements as large as `Bits`.

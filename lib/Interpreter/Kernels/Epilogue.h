@@ -161,13 +161,10 @@ private:
     steps.high = high;
     steps.ignoresNan = epilogue.clamp && epilogue.clamp->ignoreNan;
     steps.scales = epilogue.scale.has_value();
-    if (steps.scales)
-      steps.rescale.assign(loadScale(*epilogue.scale, call, chunk),
-                           low >= epilogue.zeroPoint && epilogue.zeroPoint > -(1 << 30));
     steps.addsZeroPoint = epilogue.zeroPoint != 0;
-    if constexpr (std::is_same_v<T, int32_t>)
-      if (steps.scales && steps.rescale.tryAdding(epilogue.zeroPoint))
-        steps.addsZeroPoint = false;
+    if (steps.scales && steps.rescale.assign(loadScale(*epilogue.scale, call, chunk),
+                                             low >= epilogue.zeroPoint, epilogue.zeroPoint))
+      steps.addsZeroPoint = false;
     if (epilogue.table && byteSize(call.output.type) == 1)
       steps.byteTable = call.scratchpad + *epilogue.table;
     if constexpr (isInteger) {

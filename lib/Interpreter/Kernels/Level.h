@@ -8,9 +8,10 @@
 #pragma clang attribute push(__attribute__((target(ACCEL_LEVEL_FEATURES))), apply_to = function)
 #endif
 
+#include "Depthwise.h"
 #include "Elementwise.h"
 #include "Matmul.h"
-#include "WindowOps.h"
+#include "Pool.h"
 
 namespace accel::interpreter::ACCEL_LEVEL {
 const Kernels kernels = {matmul, drain, depthwise, pool, elementwise, selectLanes, encode};

@@ -76,13 +76,12 @@ private:
 
 /// Writes the words that `read(tile, input lane, output lane)` gives, through the gate.
 template <typename Products, typename Read>
-ACCEL_INLINE const uint8_t *writeWords(const isa::Matmul &op, const KernelCall &call, Read read) {
+ACCEL_INLINE void writeWords(const isa::Matmul &op, const KernelCall &call, uint8_t *words,
+                             Read read) {
   const int64_t lanes = call.lanes, inputRows = op.inputRows, taps = op.window.taps();
   const int64_t tileBytes = lanes * lanes * byteSize(op.weightType);
   const int64_t wordBytes = 4 * lanes, packedTileBytes = wordBytes * lanes / Products::depth;
   const int64_t groupRows = op.block.rows / op.groups;
-  uint8_t *words =
-      call.workspace.packedWeights.take(op.block.rows * taps * inputRows * packedTileBytes);
   const uint8_t *tiles = call.scratchpad + op.weights;
   const bool gated = !op.gate.inputs.empty();
   WordGate<Products> gate(op.gate, call);
@@ -105,30 +104,22 @@ ACCEL_INLINE const uint8_t *writeWords(const isa::Matmul &op, const KernelCall &
           store(to, word);
         }
   });
-  return words;
 }
 
 template <typename Products>
-const uint8_t *packWeights(const isa::Matmul &op, const KernelCall &call) {
+void repackTiles(const isa::Matmul &op, const KernelCall &call, uint8_t *words) {
   const int64_t lanes = call.lanes;
   const isa::TileFormat format = op.format;
   const int32_t zeroPoint = op.weightZeroPoint;
-  if constexpr (std::is_same_v<Products, FloatProducts>)
-    if (format == isa::TileFormat::InputMajor && op.weightType == ElementType::F32)
-      return call.scratchpad + op.weights;
   if constexpr (isQuads<Products>)
-    if (format == isa::TileFormat::Quads) {
-      if (op.gate.inputs.empty())
-        return call.scratchpad + op.weights;
-      return writeWords<Products>(op, call,
+    if (format == isa::TileFormat::Quads)
+      return writeWords<Products>(op, call, words,
                                   [=](const uint8_t *tile, int64_t input, int64_t output) {
                                     return load<Ints>(tile + input * lanes + 4 * output);
                                   });
-    }
 
-  const uint8_t *words = nullptr;
   withElementOf<Products>(op.weightType, [&]<typename Element>(Element) {
-    words = writeWords<Products>(op, call, [=](const uint8_t *tile, int64_t input, int64_t output) {
+    writeWords<Products>(op, call, words, [=](const uint8_t *tile, int64_t input, int64_t output) {
       Ints word = 0;
       unrolled<Products::depth>([&](int i) {
         word |= placeWeight<Products>(
@@ -138,6 +129,21 @@ const uint8_t *packWeights(const isa::Matmul &op, const KernelCall &call) {
       return word;
     });
   });
+}
+
+/// The words of the weights. Unless `packs`, they are those that the task's packing holds.
+template <typename Products>
+const uint8_t *weightWords(const isa::Matmul &op, const KernelCall &call, bool packs) {
+  bool areWords = isQuads<Products> ? op.format == isa::TileFormat::Quads
+                                    : op.format == isa::TileFormat::InputMajor &&
+                                          op.weightType == ElementType::F32;
+  if (areWords && op.gate.inputs.empty())
+    return call.scratchpad + op.weights;
+  uint8_t *words = call.task.weights.packing->values.take(op.block.rows * op.window.taps() *
+                                                          op.inputRows * call.lanes * call.lanes *
+                                                          sizeof(typename Products::Value));
+  if (packs)
+    repackTiles<Products>(op, call, words);
   return words;
 }
 

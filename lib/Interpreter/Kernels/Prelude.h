@@ -6,6 +6,8 @@
 
 #include "accel/Support/FixedPoint.h"
 
+#include "llvm/Support/MathExtras.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>

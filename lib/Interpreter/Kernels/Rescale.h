@@ -24,7 +24,10 @@ ACCEL_INLINE ScaleLanes loadScale(const isa::Scale &scale, const KernelCall &cal
 /// Applies `applyScale` to each lane, and keeps the bits that fit `T`. Floats are never scaled.
 template <typename T>
 struct Rescale {
-  ACCEL_INLINE void assign(const ScaleLanes &scale, bool dropsNegatives = false) {}
+  ACCEL_INLINE bool assign(const ScaleLanes &scale, bool dropsNegatives = false,
+                           int32_t addend = 0) {
+    return false;
+  }
   ACCEL_INLINE void apply(Batch<T> &batch) const {}
 };
 
@@ -32,11 +35,13 @@ template <>
 struct Rescale<int64_t> {
   Longs multipliers, shifts, round, secondRound;
 
-  ACCEL_INLINE void assign(const ScaleLanes &scale, bool dropsNegatives = false) {
+  ACCEL_INLINE bool assign(const ScaleLanes &scale, bool dropsNegatives = false,
+                           int32_t addend = 0) {
     multipliers = convert<int64_t>(scale.multipliers);
     shifts = convert<int64_t>(scale.shifts);
     round = Longs(1) << (shifts - 1);
     secondRound = shifts > 31 ? Longs(scale.doubleRound ? 1 << 30 : 0) : Longs(0);
+    return false;
   }
 
   ACCEL_INLINE void apply(Batch<int64_t> &batch) const {
@@ -51,7 +56,7 @@ struct Rescale<int64_t> {
 template <>
 struct Rescale<int32_t> {
   struct Half {
-    LanePairs multipliers, shifts;
+    LanePairs multipliers;
     /// What a value that is not negative adds before the shift.
     LanePairs round;
     /// 2^31 where a negative value adds that much less, which is also the value's sign bit.
@@ -63,31 +68,20 @@ struct Rescale<int32_t> {
   Ints excess;
   bool needsSigns, hasShortShifts;
 
-  /// `dropsNegatives` says that a clamp will treat all results up to zero alike.
-  ACCEL_INLINE void assign(const ScaleLanes &scale, bool dropsNegatives = false) {
-    Ints signBits = (scale.shifts > 31) & (scale.doubleRound ? INT32_MIN : 0);
-    auto assignHalf = [&](Half &half, int position) ACCEL_INLINE_LAMBDA {
-      auto select = [&](Ints lanes) { return bitCast<LanePairs>(lanes) >> position & UINT32_MAX; };
-      half.multipliers = select(scale.multipliers);
-      half.signBits = select(signBits);
-      half.shifts = select(scale.shifts);
-      half.round = (LanePairs(1) << (half.shifts - 1)) + (half.signBits >> 1);
-      half.shortfall = select(max(32 - scale.shifts, Ints(0)));
-    };
-    assignHalf(even, 0);
-    assignHalf(odd, 32);
-    excess = max(scale.shifts - 32, Ints(0));
-    hasShortShifts = anyOf(scale.shifts < 32);
-    needsSigns = anyOf((dropsNegatives ? signBits & scale.multipliers : signBits) < 0);
-  }
-
-  /// Makes `apply` add `addend` to its results, if the 64-bit sums have room for that.
-  ACCEL_INLINE bool tryAdding(int32_t addend) {
-    if (addend < -256 || addend > 256 || anyOf(excess > 20))
-      return false;
-    even.round += LanePairs(addend) << even.shifts;
-    odd.round += LanePairs(addend) << odd.shifts;
-    return true;
+  /// `dropsNegatives` says that a clamp will treat all results up to zero alike. Returns whether
+  /// `apply` will also add `addend`, which it does if the 64-bit sums have room for that.
+  ACCEL_INLINE bool assign(const ScaleLanes &scale, bool dropsNegatives = false,
+                           int32_t addend = 0) {
+    even.multipliers = bitCast<LanePairs>(scale.multipliers);
+    odd.multipliers = even.multipliers >> 32;
+    excess = scale.shifts - 32;
+    bool isUsual = addend >= -256 && addend <= 256 &&
+                   !anyOf((bitCast<Words>(excess) > 20) | (scale.multipliers < 0));
+    if (isUsual)
+      assignUsual(scale.doubleRound, dropsNegatives, addend);
+    else
+      assignAny(scale);
+    return isUsual;
   }
 
   ACCEL_INLINE void apply(Batch<int32_t> &batch) const {
@@ -102,6 +96,32 @@ struct Rescale<int32_t> {
   }
 
 private:
+  ACCEL_INLINE void assignUsual(bool doubleRound, bool dropsNegatives, int32_t addend) {
+    Words low = (excess == 0 ? Words(1U << 31) : Words(0)) + (doubleRound ? 1U << 30 : 0);
+    Words high = bitCast<Words>(((Ints(1) << excess) >> 1) + (Ints(addend) << excess));
+    auto lows = bitCast<LanePairs>(low), highs = bitCast<LanePairs>(high);
+    even.round = highs << 32 | (lows & UINT32_MAX);
+    odd.round = (highs & ~uint64_t{UINT32_MAX}) | lows >> 32;
+    even.signBits = odd.signBits = uint64_t{1} << 31;
+    needsSigns = doubleRound && !dropsNegatives;
+    hasShortShifts = false;
+  }
+
+  ACCEL_INLINE void assignAny(const ScaleLanes &scale) {
+    Ints signBits = (scale.shifts > 31) & (scale.doubleRound ? INT32_MIN : 0);
+    auto assignHalf = [&](Half &half, int position) ACCEL_INLINE_LAMBDA {
+      auto select = [&](Ints lanes) { return bitCast<LanePairs>(lanes) >> position & UINT32_MAX; };
+      half.signBits = select(signBits);
+      half.round = (LanePairs(1) << select(scale.shifts - 1)) + (half.signBits >> 1);
+      half.shortfall = select(max(-excess, Ints(0)));
+    };
+    assignHalf(even, 0);
+    assignHalf(odd, 32);
+    hasShortShifts = anyOf(excess < 0);
+    excess = max(excess, Ints(0));
+    needsSigns = anyOf(signBits < 0);
+  }
+
   template <bool Signs, bool ShortShifts>
   ACCEL_INLINE Ints apply(Ints x) const {
     auto scale = [](const Half &half, LanePairs values) ACCEL_INLINE_LAMBDA {

@@ -123,9 +123,59 @@ public:
                       input(type, size, Memory::Scratchpad)};
   }
 
+  /// Two instructions that recur with small changes, while their operands are overwritten. The
+  /// interpreter may keep what it has packed only as long as that makes no difference.
+  std::vector<isa::Operation> repeats() {
+    bench.lanes = pick({4, 4, 16});
+    auto first = std::get<isa::Matmul>(matmul());
+    auto second = std::get<isa::Depthwise>(depthwise());
+    std::vector<isa::Operation> operations;
+    for (int i = 0; i < 5; ++i) {
+      operations.emplace_back(varied(first, operations));
+      operations.emplace_back(varied(second, operations));
+    }
+    return operations;
+  }
+
   Bench bench;
 
 private:
+  template <typename Op>
+  Op varied(Op op, std::vector<isa::Operation> &before) {
+    auto overwrite = [&](ElementType type, int64_t address) {
+      before.emplace_back(isa::Load{
+          {Memory::Scratchpad, type, address}, {}, operand(type, {}, Memory::Dram, false)});
+    };
+    switch (between(0, 9)) {
+    case 0:
+      overwrite(op.weightType, op.weights);
+      break;
+    case 1:
+      if (op.input.memory == Memory::Scratchpad)
+        overwrite(op.input.type, op.input.address);
+      break;
+    case 2:
+      op.inputZeroPoint = zeroPoint(op.input.type);
+      break;
+    case 3:
+      op.weightZeroPoint = zeroPoint(op.weightType);
+      break;
+    case 4:
+      op.window.padValue = 1;
+      break;
+    case 5:
+      ++op.window.x.pad;
+      break;
+    case 6:
+      if constexpr (std::is_same_v<Op, isa::Matmul>)
+        std::ranges::reverse(op.gate.inputs);
+      break;
+    default:
+      break;
+    }
+    return op;
+  }
+
   int32_t between(int32_t low, int32_t high) {
     return static_cast<int32_t>(low + engine() % (int64_t{high} - low + 1));
   }
@@ -258,8 +308,8 @@ private:
 
   /// Shifts that are all long, or all short, or garbage.
   isa::Scale scale(int64_t rows) {
-    auto [low, high] =
-        pick<std::pair<int, int>>({{32, 44}, {36, 54}, {9, 31}, {8, 22}, {28, 36}, {-128, 127}});
+    auto [low, high] = pick<std::pair<int, int>>(
+        {{32, 44}, {36, 52}, {45, 62}, {9, 31}, {8, 22}, {28, 36}, {-128, 127}});
     int64_t address = std::ssize(bench.contents[0]);
     std::vector<double> values(bench.lanes);
     for (int64_t row = 0; row < rows; ++row) {
@@ -306,25 +356,32 @@ private:
   bool plain;
 };
 
-void expectNaiveResults(isa::Operation (Generator::*generate)(), int count) {
-  for (int seed = 0; seed < count; ++seed) {
-    Generator generator(seed);
-    isa::Operation operation = (generator.*generate)();
-    const Bench &bench = generator.bench;
-    Contents expected = executeNaively(operation, bench.lanes, bench.contents);
-    for (SimdLevel level : supportedSimdLevels()) {
-      Contents actual = bench.run(operation, level);
-      for (size_t memory = 0; memory < isa::numMemories; ++memory) {
-        auto [got, wanted] = std::ranges::mismatch(actual[memory], expected[memory]);
-        ASSERT_TRUE(got == actual[memory].end())
-            << "seed " << seed << " at level " << nameOf(level).str() << ": byte "
-            << got - actual[memory].begin() << " of memory " << memory << " is " << int{*got}
-            << ", not " << int{*wanted};
-      }
+void expectNaiveResults(const Bench &bench, llvm::ArrayRef<isa::Operation> operations) {
+  Contents expected = bench.contents;
+  for (const isa::Operation &operation : operations)
+    expected = executeNaively(operation, bench.lanes, expected);
+  for (SimdLevel level : supportedSimdLevels()) {
+    Contents actual = bench.run(operations, level);
+    for (size_t memory = 0; memory < isa::numMemories; ++memory) {
+      auto [got, wanted] = std::ranges::mismatch(actual[memory], expected[memory]);
+      ASSERT_TRUE(got == actual[memory].end())
+          << "at level " << nameOf(level).str() << ", byte " << got - actual[memory].begin()
+          << " of memory " << memory << " is " << int{*got} << ", not " << int{*wanted};
     }
   }
 }
 
+template <typename Generate>
+void expectNaiveResults(Generate generate, int count) {
+  for (int seed = 0; seed < count && !testing::Test::HasFailure(); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Generator generator(seed);
+    auto operations = (generator.*generate)();
+    expectNaiveResults(generator.bench, operations);
+  }
+}
+
+TEST(Random, Repeats) { expectNaiveResults(&Generator::repeats, 200); }
 TEST(Random, Matmul) { expectNaiveResults(&Generator::matmul, 600); }
 TEST(Random, Drain) { expectNaiveResults(&Generator::drain, 1000); }
 TEST(Random, Depthwise) { expectNaiveResults(&Generator::depthwise, 1000); }

@@ -1,0 +1,133 @@
+#include "Decoder.h"
+
+#include "Operands.h"
+#include "Repeats.h"
+#include "Schedule.h"
+
+#include "accel/ISA/Timing.h"
+
+namespace accel::interpreter {
+namespace {
+
+/// False only if each loop's stride clears all that the smaller strides reach.
+bool mayRepeatRows(const isa::Operand &operand, const isa::Block &block, int64_t lanes) {
+  if (operand.ringLines != 0 && block.height > operand.ringLines)
+    return true;
+  bool wraps = operand.ringLines != 0 && operand.firstLine + block.height > operand.ringLines;
+  std::array<std::pair<int64_t, int64_t>, 3> loops = {
+      {{std::abs(operand.lineStride), wraps ? operand.ringLines : block.height},
+       {std::abs(operand.pixelStride), block.width},
+       {std::abs(operand.rowStride), block.rows}}};
+  llvm::sort(loops);
+  int64_t reach = lanes * byteSize(operand.type);
+  for (auto [stride, count] : loops) {
+    if (count > 1 && stride < reach)
+      return true;
+    reach += (count - 1) * stride;
+  }
+  return false;
+}
+
+bool outputOverlaps(const isa::Operation &operation, llvm::ArrayRef<isa::Range> ranges,
+                    int64_t lanes) {
+  for (const isa::Range &written : ranges)
+    for (const isa::Range &read : ranges)
+      if (written.written && !read.written && conflict(written, read))
+        return true;
+  return std::visit(
+      [&]<typename Op>(const Op &op) {
+        if constexpr (hasOutput<Op>)
+          return mayRepeatRows(op.output, op.block, lanes);
+        return false;
+      },
+      operation);
+}
+
+void expectAccesses(int32_t core, llvm::ArrayRef<isa::Range> ranges, Memories &memories) {
+  for (const isa::Range &range : ranges)
+    if (range.written)
+      memories.at(core, range.memory).expectWrite(range.begin, range.end);
+  // A load reads both parts of a ring through one pointer.
+  isa::Range loaded = coverReads(ranges);
+  if (loaded.memory == isa::Memory::Dram)
+    memories.at(core, isa::Memory::Dram).expectRead(loaded.begin, loaded.end);
+}
+
+/// About as many bytes as the kernel has time to fetch.
+int64_t fetchCapacity(const isa::Matmul &op, int64_t lanes) {
+  return op.block.pixels() * isa::tileCount(op) * lanes * lanes * byteSize(op.weightType) / 48;
+}
+
+/// Spreads each load's bytes over the few matmuls before it, the last bytes over the last.
+void planFetches(llvm::MutableArrayRef<Task> tasks, int64_t lanes) {
+  constexpr int64_t minBytes = 2 << 10, maxWaitingBytes = 128 << 10;
+  std::deque<llvm::ArrayRef<uint8_t>> waiting;
+  int64_t waitingBytes = 0;
+  for (Task &task : llvm::reverse(tasks)) {
+    if (const auto *load = std::get_if<isa::Load>(task.operation)) {
+      isa::Range range = coverReads(isa::rangesOf(*task.operation, lanes));
+      int64_t bytes = range.end - range.begin;
+      if (bytes >= minBytes &&
+          bytes <= load->block.pixels() * load->block.rows * lanes * byteSize(load->input.type)) {
+        waiting.emplace_back(task.source + (range.begin - load->input.address), bytes);
+        for (waitingBytes += bytes; waitingBytes > maxWaitingBytes && waiting.size() > 1;
+             waiting.pop_front())
+          waitingBytes -= std::ssize(waiting.front());
+      }
+    } else if (const auto *matmul = std::get_if<isa::Matmul>(task.operation);
+               matmul && !waiting.empty()) {
+      task.upcoming = waiting.front().take_back(fetchCapacity(*matmul, lanes));
+      waiting.front() = waiting.front().drop_back(task.upcoming.size());
+      waitingBytes -= std::ssize(task.upcoming);
+      if (std::ssize(waiting.front()) < minBytes / 2) {
+        waitingBytes -= std::ssize(waiting.front());
+        waiting.pop_front();
+      }
+    }
+  }
+}
+
+} // namespace
+
+llvm::Error DecodedProgram::decode(const isa::Program &program, Memories &memories) {
+  lanes = program.target.lanes;
+  std::vector<std::array<RepeatFinder, 2>> finders(
+      program.target.numCores(),
+      {RepeatFinder(RepeatFinder::Input), RepeatFinder(RepeatFinder::Weights)});
+  for (const isa::Phase &phase : program.phases) {
+    if (llvm::Error error = schedule(phase, lanes).moveInto(phases.emplace_back()))
+      return error;
+    for (Task &task : phases.back()) {
+      auto ranges = isa::rangesOf(*task.operation, lanes);
+      task.overlaps = outputOverlaps(*task.operation, ranges, lanes);
+      expectAccesses(task.core, ranges, memories);
+      for (RepeatFinder &finder : finders[task.core])
+        finder.add(task, ranges);
+    }
+    for (auto &ofCore : finders)
+      for (RepeatFinder &finder : ofCore)
+        finder.assignPackings(packings);
+  }
+  return llvm::Error::success();
+}
+
+void DecodedProgram::locateSources(const Memories &memories) {
+  for (std::vector<Task> &tasks : phases) {
+    for (Task &task : tasks)
+      if (const auto *load = std::get_if<isa::Load>(task.operation)) {
+        // In a ring, the operand's own address need not be one that it reads.
+        int64_t firstLine = View::of(load->input, nullptr).lineOffset(0);
+        task.source =
+            memories.at(task.core, isa::Memory::Dram).locate(load->input.address + firstLine) -
+            firstLine;
+      }
+    planFetches(tasks, lanes);
+  }
+}
+
+void DecodedProgram::forgetPackings() {
+  for (Packing &packing : packings)
+    packing.isValid = false;
+}
+
+} // namespace accel::interpreter

@@ -1,0 +1,30 @@
+// Turns a program's instructions into tasks.
+#ifndef ACCEL_LIB_INTERPRETER_DECODER_H
+#define ACCEL_LIB_INTERPRETER_DECODER_H
+
+#include "Memories.h"
+#include "Task.h"
+
+#include <deque>
+
+namespace accel::interpreter {
+
+class DecodedProgram {
+public:
+  /// Also tells the memories what the instructions will touch.
+  llvm::Error decode(const isa::Program &program, Memories &memories);
+  /// Finds the inputs of loads. Must follow anything that moves a constant into its memory.
+  void locateSources(const Memories &memories);
+  void forgetPackings();
+
+  /// The tasks of each phase, in an order that one thread can execute.
+  std::vector<std::vector<Task>> phases;
+
+private:
+  int64_t lanes = 0;
+  std::deque<Packing> packings;
+};
+
+} // namespace accel::interpreter
+
+#endif // ACCEL_LIB_INTERPRETER_DECODER_H
