@@ -11,6 +11,8 @@ namespace accel {
 void registerDialects(mlir::DialectRegistry &registry);
 /// Registers the passes and the named pipelines.
 void registerPasses();
+/// The named pipelines alone.
+void registerPipelines();
 
 } // namespace accel
 

@@ -1,4 +1,4 @@
-accel_library(AccelRegistration USES_MLIR Registration.cpp LINK
+accel_library(AccelRegistration USES_MLIR Pipelines.cpp Registration.cpp LINK
   AccelDialect
   AccelHostOutline
   AccelISADialect

@@ -18,4 +18,5 @@ void accel::registerPasses() {
   registerHostPasses();
   registerLayoutPasses();
   registerPartitionPasses();
+  registerPipelines();
 }

@@ -405,3 +405,21 @@ def test_pixel_ops(f):
         expected = np.concatenate(taps(x, 9, **window), axis=3)
         results.append(f.op("unroll_patches", [x], f"{{{ints(**window)}, pad_value = 9.0}}", expected))
     f.check(*results)
+
+
+def test_an_int16_conv_sums_in_48_bits(f):
+    x, weights = np.full((1, 1, 1, 600), -32768, np.int16), random(np.int8, 3, 1, 1, 600) | -128
+    weights[0] = -128
+    multiplier, shift = np.array([16384, 20000, 32767], np.int32), np.array([31, 32, 33], np.int8)
+    sums = convolve(x, weights, np.zeros(3, np.int64))
+    assert sums.max() > 2**31
+    wide = f.op("grouped_conv", [x, f.constant(weights)], "", sums)
+    expected = scale(sums, multiplier, shift).astype(np.int16)
+    result = f.op("rescale", [wide, f.constant(multiplier), f.constant(shift)], "", expected)
+    f.lines = [line.replace("xi64>", "xi48>") for line in f.lines]  # NumPy has no i48.
+    f.check(result)
+
+
+def test_a_half_conv_sums_in_f32(f):
+    x, weights = np.ones((1, 1, 1, 4096), np.float16), np.ones((2, 1, 1, 4096), np.float16)
+    f.check(f.op("grouped_conv", [x, weights], "", np.full((1, 1, 1, 2), 4096, np.float16)))
