@@ -13,9 +13,9 @@ def test_only_ratios_get_a_geometric_mean():
     assert text.splitlines() == [
         "| Net | Time, ms | Gain |",
         "| --- | ---: | ---: |",
-        "| a | 1.20 | 2.00 |",
-        "| b | 1,500 | 8.00 |",
-        "| **Geometric mean** |  | **4.00** |",
+        "| a | 1.20 | 2.000 |",
+        "| b | 1,500 | 8.000 |",
+        "| **Geometric mean** |  | **4.000** |",
     ]
 
 

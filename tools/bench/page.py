@@ -58,7 +58,7 @@ def percent(title: str) -> Column:
 
 
 def ratio(title: str, *, averaged: bool = True) -> Column:
-    return Column(title, lambda value: f"{value:.3f}" if value < 2 else _three_digits(value), averaged)
+    return Column(title, lambda value: f"{value:.3f}" if value < 10 else _three_digits(value), averaged)
 
 
 def table(heading: str, columns: Sequence[Column], rows: Mapping[str, Sequence[float]]) -> str:

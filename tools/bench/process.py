@@ -26,6 +26,7 @@ class Usage(NamedTuple):
     seconds: float
     cpu_seconds: float  # User and system, children included.
     peak_bytes: int
+    stopped: bool
 
 
 def _children_cpu_seconds() -> float:
@@ -36,13 +37,13 @@ def _children_cpu_seconds() -> float:
 def run(
     *command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None, cpu_limit: int = 0
 ) -> Usage:
-    """With `cpu_limit`, raises TimeoutError if the command needs more seconds of CPU time than that."""
+    """With `cpu_limit`, the command is stopped after about that many seconds of CPU time."""
     limit = ["prlimit", f"--cpu={cpu_limit}"] if cpu_limit else []
     # A process that Python starts inherits Python's peak memory, so GNU time starts it.
     with tempfile.NamedTemporaryFile("r") as peak:
         start, cpu_start = time.perf_counter(), _children_cpu_seconds()
         result = subprocess.run(
-            ["time", "--format=%M", f"--output={peak.name}", *limit, *command],
+            ["time", "--quiet", "--format=%M", f"--output={peak.name}", *limit, *command],
             cwd=cwd,
             env={**os.environ, **(env or {})},
             stdout=subprocess.PIPE,
@@ -50,16 +51,15 @@ def run(
             text=True,
         )
         seconds, cpu_seconds = time.perf_counter() - start, _children_cpu_seconds() - cpu_start
-        if cpu_limit and result.returncode == 128 + signal.SIGKILL and round(cpu_seconds) >= cpu_limit:
-            raise TimeoutError
-        if result.returncode:
+        stopped = cpu_limit > 0 and result.returncode == 128 + signal.SIGKILL
+        if result.returncode and not stopped:
             raise BenchError(f"{' '.join(map(str, command))} failed:\n{result.stdout[-2000:]}")
-        return Usage(seconds, cpu_seconds, 1024 * int(peak.read()))
+        return Usage(seconds, cpu_seconds, 1024 * int(peak.read()), stopped)
 
 
 def best_of(count: int, *command: str | Path) -> Usage:
-    """The least of each figure over `count` runs."""
-    return Usage(*map(min, zip(*(run(*command) for _ in range(count)), strict=True)))
+    """The quickest of `count` runs."""
+    return min(run(*command) for _ in range(count))
 
 
 def fastest_call(function: Callable[[], object]) -> float:

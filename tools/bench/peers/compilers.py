@@ -47,19 +47,18 @@ def stock_cpu_seconds(space: Workspace, network: str) -> float:
         ["clang", "-O2", "-c", "model.ll"],
     ]
 
-    def measure() -> float:
+    def measure() -> tuple[float, bool]:
         total = 0.0
         with tempfile.TemporaryDirectory() as folder:
             for step in steps:
-                try:
-                    left = max(1, math.ceil(STOCK_CPU_LIMIT - total))
-                    total += run(*step, cwd=Path(folder), cpu_limit=left).cpu_seconds
-                except TimeoutError:
-                    return STOCK_CPU_LIMIT
-        return total
+                usage = run(*step, cwd=Path(folder), cpu_limit=max(1, math.ceil(STOCK_CPU_LIMIT - total)))
+                total += usage.cpu_seconds
+                if usage.stopped:
+                    break
+        return total, usage.stopped
 
-    seconds = space.figure("stock", network, measure)
-    return seconds if seconds < STOCK_CPU_LIMIT else AtLeast(STOCK_CPU_LIMIT)
+    seconds, stopped = space.figure("stock", network, measure)
+    return AtLeast(seconds) if stopped else seconds
 
 
 def iree_cpu_seconds(space: Workspace, network: str) -> float:

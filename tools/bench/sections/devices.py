@@ -19,13 +19,13 @@ PLOTTED = ["resnet18", "resnet50", "mobilenet_v2"]
 class Sweep(NamedTuple):
     title: str
     key: str
-    values: list[int]
+    values: list[float]
     unit: str = ""
 
 
 SWEEPS = [
-    Sweep("Link, bytes a cycle", "device_link_bytes_per_cycle", [1, 2, 4, 8, 16]),
-    Sweep("DRAM of a device, MiB", "dram", [4, 6, 10, 16, 32], "MiB"),
+    Sweep("Link, bytes a cycle", "device_link_bytes_per_cycle", [0.25, 1, 4, 16, 64]),
+    Sweep("DRAM of a device, MiB", "dram", [5, 6, 8, 10, 16], "MiB"),
     Sweep("Devices", "devices", [2, 3, 4, 6, 8]),
 ]
 
@@ -53,7 +53,7 @@ def _speed_ups(space: Workspace) -> Blocks:
     yield "modes-io", table("Network", modes, {name: row[len(columns) :] for name, row in rows.items()})
 
 
-def _switch_point(model: Model, sweep: Sweep, value: int) -> float:
+def _switch_point(model: Model, sweep: Sweep, value: float) -> float:
     """The percentage of convs ahead of the first that is split by channels; NaN if the model does not fit."""
     try:
         stats = _on_four_devices(model, "switch", {sweep.key: f"{value}{sweep.unit}"})
