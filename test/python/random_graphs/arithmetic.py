@@ -52,9 +52,16 @@ def positive(b: Builder, x: Tensor) -> Tensor:
 
 
 def new_input(b: Builder) -> Tensor:
-    """Some inputs arrive as NCHW."""
+    """Some inputs are unsigned, and some arrive as NCHW."""
     x = b.new_input(b.dice.of(MOVABLE) if b.dice.chance(0.2) else b.element)
+    if x.element == "i8" and b.dice.chance(0.3):
+        x = b.rescale(b.argument(x.data, "ui8"), "i8", 1 << 30, 30, (128, 0), unsigned=(True, False))
     return b.transpose(x, 0, 2, 3, 1) if b.dice.chance(0.3) else x
+
+
+def constant(b: Builder) -> Tensor:
+    """Later steps on it are for the compiler to fold."""
+    return b.weights(b.element, *b.operand().shape)
 
 
 def float_unary(b: Builder) -> Tensor:
@@ -108,6 +115,17 @@ def clamp(b: Builder) -> Tensor:
     return b.clamp(x, *b.dice.of([(0, most), (-7, most), (-most // 2, most // 3), (5, most // 2)]))
 
 
+def widened(b: Builder, x: Tensor) -> Tensor:
+    """By one rescale, by a cast, or as LiteRT's converter does it: a left shift and then a scale."""
+    match b.dice.of(["rescale", "rescale", "cast", "shift"]):
+        case "cast":
+            return b.cast(x, "i32")
+        case "shift":
+            shift = 10 if x.element == "i8" else 17
+            x = b.rescale(x, "i32", 1 << 30, shift, (b.zero_point(x.element), 0))
+    return b.requantise(x, "i32")
+
+
 def binary(b: Builder) -> Tensor:
     """Narrow integers are widened for it and narrowed again, as in a quantised model."""
     x = b.operand(NUMBERS)
@@ -117,8 +135,7 @@ def binary(b: Builder) -> Tensor:
         result = b.times(*operands)
     else:
         if x.element not in ARITHMETIC:
-            widen = b.cast if b.dice.chance(0.2) else b.requantise
-            operands = [widen(operand, "i32") for operand in operands]
+            operands = [widened(b, operand) for operand in operands]
         result = b.pointwise(
             name, getattr(np, name.replace("sub", "subtract")), *operands, exact=name[0] == "m"
         )
@@ -225,7 +242,8 @@ def argmax(b: Builder) -> Tensor:
 
 
 STEPS = {
-    new_input: 1.5,
+    new_input: 2,
+    constant: 0.7,
     activation: 5,
     clamp: 6,
     binary: 10,

@@ -142,6 +142,8 @@ class Builder(Graph):
         largest = peak(wide(x) - zero_points[0]) + 1
         reach = {"i8": 150, "i16": 36000, "i32": 1 << 20}[element]
         fraction, exponent = np.frexp(reach / largest * self.rng.uniform(0.6, 1.4, count))
+        if self.dice.chance(0.15):
+            fraction = np.full(count, 0.5)
         bits = 15 if x.element == "i48" else 31
         shift = bits - exponent.astype(np.int64)
         require(shift.min() >= 2 and shift.max() <= 62 and largest < 2.0 ** (shift.min() - 1))
@@ -201,7 +203,9 @@ class Builder(Graph):
         return self.reshape(x, -1, *shape[len(shape) - rank + 1 :])
 
     def leaf(self, element: str, values: Array, computed: float = 0.15) -> Tensor:
-        """A constant, or with the probability `computed` an input."""
+        """A constant, or with the probability `computed` an input. A few hold one value throughout."""
+        if self.dice.chance(0.05):
+            values = np.full_like(values, values.flat[0])
         return self.argument(values, element) if self.dice.chance(computed) else self.const(values, element)
 
     def earlier(self, fits: Callable[[Tensor], bool]) -> Tensor | None:

@@ -17,7 +17,23 @@ from .builder import FLOATS, MOST_ELEMENTS, NOISE_MARGIN, Builder, Unfit, peak, 
 from .case import Case
 from .recipe import FACES, Dice, Recipe, Step
 
-WEIGHTS: dict[Callable[[Builder], Tensor], float] = {**layers.STEPS, **arithmetic.STEPS, **moves.STEPS}
+LAYOUT_FREE = [*arithmetic.STEPS, *moves.STEPS, layers.reduce]
+
+
+def in_nchw(b: Builder) -> Tensor:
+    """One or two steps between the transposes that PyTorch's exporters write."""
+    b.results.append(b.transpose(b.operand(rank=4), 0, 3, 1, 2))
+    for _ in range(b.dice.between(1, 2)):
+        b.results.append(b.dice.of(LAYOUT_FREE)(b))
+    return b.transpose(b.operand(rank=4), 0, 2, 3, 1)
+
+
+WEIGHTS: dict[Callable[[Builder], Tensor], float] = {
+    **layers.STEPS,
+    **arithmetic.STEPS,
+    **moves.STEPS,
+    in_nchw: 6,
+}
 KINDS = {function.__name__: function for function in WEIGHTS}
 LOWERINGS = [
     stock.TO_LINALG,

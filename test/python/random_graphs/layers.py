@@ -43,6 +43,8 @@ def window(b: Builder, x: Tensor, is_pool: bool = False) -> tuple[Tensor, list[i
         strides.append(stride)
         dilations.append(dilation)
         pads += [before, max(after - spare, 0)]
+    if b.dice.chance(0.15):
+        x, pads = b.pad(x, [(0, 0), pads[:2], pads[2:], (0, 0)], b.zero_point(x.element)), [0] * 4
     return x, kernel, {"stride": strides, "pad": pads} | ({} if is_pool else {"dilation": dilations})
 
 

@@ -111,7 +111,8 @@ def gather(b: Builder) -> Tensor:
 def scatter(b: Builder) -> Tensor:
     x = b.operand(NUMBERS, 3)
     count = b.dice.between(1, x.shape[1])
-    indices = b.leaf("i32", np.array([b.rng.permutation(x.shape[1])[:count] for _ in x.data]))
+    places = [b.rng.permutation(x.shape[1])[:count] for _ in x.data]
+    indices = (b.argument if b.dice.chance(0.15) else b.const)(places, "i32")
     updates, values = b.input(x.element, x.shape[0], count, x.shape[2]), x.data.copy()
     np.put_along_axis(values, indices.data[..., None], updates.data, 1)
     return b.op("scatter", [x, indices, updates], values)
