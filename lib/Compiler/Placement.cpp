@@ -61,7 +61,7 @@ LogicalResult placeFunction(func::FuncOp function, const Target &target,
     return failure();
   const PartitionPlan *best = &plans->front();
   std::pair<double, int64_t> bestScore = {std::numeric_limits<double>::infinity(), 0};
-  lowering.isTrial = true;
+  lowering.trial = lowering.trial.value_or(schedule::Trial{});
   for (const PartitionPlan &plan :
        ArrayRef(*plans).take_front(plans->size() > 1 ? plans->size() : 0)) {
     ScopedDiagnosticHandler quiet(function.getContext(), [](Diagnostic &) {});
@@ -74,6 +74,8 @@ LogicalResult placeFunction(func::FuncOp function, const Target &target,
     if (succeeded(scheduled) && scoreOf(*scheduled, options.objective) < bestScore) {
       bestScore = scoreOf(*scheduled, options.objective);
       best = &plan;
+      if (options.objective == Objective::Latency)
+        lowering.trial->cyclesToBeat = std::min(lowering.trial->cyclesToBeat, bestScore.second);
     }
   }
   applyPartition(function, target, *best);

@@ -88,27 +88,25 @@ class UseMap {
 public:
   explicit UseMap(int64_t capacity) : spans{{0, 0}, {capacity, 0}} {}
 
-  void use(int64_t begin, int64_t end, int32_t until) {
-    if (begin == end)
-      return;
-    auto before = [](Span span, int64_t address) { return span.begin < address; };
-    auto first = llvm::lower_bound(spans, begin, before),
-         last = llvm::lower_bound(spans, end, before);
-    if (last->begin != end) {
-      Span tail = {end, std::prev(last)->until};
-      spans.insert(spans.erase(first, last), {{begin, until}, tail});
-    } else {
-      spans.insert(spans.erase(first, last), {begin, until});
-    }
-  }
   void use(const Buffer &buffer) {
-    use(buffer.address, buffer.address + buffer.size, buffer.life.end);
+    size_t first = splitAt(buffer.address), last = splitAt(buffer.address + buffer.size);
+    for (size_t i = first; i < last; ++i)
+      spans[i].until = std::max(spans[i].until, buffer.life.end);
+    auto end = spans.begin() + last;
+    spans.erase(
+        std::unique(spans.begin() + first, end, [](Span a, Span b) { return a.until == b.until; }),
+        end);
   }
 
-  /// The address of `size` bytes that have been free since the earliest task, if that is no later
+  struct Place {
+    int64_t address;
+    int32_t freeSince;
+  };
+
+  /// The `size` bytes that have been free since the earliest task, if that is no later
   /// than `now`. With `lowest` the first that is free at all.
-  std::optional<int64_t> find(int64_t size, int32_t now, bool lowest) const {
-    std::optional<int64_t> best;
+  std::optional<Place> find(int64_t size, int32_t now, bool lowest) const {
+    std::optional<Place> best;
     int32_t limit = now;
     for (size_t first = 0; spans[first].begin + size <= spans.back().begin;) {
       int32_t until = 0;
@@ -117,7 +115,7 @@ public:
         if (spans[i].until >= until)
           until = spans[latest = i].until;
       if (until <= limit) {
-        best = spans[first].begin;
+        best = {spans[first].begin, until};
         limit = until - 1;
         if (lowest)
           break;
@@ -133,23 +131,40 @@ private:
     int64_t begin;
     int32_t until;
   };
+
+  size_t splitAt(int64_t address) {
+    auto next = llvm::partition_point(spans, [&](Span span) { return span.begin < address; });
+    if (next->begin != address)
+      next = spans.insert(next, {address, std::prev(next)->until});
+    return next - spans.begin();
+  }
+
   std::vector<Span> spans;
 };
 
-/// Places transient buffers as they come, round the packed ones. Both lists are by birth.
+/// Places transient buffers as they come, round the packed ones, and if it can also clear of those
+/// that start within `slack` cycles. Both lists are by birth.
 bool placeTransients(llvm::ArrayRef<Buffer *> transients, llvm::ArrayRef<Buffer *> packed,
-                     int64_t capacity, bool lowest) {
-  UseMap map(capacity);
+                     llvm::ArrayRef<int64_t> work, int64_t capacity, int64_t slack,
+                     bool lowest = false) {
+  UseMap exact(capacity), ahead(capacity);
+  llvm::ArrayRef<Buffer *> upcoming = packed;
   for (Buffer *buffer : transients) {
-    for (; !packed.empty() && packed.front()->life.begin < buffer->life.end;
-         packed = packed.drop_front())
-      map.use(*packed.front());
-    std::optional<int64_t> address =
-        map.find(std::max<int64_t>(buffer->size, 1), buffer->life.begin, lowest);
-    if (!address)
+    Interval life = buffer->life;
+    while (!packed.empty() && packed.front()->life.begin < life.end)
+      exact.use(*packed.consume_front());
+    while (!upcoming.empty() && work[upcoming.front()->life.begin] <= work[life.end] + slack)
+      ahead.use(*upcoming.consume_front());
+    int64_t size = std::max<int64_t>(buffer->size, 1);
+    std::optional<UseMap::Place> place = ahead.find(size, life.begin, lowest);
+    // Room that has only just come free leaves no time to prefetch, which is worse.
+    if (!place || (place->freeSince > 0 && work[life.begin] - work[place->freeSince] < slack))
+      place = exact.find(size, life.begin, lowest);
+    if (!place)
       return false;
-    buffer->address = *address;
-    map.use(*buffer);
+    buffer->address = place->address;
+    exact.use(*buffer);
+    ahead.use(*buffer);
   }
   return true;
 }
@@ -167,11 +182,12 @@ bool allocateScratchpad(const Target &target, Stream &stream, int32_t core) {
   // No more slack is of use than the time that it takes to refill the scratchpad.
   for (auto slack = static_cast<int64_t>(isa::dramCycles(target, capacity)); slack >= 256;
        slack /= 3)
-    if (packer.pack(capacity, slack, true) && placeTransients(transients, packed, capacity, false))
+    if (packer.pack(capacity, slack, true) &&
+        placeTransients(transients, packed, work, capacity, slack / 4))
       return true;
   return (packer.pack(capacity, 0, true) || packer.pack(capacity, 0, false)) &&
-         (placeTransients(transients, packed, capacity, false) ||
-          placeTransients(transients, packed, capacity, true));
+         (placeTransients(transients, packed, work, capacity, 0) ||
+          placeTransients(transients, packed, work, capacity, 0, /*lowest=*/true));
 }
 
 /// The host writes and reads its tensors between phases, so they live that long.

@@ -8,10 +8,12 @@ accel_library(AccelSchedule
   EmitVector.cpp
   Geometry.cpp
   Graph.cpp
+  LowPeak.cpp
   Order.cpp
   Planner.cpp
   Profile.cpp
   Schedule.cpp
+  Search.cpp
   StageModel.cpp
   Stream.cpp
   StreamBuilder.cpp

@@ -63,7 +63,21 @@ static std::unique_ptr<LayerEmitter> makeEmitter(StreamBuilder &builder,
   return makeVectorEmitter(builder, member);
 }
 
-Stream emitPlan(const Graph &graph, const Plan &plan) {
+/// The chunks of all tiles, each of which is at least one instruction.
+static int64_t countChunks(const Graph &graph, const Plan &plan) {
+  int64_t chunks = 0;
+  for (const Stage &stage : plan.stages) {
+    for (const Stage::Member &member : stage.members) {
+      const Tensor &domain = domainOf(graph, graph.layers[member.layer]);
+      chunks += member.tiling.tilesIn(domain) * ceilDiv(domain.rows, member.tiling.rows);
+    }
+  }
+  return chunks;
+}
+
+std::optional<Stream> emitPlan(const Graph &graph, const Plan &plan) {
+  if (countChunks(graph, plan) > mostInstructions)
+    return std::nullopt;
   StreamBuilder builder(graph, plan);
   for (auto [index, stage] : llvm::enumerate(plan.stages)) {
     auto emitters = llvm::map_to_vector(
@@ -74,8 +88,11 @@ Stream emitPlan(const Graph &graph, const Plan &plan) {
         Interval stripe = {step == 0 ? 0 : member.progress[step - 1], member.progress[step]};
         int32_t width = domainOf(graph, graph.layers[member.layer]).width;
         for (Interval lines : splitEvenly(stripe, member.tiling.lines))
-          for (Interval columns : splitEvenly({0, width}, member.tiling.columns))
+          for (Interval columns : splitEvenly({0, width}, member.tiling.columns)) {
             emitter->emitTile(lines, columns);
+            if (builder.size() > mostInstructions)
+              return std::nullopt;
+          }
       }
     }
   }

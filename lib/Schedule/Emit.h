@@ -9,7 +9,11 @@
 
 namespace accel::schedule {
 
-Stream emitPlan(const Graph &graph, const Plan &plan);
+/// The most instructions in a program; the loader takes that many.
+inline constexpr int64_t mostInstructions = 2'000'000;
+
+/// Nothing if the plan takes more than `mostInstructions`.
+std::optional<Stream> emitPlan(const Graph &graph, const Plan &plan);
 
 /// Emits the tiles of one layer, in order.
 class LayerEmitter {

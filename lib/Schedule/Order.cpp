@@ -213,7 +213,7 @@ std::vector<int64_t> pathsToEnd(const std::vector<Node> &nodes) {
 
 } // namespace
 
-Order orderStream(const Target &target, const Stream &stream) {
+Order orderStream(const Target &target, const Stream &stream, int64_t cyclesToBeat) {
   Order order;
   order.accumulators.resize(stream.buffers.size());
   for (Interval tasks; tasks.end < std::ssize(stream.tasks);) {
@@ -225,12 +225,13 @@ Order orderStream(const Target &target, const Stream &stream) {
     // Neither the stream's own order nor the critical path is always the better guide.
     Order byStream = order;
     ListScheduler(target, stream, nodes, std::vector<int64_t>(nodes.size())).run(byStream);
-    if (!byStream.isNearBound())
+    bool isSettled = byStream.isNearBound() || byStream.isFarAbove(cyclesToBeat);
+    if (!isSettled)
       ListScheduler(target, stream, nodes, pathsToEnd(nodes)).run(order);
     if (getenv("ACCEL_DEBUG"))
       llvm::errs() << "  stream " << byStream.cycles << " path " << order.cycles << " nodes "
                    << nodes.size() << "\n";
-    if (byStream.isNearBound() || byStream.cycles <= order.cycles)
+    if (isSettled || byStream.cycles <= order.cycles)
       order = std::move(byStream);
   }
   return order;

@@ -17,12 +17,14 @@ struct Order {
 
   /// Whether a further search could gain half a percent at most.
   bool isNearBound() const { return cycles - bound <= cycles / 200; }
+  /// Whether a further search would hardly get below `goal`.
+  bool isFarAbove(int64_t goal) const { return cycles - cycles / 10 > goal || bound > goal; }
 };
 
 /// List scheduling: whenever a unit is free, it takes the most urgent task that is ready. It also
 /// allocates the accumulators, which are too small for any fixed allocation not to dictate the
 /// order. The tasks' addresses in the scratchpad and in DRAM must be final.
-Order orderStream(const Target &target, const Stream &stream);
+Order orderStream(const Target &target, const Stream &stream, int64_t cyclesToBeat);
 
 } // namespace accel::schedule
 

@@ -174,6 +174,55 @@ bool CorePlanner::plan(Plan &plan) {
   return true;
 }
 
+/// A conv whose input trickles in, from the vector unit or a link, starts on the rows that it has.
+/// Only the output rows that fit the accumulators together can do so.
+void startEagerly(const Profile &profile, const Plan &plan, Stage::Member &member) {
+  const Graph &graph = profile.graph;
+  const Layer &layer = graph.layers[member.layer];
+  const LayerProfile &work = profile.layers[member.layer];
+  if (!std::holds_alternative<Conv>(layer.work) || !plan.tensors[layer.output].planar)
+    return;
+  bool trickles = llvm::any_of(work.reads, [&](Read read) {
+    const Placement &input = plan.tensors[read.tensor];
+    int32_t producer = graph.tensors[read.tensor].producer;
+    return input.planar && input.lines > 0 &&
+           (profile.layers[producer].crossesCores ||
+            profile.layers[producer].vector > work.matrix / 8);
+  });
+  if (trickles)
+    member.tiling.eagerRows =
+        static_cast<int32_t>(2 * accumulatorSlot(graph, layer) / member.tiling.pixels());
+}
+
+/// An element-wise layer overwrites an operand of its own size that nothing else still reads.
+void workInPlace(const Profile &profile, Plan &plan, const Stage &stage,
+                 const Stage::Member &member) {
+  const Graph &graph = profile.graph;
+  const Layer &layer = graph.layers[member.layer];
+  const auto *lanewise = std::get_if<Lanewise>(&layer.work);
+  if (!lanewise || !std::holds_alternative<isa::Elementwise>(lanewise->operation))
+    return;
+  const Tensor &output = graph.outputOf(layer);
+  Placement &placement = plan.tensors[layer.output];
+  for (Read read : profile.layers[member.layer].reads) {
+    const Tensor &input = graph.tensors[read.tensor];
+    const Placement &source = plan.tensors[read.tensor];
+    // In a striped stage, an earlier reader may come back to lines that this layer has passed.
+    int64_t readers = 0;
+    for (const Stage::Member &other : stage.members)
+      if (&other == &member || member.progress.size() > 1)
+        readers += llvm::count_if(profile.layers[other.layer].reads,
+                                  [&](Read r) { return r.tensor == read.tensor; });
+    if (profile.lastReader[read.tensor] == member.layer && readers == 1 &&
+        read.rows == output.rows && layer.inputs[read.input].rotation.channels == 0 &&
+        input.rows == output.rows && graph.bytes(input) == graph.bytes(output) &&
+        input.pixels() == output.pixels() && source.lines == input.lines() &&
+        placement.lines == output.lines() && source.planar == placement.planar &&
+        (source.resident || source.stage == placement.stage))
+      placement.replaces = read.tensor;
+  }
+}
+
 } // namespace
 
 std::optional<Plan> planGraph(const Profile &profile, const Budget &budget) {
@@ -192,8 +241,11 @@ std::optional<Plan> planGraph(const Profile &profile, const Budget &budget) {
     return a.members.back().layer < b.members.back().layer;
   });
   for (auto [index, stage] : llvm::enumerate(plan.stages))
-    for (const Stage::Member &member : stage.members)
+    for (Stage::Member &member : stage.members) {
       plan.tensors[graph.layers[member.layer].output].stage = static_cast<int32_t>(index);
+      startEagerly(profile, plan, member);
+      workInPlace(profile, plan, stage, member);
+    }
   return plan;
 }
 

@@ -71,4 +71,14 @@ Profile::Profile(const Graph &graph)
   }
 }
 
+double Profile::busiestMatrixUnit() const {
+  const Target &target = graph.target();
+  std::vector<double> cycles(cores.size());
+  for (auto [layer, profile] : llvm::zip_equal(graph.layers, layers)) {
+    int32_t core = graph.outputOf(layer).core;
+    cycles[core] += profile.matrix * target.devices.front().clockHz / target.deviceOf(core).clockHz;
+  }
+  return *llvm::max_element(cycles);
+}
+
 } // namespace accel::schedule

@@ -9,7 +9,7 @@
 namespace accel::schedule {
 
 // Among stages that take about as long, these favour short programs and little DRAM traffic.
-constexpr double cyclesPerInstruction = 4;
+constexpr double cyclesPerInstruction = 24;
 constexpr double dramShare = 0.02;
 
 Tiling tilingIn(const Profile &profile, int32_t layer, const StageShape &shape, int32_t lines) {
@@ -40,8 +40,7 @@ void StageModel::readFromDram(int32_t index, Read read, const Tiling &tiling, in
   bool slides = !poolsWholeImages(graph, layer) && !std::holds_alternative<Move>(layer.work);
   int64_t block = inputBlockBytes(graph, layer.inputs[read.input],
                                   slides ? layer.window : isa::Window{}, tiling);
-  int64_t tiles =
-      int64_t{ceilDiv(domain.lines(), tiling.lines)} * ceilDiv(domain.width, tiling.columns);
+  int64_t tiles = tiling.tilesIn(domain);
   int64_t passes = isConv && shape.streamInput ? ceilDiv(domain.rows, tiling.rows) : 1;
   mapTraffic += block * read.rows * tiles * passes;
   if (!isConv)
@@ -92,8 +91,7 @@ void StageModel::addParameters(int32_t index, const Tiling &tiling) {
   const Layer &layer = graph.layers[index];
   const Tensor &domain = domainOf(graph, layer);
   int64_t bytes = profile.layers[index].parameterBytes;
-  int64_t tiles =
-      int64_t{ceilDiv(domain.lines(), tiling.lines)} * ceilDiv(domain.width, tiling.columns);
+  int64_t tiles = tiling.tilesIn(domain);
   int64_t piece = parameterBytes(layer, tiling.rows);
   if (const auto *conv = std::get_if<Conv>(&layer.work))
     piece += std::max(std::min(bytes, shape.pieceBytes), tileBytes(graph, *conv));

@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <deque>
+
 namespace accel::schedule {
 
 struct Buffer {
@@ -14,6 +16,8 @@ struct Buffer {
   int64_t size = 0;
   /// A piece that passes through, rather than a tensor or held parameters.
   bool transient = false;
+  /// In DRAM from the start. It gets its address last, as nothing conflicts with it.
+  bool constant = false;
   /// The tasks from its first use to its last.
   Interval life;
   /// Scratchpad bytes to leave for transient buffers during its life.
@@ -43,15 +47,14 @@ struct ParameterBlock {
 };
 
 struct Stream {
-  std::vector<Task> tasks;
+  std::deque<Task> tasks;
   std::vector<Buffer> buffers;
   std::vector<ParameterBlock> parameters;
   /// The DRAM buffer of each tensor, or -1.
   std::vector<int32_t> dramBuffers;
 
-  int64_t resolve(int64_t address) const {
-    return buffers[bufferAt(address)].address + address - addressOf(bufferAt(address));
-  }
+  /// Makes the addresses in the buffers that `select` picks final. Those of others stay far above.
+  void resolveAddresses(llvm::function_ref<bool(const Buffer &)> select);
 };
 
 /// Visits the address of each operand, and of each scratchpad parameter.

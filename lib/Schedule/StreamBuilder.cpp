@@ -108,6 +108,7 @@ Operand StreamBuilder::locateInDram(int32_t index) {
   int32_t &buffer = stream.dramBuffers[index];
   if (buffer < 0)
     buffer = bufferAt(newBuffer(Memory::Dram, graph.bytes(tensor), false, tensor.core));
+  stream.buffers[buffer].constant = !tensor.constant.data.empty();
   int64_t row = graph.rowBytes(tensor);
   if (tensor.external)
     return {Memory::Dram,      tensor.type, addressOf(buffer), graph.lineBytes(tensor),
@@ -156,6 +157,7 @@ void StreamBuilder::commit(const Box &box, const Operand &written) {
 int64_t StreamBuilder::newParameters(ParameterBlock block, int64_t size) {
   int64_t address = newBuffer(Memory::Dram, size, true, core);
   block.buffer = bufferAt(address);
+  stream.buffers.back().constant = true;
   stream.parameters.push_back(block);
   return address;
 }

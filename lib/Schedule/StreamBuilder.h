@@ -49,6 +49,7 @@ public:
   int64_t newParameters(ParameterBlock block, int64_t size);
   void loadParameters(int64_t from, int64_t to, int64_t size);
 
+  int64_t size() const { return std::ssize(stream.tasks); }
   Stream take() { return std::move(stream); }
 
   const Graph &graph;

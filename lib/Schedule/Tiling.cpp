@@ -108,6 +108,30 @@ static llvm::SmallVector<Interval> addressableRuns(const Input &input,
   return runs;
 }
 
+/// The input rows of the products for some output rows. Eager ones follow the order in which each
+/// tensor's rows are made, and take those of this core before those that cross a link.
+static llvm::SmallVector<Interval> inputPartsOf(const Graph &graph, const Input &input,
+                                                llvm::ArrayRef<int32_t> rows, int32_t most,
+                                                bool eager) {
+  auto tensorOf = [&](Interval part) -> const Tensor & {
+    return graph.tensors[input.from(part.begin).tensor];
+  };
+  llvm::SmallVector<Interval> parts;
+  for (Interval run : addressableRuns(input, rows))
+    parts.append(
+        splitEvenly(run, eager ? std::min(most, ceilDiv(tensorOf(run).rows, fewRows)) : most));
+  auto arrival = [&](Interval part) {
+    const Tensor &tensor = tensorOf(part);
+    bool isMoved =
+        tensor.producer >= 0 && std::holds_alternative<Move>(graph.layers[tensor.producer].work);
+    return std::tuple(isMoved, 1.0 * (input.from(part.begin).firstRow + part.size()) / tensor.rows,
+                      part.begin);
+  };
+  if (eager)
+    llvm::sort(parts, [&](Interval a, Interval b) { return arrival(a) < arrival(b); });
+  return parts;
+}
+
 /// The most output rows, input rows and taps that one product may have.
 struct ProductSize {
   int32_t outputRows, inputRows, tapsY, tapsX;
@@ -172,17 +196,17 @@ std::vector<Product> productsOf(const Graph &graph, const Layer &layer, const Ti
       ++alike.end;
     ProductSize size = largestProduct(graph, layer, tiling, alike.size());
     bool accumulate = false;
-    for (Interval run : addressableRuns(input, conv.tiles[alike.begin]))
-      for (Interval inputRows : splitEvenly(run, size.inputRows))
-        for (Interval tapsY : splitEvenly({0, layer.window.y.kernel}, size.tapsY))
-          for (Interval tapsX : splitEvenly({0, layer.window.x.kernel}, size.tapsX)) {
-            for (Interval outputRows : splitEvenly(alike, size.outputRows)) {
-              Product next = {outputRows, 1, inputRows, tapsY, tapsX, accumulate};
-              if (products.empty() || !appendGroup(products.back(), next, input, mostTiles))
-                products.push_back(next);
-            }
-            accumulate = true;
+    for (Interval inputRows : inputPartsOf(graph, input, conv.tiles[alike.begin], size.inputRows,
+                                           rows.begin < tiling.eagerRows))
+      for (Interval tapsY : splitEvenly({0, layer.window.y.kernel}, size.tapsY))
+        for (Interval tapsX : splitEvenly({0, layer.window.x.kernel}, size.tapsX)) {
+          for (Interval outputRows : splitEvenly(alike, size.outputRows)) {
+            Product next = {outputRows, 1, inputRows, tapsY, tapsX, accumulate};
+            if (products.empty() || !appendGroup(products.back(), next, input, mostTiles))
+              products.push_back(next);
           }
+          accumulate = true;
+        }
   }
   return products;
 }

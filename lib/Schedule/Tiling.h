@@ -25,8 +25,13 @@ struct Tiling {
   TilingLimits limits;
   /// Keeps weights and parameters in the scratchpad from the first tile to the last.
   bool holdParameters = false;
+  /// So many of a conv's first output rows take their input in parts, as the parts become ready.
+  int32_t eagerRows = 0;
 
   int64_t pixels() const { return int64_t{lines} * columns; }
+  int64_t tilesIn(const Tensor &domain) const {
+    return int64_t{ceilDiv(domain.lines(), lines)} * ceilDiv(domain.width, columns);
+  }
 };
 
 Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &limits);

@@ -21,8 +21,8 @@ struct LoweringOptions {
   std::vector<isa::Layer> layers;
   /// Makes it an error if the host must move data between pixels and lanes in mid-graph.
   bool noHost = false;
-  /// The program is only to be timed: it gets no weights, and no remarks are made.
-  bool isTrial = false;
+  /// A trial also makes no remarks.
+  std::optional<schedule::Trial> trial;
 };
 
 /// Lowers a function whose host segments are outlined and whose layouts are chosen.

@@ -27,9 +27,17 @@ struct Scheduled {
   isa::Timeline timeline;
 };
 
-/// The fastest program among a few strategies. With `withConstants` off it has the right timing,
-/// and no weights.
-llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, bool withConstants = true);
+/// A program that is only to be timed. It gets no weights.
+struct Trial {
+  /// The search stops early, or fails, on a graph that clearly takes more cycles than these.
+  int64_t cyclesToBeat = INT64_MAX;
+};
+
+/// Reorders the layers of a graph on one core, if another order needs less memory at its peak.
+void orderForLowPeak(Graph &graph);
+
+/// The fastest program among a few strategies.
+llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, const std::optional<Trial> &trial = {});
 
 } // namespace accel::schedule
 

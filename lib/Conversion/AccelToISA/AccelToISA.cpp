@@ -124,15 +124,16 @@ FailureOr<schedule::Scheduled> lowerToProgram(func::FuncOp function, const Targe
     if (!elementTypeOf(cast<ShapedType>(type).getElementType()))
       return emitError(function.getLoc()) << "a program cannot take or return " << type;
   GraphBuilder builder(body, target, std::move(options.layers));
-  if (!options.isTrial)
+  if (!options.trial)
     reportRoundTrips(builder, body, options.noHost);
   buildGraph(builder, body);
   if (builder.failed)
     return failure();
-  if (!options.isTrial)
+  if (!options.trial)
     describeTiles(builder.graph);
+  schedule::orderForLowPeak(builder.graph);
   llvm::Expected<schedule::Scheduled> scheduled =
-      schedule::scheduleGraph(builder.graph, !options.isTrial);
+      schedule::scheduleGraph(builder.graph, options.trial);
   if (scheduled)
     return std::move(*scheduled);
   llvm::handleAllErrors(

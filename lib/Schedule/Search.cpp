@@ -1,0 +1,134 @@
+#include "Search.h"
+
+#include "Allocate.h"
+#include "Emit.h"
+#include "Planner.h"
+#include "accel/Schedule/Schedule.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace accel::schedule {
+namespace {
+
+llvm::Error checkAccumulators(const Graph &graph) {
+  for (const Layer &layer : graph.layers) {
+    const auto *conv = std::get_if<Conv>(&layer.work);
+    int64_t needed = conv ? graph.target().lanes * byteSize(conv->matmul.output.type) : 0;
+    if (needed > graph.target().deviceOf(graph.outputOf(layer).core).accumulatorBytes)
+      return llvm::make_error<DoesNotFit>(
+          layer.source, llvm::formatv("does not fit the accumulators: {0} bytes would do", needed));
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error scratchpadTooSmall(const Profile &profile) {
+  const Graph &graph = profile.graph;
+  int32_t worst = 0;
+  int64_t needed = 0;
+  for (int32_t layer = 0; layer < std::ssize(graph.layers); ++layer)
+    if (int64_t bytes = leastScratchpad(profile, layer); bytes > needed)
+      std::tie(worst, needed) = std::pair(layer, bytes);
+  const Layer &layer = graph.layers[worst];
+  int64_t size = graph.target().deviceOf(graph.outputOf(layer).core).scratchpadBytes;
+  // Twice the least leaves room for any fragmentation.
+  return llvm::make_error<DoesNotFit>(
+      layer.source, llvm::formatv("does not fit a scratchpad of {0} bytes: {1} KiB would do", size,
+                                  llvm::divideCeil(2 * needed, 1024)));
+}
+
+class Search {
+public:
+  Search(const Graph &graph, int64_t cyclesToBeat)
+      : graph(graph), profile(graph), cyclesToBeat(cyclesToBeat) {}
+  llvm::Expected<Candidate> run();
+
+private:
+  std::optional<Candidate> tryBudget(const Budget &budget);
+  std::optional<Candidate> tryResidentShare(double resident);
+
+  const Graph &graph;
+  Profile profile;
+  int64_t cyclesToBeat;
+  bool isTooLong = false;
+};
+
+std::optional<Candidate> Search::tryBudget(const Budget &budget) {
+  std::optional<Plan> plan = planGraph(profile, budget);
+  if (getenv("ACCEL_DEBUG")) {
+    llvm::errs() << "budget " << budget.resident << " " << budget.total << (plan ? "" : " no plan")
+                 << "\n";
+    if (plan && getenv("ACCEL_DEBUG")[0] == '2')
+      for (auto &stage : plan->stages) {
+        llvm::errs() << "    stage steps " << (stage.members[0].progress.size() + 1) / 2
+                     << " reserve " << stage.reserve << ":";
+        for (auto &m : stage.members) {
+          auto &l = graph.layers[m.layer];
+          auto &p = plan->tensors[l.output];
+          llvm::errs() << " " << "CVSM"[l.work.index()] << l.source << "[" << m.tiling.lines << "x"
+                       << m.tiling.columns << "x" << m.tiling.rows
+                       << (m.tiling.holdParameters ? "h" : "")
+                       << (m.tiling.limits.streamInput ? "s" : "") << "]" << (p.resident ? "R" : "")
+                       << (p.inDram ? "D" : "");
+        }
+        llvm::errs() << "\n";
+      }
+  }
+  if (!plan)
+    return std::nullopt;
+  std::optional<Stream> stream = emitPlan(graph, *plan);
+  isTooLong = !stream;
+  if (!stream || !allocateScratchpads(graph.target(), *stream))
+    return std::nullopt;
+  std::vector<int64_t> dramBytes = allocateDram(graph, *stream);
+  stream->resolveAddresses([](const Buffer &buffer) {
+    return buffer.memory != isa::Memory::Accumulators && !buffer.constant;
+  });
+  Order order = orderStream(graph.target(), *stream, cyclesToBeat);
+  return Candidate{std::move(*stream), std::move(order), std::move(dramBytes)};
+}
+
+/// A plan can fail to fit by fragmentation, and is then made again for less of the scratchpad.
+std::optional<Candidate> Search::tryResidentShare(double resident) {
+  for (double total : {0.92, 0.8, 0.65, 0.5})
+    if (std::optional<Candidate> candidate = tryBudget({resident, total}); candidate || isTooLong)
+      return candidate;
+  return std::nullopt;
+}
+
+llvm::Expected<Candidate> Search::run() {
+  // A longer program is in its steady state nearly throughout, and one try has to do.
+  constexpr int64_t longProgram = 150'000;
+  if (profile.busiestMatrixUnit() > static_cast<double>(cyclesToBeat))
+    return llvm::createStringError("the matrix unit alone takes longer than the time to beat");
+  std::optional<Candidate> best;
+  for (double resident : {0.42, 0.15, 0.0}) {
+    std::optional<Candidate> next = tryResidentShare(resident);
+    // A later try needs more DRAM and more energy, so it has to be clearly faster.
+    if (best && (!next || next->order.cycles >= best->order.cycles - best->order.cycles / 1000))
+      break;
+    if (next)
+      best = std::move(next);
+    if (isTooLong || (best && (best->order.isNearBound() || best->order.isFarAbove(cyclesToBeat) ||
+                               std::ssize(best->stream.tasks) > longProgram)))
+      break;
+  }
+  if (best)
+    return std::move(*best);
+  if (!isTooLong)
+    return scratchpadTooSmall(profile);
+  return llvm::make_error<DoesNotFit>(
+      -1, llvm::formatv(
+              "takes more than the limit of {0} instructions: a larger scratchpad needs fewer",
+              mostInstructions));
+}
+
+} // namespace
+
+llvm::Expected<Candidate> findBestCandidate(const Graph &graph, int64_t cyclesToBeat) {
+  if (llvm::Error error = checkAccumulators(graph))
+    return error;
+  return Search(graph, cyclesToBeat).run();
+}
+
+} // namespace accel::schedule

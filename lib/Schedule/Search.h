@@ -1,0 +1,24 @@
+// Tries a few budgets for the scratchpad, and keeps the fastest result.
+#ifndef ACCEL_LIB_SCHEDULE_SEARCH_H
+#define ACCEL_LIB_SCHEDULE_SEARCH_H
+
+#include "Order.h"
+
+#include "llvm/Support/Error.h"
+
+namespace accel::schedule {
+
+/// A stream that is allocated and ordered, but for its constants.
+struct Candidate {
+  Stream stream;
+  Order order;
+  /// On each device, without the constants.
+  std::vector<int64_t> dramBytes;
+};
+
+/// Fails with `DoesNotFit`.
+llvm::Expected<Candidate> findBestCandidate(const Graph &graph, int64_t cyclesToBeat);
+
+} // namespace accel::schedule
+
+#endif // ACCEL_LIB_SCHEDULE_SEARCH_H
