@@ -68,9 +68,6 @@ LogicalResult placeFunction(func::FuncOp function, const Target &target,
     OwningOpRef<func::FuncOp> trial = function.clone();
     applyPartition(*trial, target, plan);
     FailureOr<schedule::Scheduled> scheduled = lowerToProgram(*trial, target, lowering);
-    if (getenv("ACCEL_PLANS"))
-      llvm::errs() << "plan " << &plan - plans->data() << ": "
-                   << (failed(scheduled) ? -1 : scheduled->timeline.cycles) << "\n";
     if (succeeded(scheduled) && scoreOf(*scheduled, options.objective) < bestScore) {
       bestScore = scoreOf(*scheduled, options.objective);
       best = &plan;

@@ -177,6 +177,9 @@ Value Parts::redo(Operation *op, const Extent &extent, size_t core) {
 }
 
 Value Parts::fetch(Value value, const Extent &extent, size_t core) {
+  // The host does not run shift matrices.
+  if (core == host && value.getDefiningOp<ShiftMatmulOp>())
+    core = 0;
   auto [entry, isNew] = fetched.try_emplace({value.getAsOpaquePointer(), core, extent});
   if (!isNew)
     return entry->second;

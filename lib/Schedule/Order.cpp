@@ -228,9 +228,6 @@ Order orderStream(const Target &target, const Stream &stream, int64_t cyclesToBe
     bool isSettled = byStream.isNearBound() || byStream.isFarAbove(cyclesToBeat);
     if (!isSettled)
       ListScheduler(target, stream, nodes, pathsToEnd(nodes)).run(order);
-    if (getenv("ACCEL_DEBUG"))
-      llvm::errs() << "  stream " << byStream.cycles << " path " << order.cycles << " nodes "
-                   << nodes.size() << "\n";
     if (isSettled || byStream.cycles <= order.cycles)
       order = std::move(byStream);
   }

@@ -12,7 +12,6 @@ namespace accel::schedule {
 namespace {
 
 constexpr size_t mostLayersInStage = 24;
-constexpr int64_t piecesInScratchpad = 24;
 
 /// The best way found to run a core's layers up to some point, by its last stage.
 struct Cut {

@@ -79,7 +79,7 @@ isa::Program assemble(const Graph &graph, Candidate candidate, bool withConstant
 } // namespace
 
 llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, const std::optional<Trial> &trial) {
-  llvm::Expected<Candidate> best = findBestCandidate(graph, trial.value_or(Trial{}).cyclesToBeat);
+  llvm::Expected<Candidate> best = findBestCandidate(graph, trial);
   if (!best)
     return best.takeError();
   isa::Program program = assemble(graph, std::move(*best), !trial);

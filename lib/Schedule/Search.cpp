@@ -3,7 +3,6 @@
 #include "Allocate.h"
 #include "Emit.h"
 #include "Planner.h"
-#include "accel/Schedule/Schedule.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -22,26 +21,13 @@ llvm::Error checkAccumulators(const Graph &graph) {
   return llvm::Error::success();
 }
 
-llvm::Error scratchpadTooSmall(const Profile &profile) {
-  const Graph &graph = profile.graph;
-  int32_t worst = 0;
-  int64_t needed = 0;
-  for (int32_t layer = 0; layer < std::ssize(graph.layers); ++layer)
-    if (int64_t bytes = leastScratchpad(profile, layer); bytes > needed)
-      std::tie(worst, needed) = std::pair(layer, bytes);
-  const Layer &layer = graph.layers[worst];
-  int64_t size = graph.target().deviceOf(graph.outputOf(layer).core).scratchpadBytes;
-  // Twice the least leaves room for any fragmentation.
-  return llvm::make_error<DoesNotFit>(
-      layer.source, llvm::formatv("does not fit a scratchpad of {0} bytes: {1} KiB would do", size,
-                                  llvm::divideCeil(2 * needed, 1024)));
-}
-
 class Search {
 public:
   Search(const Graph &graph, int64_t cyclesToBeat)
       : graph(graph), profile(graph), cyclesToBeat(cyclesToBeat) {}
-  llvm::Expected<Candidate> run();
+  std::optional<Candidate> run();
+  /// Why `run` found nothing.
+  llvm::Error explain() const;
 
 private:
   std::optional<Candidate> tryBudget(const Budget &budget);
@@ -55,25 +41,6 @@ private:
 
 std::optional<Candidate> Search::tryBudget(const Budget &budget) {
   std::optional<Plan> plan = planGraph(profile, budget);
-  if (getenv("ACCEL_DEBUG")) {
-    llvm::errs() << "budget " << budget.resident << " " << budget.total << (plan ? "" : " no plan")
-                 << "\n";
-    if (plan && getenv("ACCEL_DEBUG")[0] == '2')
-      for (auto &stage : plan->stages) {
-        llvm::errs() << "    stage steps " << (stage.members[0].progress.size() + 1) / 2
-                     << " reserve " << stage.reserve << ":";
-        for (auto &m : stage.members) {
-          auto &l = graph.layers[m.layer];
-          auto &p = plan->tensors[l.output];
-          llvm::errs() << " " << "CVSM"[l.work.index()] << l.source << "[" << m.tiling.lines << "x"
-                       << m.tiling.columns << "x" << m.tiling.rows
-                       << (m.tiling.holdParameters ? "h" : "")
-                       << (m.tiling.limits.streamInput ? "s" : "") << "]" << (p.resident ? "R" : "")
-                       << (p.inDram ? "D" : "");
-        }
-        llvm::errs() << "\n";
-      }
-  }
   if (!plan)
     return std::nullopt;
   std::optional<Stream> stream = emitPlan(graph, *plan);
@@ -96,11 +63,11 @@ std::optional<Candidate> Search::tryResidentShare(double resident) {
   return std::nullopt;
 }
 
-llvm::Expected<Candidate> Search::run() {
+std::optional<Candidate> Search::run() {
   // A longer program is in its steady state nearly throughout, and one try has to do.
   constexpr int64_t longProgram = 150'000;
   if (profile.busiestMatrixUnit() > static_cast<double>(cyclesToBeat))
-    return llvm::createStringError("the matrix unit alone takes longer than the time to beat");
+    return std::nullopt;
   std::optional<Candidate> best;
   for (double resident : {0.42, 0.15, 0.0}) {
     std::optional<Candidate> next = tryResidentShare(resident);
@@ -113,22 +80,48 @@ llvm::Expected<Candidate> Search::run() {
                                std::ssize(best->stream.tasks) > longProgram)))
       break;
   }
-  if (best)
-    return std::move(*best);
-  if (!isTooLong)
-    return scratchpadTooSmall(profile);
+  return best;
+}
+
+llvm::Error Search::explain() const {
+  if (isTooLong)
+    return llvm::make_error<DoesNotFit>(
+        -1, llvm::formatv(
+                "takes more than the limit of {0} instructions: a larger scratchpad needs fewer",
+                mostInstructions));
+  int32_t worst = 0;
+  int64_t needed = 0;
+  for (int32_t layer = 0; layer < std::ssize(graph.layers); ++layer)
+    if (int64_t bytes = leastScratchpad(profile, layer); bytes > needed)
+      std::tie(worst, needed) = std::pair(layer, bytes);
+  // The estimate leaves out fragmentation, so a size is tried before it is named.
+  Graph larger = graph;
+  for (;; needed += needed / 4) {
+    needed = static_cast<int64_t>(llvm::alignTo(needed, 1024));
+    for (Device &device : larger.program.target.devices)
+      device.scratchpadBytes = std::max(device.scratchpadBytes, needed);
+    if (Search(larger, INT64_MAX).tryResidentShare(0) || needed > INT32_MAX)
+      break;
+  }
+  int64_t size = llvm::min_element(graph.target().devices, [](const Device &a, const Device &b) {
+                   return a.scratchpadBytes < b.scratchpadBytes;
+                 })->scratchpadBytes;
   return llvm::make_error<DoesNotFit>(
-      -1, llvm::formatv(
-              "takes more than the limit of {0} instructions: a larger scratchpad needs fewer",
-              mostInstructions));
+      graph.layers[worst].source,
+      llvm::formatv("does not fit a scratchpad of {0} bytes: {1} KiB would do", size,
+                    needed / 1024));
 }
 
 } // namespace
 
-llvm::Expected<Candidate> findBestCandidate(const Graph &graph, int64_t cyclesToBeat) {
+llvm::Expected<Candidate> findBestCandidate(const Graph &graph, const std::optional<Trial> &trial) {
   if (llvm::Error error = checkAccumulators(graph))
     return error;
-  return Search(graph, cyclesToBeat).run();
+  Search search(graph, trial.value_or(Trial{}).cyclesToBeat);
+  if (std::optional<Candidate> best = search.run())
+    return std::move(*best);
+  return trial ? llvm::createStringError("the trial does not fit, or is too slow")
+               : search.explain();
 }
 
 } // namespace accel::schedule

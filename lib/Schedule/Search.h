@@ -4,7 +4,7 @@
 
 #include "Order.h"
 
-#include "llvm/Support/Error.h"
+#include "accel/Schedule/Schedule.h"
 
 namespace accel::schedule {
 
@@ -17,7 +17,7 @@ struct Candidate {
 };
 
 /// Fails with `DoesNotFit`.
-llvm::Expected<Candidate> findBestCandidate(const Graph &graph, int64_t cyclesToBeat);
+llvm::Expected<Candidate> findBestCandidate(const Graph &graph, const std::optional<Trial> &trial);
 
 } // namespace accel::schedule
 

@@ -13,8 +13,13 @@ constexpr double cyclesPerInstruction = 24;
 constexpr double dramShare = 0.02;
 
 Tiling tilingIn(const Profile &profile, int32_t layer, const StageShape &shape, int32_t lines) {
+  int64_t piece = shape.pieceBytes;
+  // What is sent may first have to pass through the sender's scratchpad, whatever else that holds.
+  if (profile.layers[layer].crossesCores)
+    for (const Device &device : profile.graph.target().devices)
+      piece = std::min(piece, device.scratchpadBytes / piecesInScratchpad);
   return chooseTiling(profile.graph, profile.graph.layers[layer],
-                      {lines, shape.pieceBytes, shape.stripes == 1, shape.streamInput});
+                      {lines, piece, shape.stripes == 1, shape.streamInput});
 }
 
 bool alwaysHolds(const Profile &profile, int32_t layer, const StageShape &shape) {

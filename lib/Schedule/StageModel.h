@@ -9,6 +9,9 @@
 
 namespace accel::schedule {
 
+/// Sets the usual size of a piece.
+inline constexpr int64_t piecesInScratchpad = 24;
+
 /// How a stage runs.
 struct StageShape {
   int32_t stripes = 1;

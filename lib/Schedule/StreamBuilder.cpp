@@ -54,7 +54,8 @@ StreamBuilder::StreamBuilder(const Graph &graph, const Plan &plan)
 }
 
 void StreamBuilder::enter(int32_t nextStage, int32_t nextLayer) {
-  stage = nextStage;
+  if (std::exchange(stage, nextStage) != nextStage)
+    latest = {};
   layer = &graph.layers[nextLayer];
   core = graph.outputOf(*layer).core;
 }
@@ -137,7 +138,10 @@ Operand StreamBuilder::fetch(const Input &input, const Box &box) {
   Segment segment = input.from(rotates ? 0 : box.rows.begin);
   Box stored = box;
   stored.rows = {segment.firstRow, segment.firstRow + (rotates ? segment.rows : box.rows.size())};
-  Operand operand = onChip(startOf(locate(segment.tensor), stored), stored.block(), core);
+  if (latest.tensor != segment.tensor || latest.box != stored)
+    latest = {segment.tensor, stored,
+              onChip(startOf(locate(segment.tensor), stored), stored.block(), core)};
+  Operand operand = latest.operand;
   if (rotates)
     operand.rotation = {input.rotation.channels, input.rotation.amount, box.rows.begin};
   return operand;

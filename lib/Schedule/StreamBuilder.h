@@ -63,6 +63,12 @@ private:
   int32_t stage = 0;
   const Layer *layer = nullptr;
   int32_t core = 0;
+  /// The latest fetch in this stage, which the next layer may want too.
+  struct {
+    int32_t tensor = -1;
+    Box box;
+    isa::Operand operand;
+  } latest;
 };
 
 } // namespace accel::schedule
