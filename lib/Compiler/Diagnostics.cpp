@@ -1,5 +1,6 @@
 #include "accel/Compiler/Diagnostics.h"
 
+#include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/WithColor.h"
 

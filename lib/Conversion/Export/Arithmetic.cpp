@@ -2,6 +2,8 @@
 #include "accel/Conversion/ExportBuilder.h"
 #include "accel/Support/FixedPoint.h"
 
+#include "llvm/ADT/APSInt.h"
+
 #include <limits>
 
 using namespace mlir;
