@@ -23,9 +23,6 @@ void populateTosaToAccelPatterns(mlir::RewritePatternSet &patterns);
 /// softmax and layer norm that it has now whole, for the host.
 void populateLinalgToAccelPatterns(mlir::RewritePatternSet &patterns, mlir::func::FuncOp function);
 
-/// The patterns of `--accel-simplify`.
-void populateSimplifyPatterns(mlir::RewritePatternSet &patterns);
-
 /// Applies import patterns to the ops of `function` in order, and to the ops that they create. If
 /// any applied, it then simplifies the function.
 mlir::LogicalResult importWith(mlir::func::FuncOp function, mlir::RewritePatternSet &&patterns);

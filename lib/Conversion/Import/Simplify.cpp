@@ -91,13 +91,6 @@ static constexpr std::array<std::array<Populate, 2>, 3> stages = {{
     {populateCleanupPatterns, populateWindowPatterns},
 }};
 
-void populateSimplifyPatterns(RewritePatternSet &patterns) {
-  for (Populate populate :
-       {populateFolderPatterns, populateActivationPatterns, populateWindowPatterns,
-        populateGroupPatterns, populateAffinePatterns, populateCleanupPatterns})
-    populate(patterns);
-}
-
 static LogicalResult applyInOrder(func::FuncOp function, RewritePatternSet &&patterns,
                                   RewriterBase::Listener *listener = nullptr) {
   GreedyRewriteConfig config;
