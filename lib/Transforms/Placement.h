@@ -10,7 +10,9 @@
 
 namespace accel::layout {
 
-inline int64_t rowsFor(int64_t channels, int64_t lanes) { return (channels + lanes - 1) / lanes; }
+inline int64_t rowsFor(int64_t channels, int64_t lanes) {
+  return llvm::divideCeilSigned(channels, lanes);
+}
 
 /// The channel, or filler, at each position of a tensor's last axis. No channel appears twice.
 class Placement {
