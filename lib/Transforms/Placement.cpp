@@ -62,7 +62,7 @@ struct Item {
   int32_t channel;
   Hint hint;
 };
-using Piece = llvm::MutableArrayRef<Item>;
+using ItemRun = llvm::MutableArrayRef<Item>;
 
 /// Rows that fill up, one group after another.
 class Grid {
@@ -74,8 +74,8 @@ public:
 
 private:
   void reserve(llvm::MutableArrayRef<Item> items, Packing packing);
-  void addPiece(Piece piece);
-  int64_t bestRowFor(Piece piece) const;
+  void addPiece(ItemRun piece);
+  int64_t bestRowFor(ItemRun piece) const;
   bool accepts(int64_t row, const Item &item) const {
     return row < ends[item.hint.lane] && entries[row * lanes + item.hint.lane] == filler;
   }
@@ -92,13 +92,13 @@ private:
 } // namespace
 
 /// Sorts `items` by piece, and returns the pieces.
-static llvm::SmallVector<Piece> splitIntoPieces(llvm::MutableArrayRef<Item> items) {
+static llvm::SmallVector<ItemRun> splitIntoPieces(llvm::MutableArrayRef<Item> items) {
   auto byPiece = [](const Item &a, const Item &b) {
     return std::pair(a.hint.piece, a.channel) < std::pair(b.hint.piece, b.channel);
   };
   if (!llvm::is_sorted(items, byPiece))
     llvm::sort(items, byPiece);
-  llvm::SmallVector<Piece> pieces;
+  llvm::SmallVector<ItemRun> pieces;
   while (!items.empty()) {
     pieces.push_back(
         items.take_while([&](const Item &item) { return item.hint.piece == items[0].hint.piece; }));
@@ -130,7 +130,7 @@ void Grid::reserve(llvm::MutableArrayRef<Item> items, Packing packing) {
   entries.resize(freeInRow.size() * lanes, filler);
 }
 
-int64_t Grid::bestRowFor(Piece piece) const {
+int64_t Grid::bestRowFor(ItemRun piece) const {
   int64_t best = firstRow, most = 0;
   for (int64_t row = firstRow; row < std::ssize(freeInRow) && most < std::ssize(piece); ++row) {
     if (freeInRow[row] <= most)
@@ -142,7 +142,7 @@ int64_t Grid::bestRowFor(Piece piece) const {
   return best;
 }
 
-void Grid::addPiece(Piece piece) {
+void Grid::addPiece(ItemRun piece) {
   while (!piece.empty()) {
     int64_t row = bestRowFor(piece);
     size_t left = 0;
@@ -160,11 +160,11 @@ void Grid::addPiece(Piece piece) {
 
 void Grid::addGroup(llvm::MutableArrayRef<Item> items, Packing packing) {
   reserve(items, packing);
-  llvm::SmallVector<Piece> pieces = splitIntoPieces(items);
-  llvm::sort(pieces, [](Piece a, Piece b) {
+  llvm::SmallVector<ItemRun> pieces = splitIntoPieces(items);
+  llvm::sort(pieces, [](ItemRun a, ItemRun b) {
     return std::pair(b.size(), a.data()) < std::pair(a.size(), b.data());
   });
-  for (Piece piece : pieces)
+  for (ItemRun piece : pieces)
     addPiece(piece);
   placed += std::ssize(items);
 }
@@ -194,7 +194,7 @@ Placement gather(const Hints &hints, const Groups &groups, int64_t lanes, Packin
 Placement keepPieces(const Hints &hints, llvm::ArrayRef<int32_t> channels, int64_t lanes) {
   Grid grid(lanes);
   llvm::SmallVector<Item> items = itemsOf(hints, channels);
-  for (Piece piece : splitIntoPieces(items))
+  for (ItemRun piece : splitIntoPieces(items))
     grid.addGroup(piece, Packing::Padded);
   return std::move(grid).finish(std::ssize(hints));
 }

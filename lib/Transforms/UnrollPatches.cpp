@@ -16,7 +16,7 @@ static DenseSet<Value> findGraphInputs(Block &block) {
   if (block.isEntryBlock())
     inputs.insert_range(block.getArguments());
   for (Operation &op : block)
-    if (isa<ChannelMapOp, CyclicShuffleOp, PixelMapOp, PixelConcatOp, RelayoutOp>(op) &&
+    if (llvm::isa<ChannelMapOp, CyclicShuffleOp, PixelMapOp, PixelConcatOp, RelayoutOp>(op) &&
         llvm::all_of(op.getOperands(), [&](Value operand) {
           return inputs.contains(operand) || isConstant(operand);
         }))
