@@ -81,7 +81,8 @@ static LogicalResult inlineCalls(func::FuncOp entry, SymbolTable &symbols,
         return emitError(call.getLoc())
                << "the call of @" << call.getCallee() << " is recursive, or more than "
                << limits.nesting << " deep";
-      if ((ops += countOps(callee)) > limits.ops)
+      ops += countOps(callee);
+      if (ops > limits.ops)
         break;
       inlineCall(call, callee);
     }

@@ -95,9 +95,9 @@ llvm::Expected<MemoryLocation> parseLocation(llvm::StringRef text) {
   if (parts.size() == 2)
     parts.insert(parts.begin(), "0");
   MemoryLocation location;
-  std::optional<isa::Memory> memory;
-  if (parts.size() != 3 || !parseNumber(parts[0], location.core) ||
-      !(memory = parseEnum<isa::Memory>(parts[1])) || !parseNumber(parts[2], location.address))
+  std::optional<isa::Memory> memory =
+      parts.size() == 3 ? parseEnum<isa::Memory>(parts[1]) : std::nullopt;
+  if (!memory || !parseNumber(parts[0], location.core) || !parseNumber(parts[2], location.address))
     return makeError("expected [CORE:]MEMORY:ADDRESS, where the memory is scratchpad, "
                      "accumulators or dram, not '{0}'",
                      text);

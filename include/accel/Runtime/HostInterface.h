@@ -15,6 +15,7 @@ extern "C" {
 
 #define ACCEL_HOST_EXPORT __attribute__((visibility("default")))
 
+// NOLINTBEGIN(modernize-use-using): this is C.
 typedef struct AccelHostSegment AccelHostSegment;
 
 /// A dense, row-major array.
@@ -27,6 +28,7 @@ typedef struct AccelHostBuffer {
 
 /// Told why a call fails, before that call returns.
 typedef void (*AccelHostErrorHandler)(const char *message, size_t length, void *userData);
+// NOLINTEND(modernize-use-using)
 
 /// Checks and compiles `source`: an untrusted MLIR module with a function `main`. A run fails if
 /// its loops take more than `loopLimit` trips. Returns null on failure.

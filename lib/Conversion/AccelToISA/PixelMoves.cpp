@@ -55,7 +55,7 @@ private:
   void traceValue(Value value, int64_t core, Requests requests);
   void traceOp(Operation *op, Requests requests);
   void trace(PixelMapOp op, Requests requests);
-  void trace(PixelConcatOp op, Requests requests);
+  void trace(PixelConcatOp op, const Requests &requests);
   void trace(RelayoutOp op, Requests requests);
   void trace(TransferOp op, Requests requests) {
     traceValue(op.getInput(), op.getFrom(), std::move(requests));
@@ -94,7 +94,7 @@ void PixelTracer::trace(PixelMapOp op, Requests requests) {
   traceValue(op.getInput(), coreOf(op), std::move(requests));
 }
 
-void PixelTracer::trace(PixelConcatOp op, Requests requests) {
+void PixelTracer::trace(PixelConcatOp op, const Requests &requests) {
   // Seen as [outer][run], the result's runs are those of the operands, one after another.
   auto runOf = [&](Value value) {
     return llvm::product_of(shapeOf(value).drop_back().drop_front(op.getAxis()));

@@ -24,10 +24,10 @@ static bool givesMap(Operation *op) {
 
 HostSide::HostSide(Block &body) {
   for (Operation &op : body)
-    if (needsHost(&op) ||
-        (suitsEitherSide(&op) &&
-         (!givesMap(&op) ||
-          llvm::all_of(op.getOperands(), [&](Value operand) { return provides(operand); }))))
+    if (needsHost(&op) || (suitsEitherSide(&op) &&
+                           (!givesMap(&op) || llvm::all_of(op.getOperands(), [&](Value operand) {
+                             return provides(operand);
+                           }))))
       sources.insert(&op);
   for (Operation &op : llvm::reverse(body))
     if (suitsEitherSide(&op) &&

@@ -138,7 +138,7 @@ TEST(Cores, PassRowsRoundARingOnAnyNumberOfThreads) {
   }
   code.back().emplace_back(isa::Store{dram(16), {}, scratch(0)});
   isa::Program program = rowProgram(code);
-  for (MachineOptions options :
+  for (const MachineOptions &options :
        {MachineOptions{.check = true}, {.threads = 1}, {.threads = 2}, {.threads = 8}}) {
     Machine machine = machineFor(program, options);
     for (uint8_t input : {1, 7})
