@@ -61,13 +61,33 @@ void Executor::copy(const Task &task, const Op &op) {
            rowBytes(op.output));
 }
 
-/// A program's instructions are too many for the cache, and each is read only once in a run.
+static void prefetch(const void *start, size_t bytes) {
+  for (size_t offset = 0; offset < bytes + 63; offset += 64)
+    __builtin_prefetch(static_cast<const char *>(start) + offset);
+}
+
+/// A program's instructions are too many for the cache, and each is read only once in a run. So
+/// each link of the chain from a task to what it points to is fetched a few tasks ahead.
 static void prefetchInstructions(llvm::ArrayRef<Task> tasks) {
-  if (tasks.size() < 4)
+  if (tasks.size() <= 8)
     return;
-  __builtin_prefetch(tasks.data() + std::min<size_t>(tasks.size(), 8));
-  for (size_t offset = 0; offset < sizeof(isa::Operation) + 63; offset += 64)
-    __builtin_prefetch(reinterpret_cast<const char *>(tasks[3].operation) + offset);
+  prefetch(&tasks[8], 1);
+  prefetch(tasks[3].operation, sizeof(isa::Operation));
+  const Task &next = tasks[1];
+  if (const auto *op = std::get_if<isa::Elementwise>(next.operation)) {
+    prefetch(op->inputs.data(), 2 * sizeof(isa::Input));
+  } else if (const auto *op = std::get_if<isa::SelectLanes>(next.operation)) {
+    prefetch(op->mask.data(), 1);
+  } else if (next.weights.packing) {
+    prefetch(next.weights.packing, sizeof(Packing));
+    if (const auto *op = std::get_if<isa::Matmul>(next.operation)) {
+      prefetch(next.input.packing, sizeof(Packing));
+      if (!op->gate.inputs.empty() && !next.weights.repeats) {
+        prefetch(op->gate.inputs.data(), 64);
+        prefetch(op->gate.outputs.data(), 64);
+      }
+    }
+  }
 }
 
 llvm::ArrayRef<Task> Executor::executeUntilBlocked(llvm::ArrayRef<Task> tasks) {

@@ -29,6 +29,22 @@ void forEachPixel(const isa::Block &block, Function function) {
       function(y, x);
 }
 
+/// Calls `function` on the tags of a block's bytes, as many neighbours at a time as there are.
+template <typename Function>
+void forEachRun(const View &tags, isa::Block block, int64_t lanes, Function function) {
+  int64_t count = lanes * byteSize(tags.type);
+  for (int pass = 0; pass < 2; ++pass) {
+    if (tags.pixelStride == count * int64_t{sizeof(Tag)})
+      count *= std::exchange(block.width, 1);
+    if (tags.rowStride == count * int64_t{sizeof(Tag)})
+      count *= std::exchange(block.rows, 1);
+  }
+  forEachPixel(block, [&](int64_t y, int64_t x) {
+    for (int64_t row = 0; row < block.rows; ++row)
+      function(llvm::MutableArrayRef(reinterpret_cast<Tag *>(tags.at(y, x, row)), count));
+  });
+}
+
 int64_t addressOf(const isa::Operand &operand, int64_t y, int64_t x, int64_t lane, int64_t lanes) {
   return operand.address + View::of(operand, nullptr).lineOffset(y) + x * operand.pixelStride +
          lane / lanes * operand.rowStride + lane % lanes * byteSize(operand.type);
@@ -93,8 +109,21 @@ void LaneTracker::readElements(isa::Memory memory, int64_t address, int64_t size
     }
 }
 
+bool LaneTracker::isLive(const isa::Operand &operand, const isa::Block &block) const {
+  bool result = true;
+  forEachRun(liveness.tagsOf(id.core, operand), block, lanes,
+             [&](llvm::ArrayRef<Tag> run) { result = result && allLive(run); });
+  return result;
+}
+
+void LaneTracker::makeLive(const View &bytes, const isa::Block &block) const {
+  forEachRun(bytes, block, lanes, [](llvm::MutableArrayRef<Tag> run) { llvm::fill(run, live); });
+}
+
 LaneTracker::Tags LaneTracker::readPlain(const isa::Operand &operand, const isa::Block &block,
                                          Buffer &buffer) {
+  if (isLive(operand, block))
+    return allocateLive(buffer, block);
   Tags tags = allocate(buffer, block);
   forEachPixel(block, [&](int64_t y, int64_t x) {
     int64_t address = addressOf(operand, y, x, 0, 1);
@@ -119,6 +148,8 @@ LaneTracker::Tags LaneTracker::read(const isa::Operand &operand, const isa::Bloc
 }
 
 void LaneTracker::write(const View &bytes, Tags tags) const {
+  if (allLive(tags.all()))
+    return makeLive(bytes, tags.block);
   int64_t size = byteSize(bytes.type);
   const Tag *next = tags.data;
   forEachPixel(tags.block, [&](int64_t y, int64_t x) {
@@ -193,6 +224,8 @@ std::optional<LaneTracker::Tags> LaneTracker::spreadInputs(const isa::Matmul &op
   Tags input = read(op.input, inputBlock(op.window, op.groups * op.inputRows), second);
   int64_t groupInputs = op.inputRows * lanes, groupOutputs = op.block.rows / op.groups * lanes;
   std::optional<Tags> spread;
+  if (allLive(input.all()))
+    return spread;
   forEachPixel(input.block, [&](int64_t y, int64_t x) {
     if (allLive(input.pixel(y, x)))
       return;
@@ -245,6 +278,16 @@ void LaneTracker::trackOp(const isa::Matmul &op) {
           blame(Origin::Gate, op.output.memory, addressOf(op.output, 0, 0, lane, lanes));
   applyParameters(tags);
   write(op.output, tags);
+
+  if (op.gate.outputs.empty())
+    sumsAreLive = sumsAreLive && allLive(tags.all());
+  else
+    forEachPixel(op.block, [&](int64_t y, int64_t x) {
+      Tag summed = live;
+      for (auto [tag, label] : llvm::zip_equal(tags.pixel(y, x), op.gate.outputs))
+        summed &= label == 0 ? live : tag;
+      sumsAreLive &= summed == live;
+    });
 }
 
 void LaneTracker::trackOp(const isa::Drain &op) {
@@ -294,8 +337,10 @@ void LaneTracker::trackOp(const isa::SelectLanes &op) {
 
 void LaneTracker::trackOp(const isa::Load &op) {
   const Memory &dram = memories.at(id.core, isa::Memory::Dram);
-  bool constant = op.input.rotation.channels == 0 && dram.isRemote(addressOf(op.input, 0, 0, 0, 1));
-  write(op.output, constant ? allocateLive(result, op.block) : read(op.input, op.block, result));
+  if (op.input.rotation.channels == 0 && dram.isRemote(addressOf(op.input, 0, 0, 0, 1)))
+    makeLive(liveness.tagsOf(id.core, op.output), op.block);
+  else
+    write(op.output, read(op.input, op.block, result));
 }
 
 void LaneTracker::trackOp(const isa::Store &op) {

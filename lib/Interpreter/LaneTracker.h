@@ -13,9 +13,14 @@ public:
   LaneTracker(const isa::Program &program, const Memories &memories, Liveness &liveness)
       : program(program), lanes(program.target.lanes), memories(memories), liveness(liveness) {}
 
-  void reset() { links.clear(); }
+  void reset() {
+    links.clear();
+    sumsAreLive = true;
+  }
   /// Tags the output of an instruction. Values play no part.
   void track(InstructionId instruction);
+  /// Whether every lane that a matmul has summed into, so far in this run, was live.
+  bool summedOnlyLiveLanes() const { return sumsAreLive; }
 
 private:
   /// A tag for each lane of a block, as [line][pixel][row][lane].
@@ -52,6 +57,8 @@ private:
 
   void readElements(isa::Memory memory, int64_t address, int64_t size,
                     llvm::MutableArrayRef<Tag> tags);
+  bool isLive(const isa::Operand &operand, const isa::Block &block) const;
+  void makeLive(const View &bytes, const isa::Block &block) const;
   Tags readPlain(const isa::Operand &operand, const isa::Block &block, Buffer &buffer);
   Tags read(const isa::Operand &operand, const isa::Block &block, Buffer &buffer);
   void write(const View &bytes, Tags tags) const;
@@ -74,6 +81,7 @@ private:
   const Memories &memories;
   Liveness &liveness;
   Links links;
+  bool sumsAreLive = true;
 
   InstructionId id;
   std::array<Tag, Origin::Upload> blamed;

@@ -61,7 +61,8 @@ public:
     });
     links.clear();
     tracker.reset();
-    if (options.check)
+    tracksLanes = options.check && !lanesAreProved;
+    if (tracksLanes)
       if (llvm::Error error = liveness.reset())
         return error;
     edited = false;
@@ -87,10 +88,11 @@ public:
     llvm::ArrayRef<Task> rest = llvm::ArrayRef(phases[phase]).drop_front(position++);
     const Task &task = rest.front();
     InstructionId id{static_cast<int32_t>(phase), task.core, task.index};
-    if (options.check) {
+    if (tracksLanes)
       tracker.track(id);
-      if (llvm::Error error =
-              stopOnError(checkOverflow(program, id, memories, liveness, executors.front())))
+    if (options.check) {
+      if (llvm::Error error = stopOnError(checkOverflow(
+              program, id, memories, tracksLanes ? &liveness : nullptr, executors.front())))
         return error;
     }
     executors.front().executeFirst(rest);
@@ -123,6 +125,7 @@ public:
   Host host;
   Liveness liveness;
   bool running = false;
+  bool tracksLanes = false;
   /// Whether `write` has changed a memory since the run started.
   bool edited = false;
 
@@ -144,12 +147,14 @@ private:
   }
 
   llvm::Error enterPhase() {
-    if (phase == phases.size())
+    if (phase == phases.size()) {
+      lanesAreProved |= tracksLanes && !edited && tracker.summedOnlyLiveLanes();
       return llvm::Error::success();
+    }
     for (const isa::HostStep &step : program.phases[phase].host) {
-      if (const auto *upload = std::get_if<isa::Upload>(&step); upload && options.check)
+      if (const auto *upload = std::get_if<isa::Upload>(&step); upload && tracksLanes)
         liveness.track(*upload);
-      if (const auto *download = std::get_if<isa::Download>(&step); download && options.check)
+      if (const auto *download = std::get_if<isa::Download>(&step); download && tracksLanes)
         if (llvm::Error error = liveness.check(*download, static_cast<int32_t>(phase)))
           return error;
       if (llvm::Error error = host.execute(step))
@@ -165,6 +170,8 @@ private:
   }
 
   LaneTracker tracker;
+  /// Tags do not depend on values, so after a clean run only overflow is left to check.
+  bool lanesAreProved = false;
   Links links;
   /// One for each thread.
   std::vector<Executor> executors;
@@ -263,7 +270,7 @@ llvm::Error Machine::write(MemoryLocation to, llvm::ArrayRef<uint8_t> bytes) {
   impl->decoded.forgetPackings();
   llvm::copy(bytes, memory.data() + to.address);
   impl->edited = true;
-  if (impl->options.check)
+  if (impl->tracksLanes)
     impl->liveness.markLive(to, size);
   return llvm::Error::success();
 }

@@ -1,7 +1,5 @@
 #include "Memories.h"
 
-#include "Buffer.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 #include <cstring>
@@ -20,8 +18,6 @@ llvm::Expected<Pages> Pages::allocate(int64_t bytes) {
                                               " bytes for the machine: " + error.message());
   return pages;
 }
-
-uint8_t *Pages::data() const { return static_cast<uint8_t *>(block.base()) + slackBytes; }
 
 llvm::Error Memory::allocate(int64_t bytes, uint8_t prefillByte) {
   if (llvm::Error error = Pages::allocate(bytes).moveInto(pages))

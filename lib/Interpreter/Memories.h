@@ -2,6 +2,8 @@
 #ifndef ACCEL_LIB_INTERPRETER_MEMORIES_H
 #define ACCEL_LIB_INTERPRETER_MEMORIES_H
 
+#include "Buffer.h"
+
 #include "accel/ISA/Program.h"
 #include "accel/ISA/Ranges.h"
 
@@ -15,7 +17,7 @@ class Pages {
 public:
   static llvm::Expected<Pages> allocate(int64_t bytes);
 
-  uint8_t *data() const;
+  uint8_t *data() const { return static_cast<uint8_t *>(block.base()) + slackBytes; }
   int64_t size() const { return bytes; }
 
 private:

@@ -50,7 +50,7 @@ struct Overflow {
 
 template <typename Sum>
 std::optional<Overflow> findOverflow(const isa::Matmul &op, int32_t core, int64_t lanes,
-                                     const Memories &memories, const Liveness &liveness,
+                                     const Memories &memories, const Liveness *liveness,
                                      Executor &executor) {
   constexpr int64_t limit = (int64_t{1} << (sizeof(Sum) == 4 ? 31 : 47)) - 1;
   uint8_t *memory = memories.at(core, op.output.memory).data();
@@ -67,7 +67,7 @@ std::optional<Overflow> findOverflow(const isa::Matmul &op, int32_t core, int64_
       bool wraps = llvm::AddOverflow<int64_t>(laneOf<int64_t>(products.at(y, x, row), lane),
                                               op.accumulate ? laneOf<Sum>(old, lane) : 0, sum);
       if ((wraps || sum > limit || sum < -limit - 1) &&
-          *liveness.tagAt(core, op.output.memory, address) == live)
+          (!liveness || *liveness->tagAt(core, op.output.memory, address) == live))
         found = {address, sum};
     }
     return found.has_value();
@@ -78,7 +78,7 @@ std::optional<Overflow> findOverflow(const isa::Matmul &op, int32_t core, int64_
 } // namespace
 
 llvm::Error checkOverflow(const isa::Program &program, InstructionId id, const Memories &memories,
-                          const Liveness &liveness, Executor &executor) {
+                          const Liveness *liveness, Executor &executor) {
   const auto *op =
       std::get_if<isa::Matmul>(&program.phases[id.phase].cores[id.core][id.index].operation);
   if (!op || isFloat(op->output.type))

@@ -8,9 +8,9 @@
 namespace accel::interpreter {
 
 /// Fails if instruction `id` is a matmul that would wrap in a live lane. Its output must have its
-/// new tags and its old values.
+/// new tags and its old values. Without `liveness`, every lane counts.
 llvm::Error checkOverflow(const isa::Program &program, InstructionId id, const Memories &memories,
-                          const Liveness &liveness, Executor &executor);
+                          const Liveness *liveness, Executor &executor);
 
 } // namespace accel::interpreter
 

@@ -3,6 +3,7 @@
 #define ACCEL_LIB_INTERPRETER_KERNELS_ELEMENTWISE_H
 
 #include "Epilogue.h"
+#include "SumEstimate.h"
 
 namespace accel::interpreter::ACCEL_LEVEL {
 
@@ -181,9 +182,12 @@ public:
 
   void run() const {
     forEachChunk(rows, call.lanes, [&](Chunk chunk) {
-      if constexpr (sizeof(T) == 4)
-        if (isUsual() && tryUsual(chunk))
+      if constexpr (std::is_same_v<T, int32_t>)
+        if (tryEstimate(chunk))
           return;
+      if constexpr (sizeof(T) == 4)
+        if (isPlain())
+          return runPlain(chunk);
       runAny(chunk);
     });
   }
@@ -191,58 +195,88 @@ public:
 private:
   using UsualElement = std::conditional_t<std::is_integral_v<T>, int8_t, float>;
 
-  /// Whether this is a sum or a plain product of two i8 or two f32, which are worth inlining.
+  /// Whether the inputs are two i8 or two f32, which are worth inlining.
   bool isUsual() const {
     constexpr ElementType type = std::is_integral_v<T> ? ElementType::I8 : ElementType::F32;
-    return (op.kind == ElementwiseKind::Add ||
-            (op.kind == ElementwiseKind::Mul && op.shift == 0)) &&
-           call.inputs[0].type == type && call.inputs[1].type == type;
+    return op.inputs.size() == 2 && call.inputs[0].type == type && call.inputs[1].type == type;
   }
 
-  bool tryUsual(Chunk chunk) const {
-    ByteRescale rescales[2] = {};
-    if constexpr (std::is_integral_v<T>)
-      if (!rescales[0].assign(op.inputs[0], call, chunk) ||
-          !rescales[1].assign(op.inputs[1], call, chunk))
-        return false;
-    auto reader = [&](int i) ACCEL_INLINE_LAMBDA {
-      return [=, base = addressOf(call.inputs[i], chunk), pixels = offsets[i]](int64_t pixel)
-                 ACCEL_INLINE_LAMBDA {
-                   Batch<T> batch = loadBatch<T, UsualElement>(base, pixels + pixel);
-                   if constexpr (std::is_integral_v<T>)
-                     rescales[i].apply(batch);
-                   return batch;
-                 };
-    };
-    finisher.finish(chunk, [left = reader(0), right = reader(1),
+  /// A sum or a product whose inputs only lose their zero points.
+  bool isPlain() const {
+    auto isUnscaled = [](const isa::Input &input) { return !input.scale && input.leftShift == 0; };
+    return isUsual() && isUnscaled(op.inputs[0]) && isUnscaled(op.inputs[1]) &&
+           (op.kind == ElementwiseKind::Add || (op.kind == ElementwiseKind::Mul && op.shift == 0));
+  }
+
+  ACCEL_INLINE auto usualReader(int index, Chunk chunk) const {
+    return [base = addressOf(call.inputs[index], chunk), pixels = offsets[index]](int64_t pixel)
+               ACCEL_INLINE_LAMBDA { return loadBatch<T, UsualElement>(base, pixels + pixel); };
+  }
+
+  bool tryEstimate(Chunk chunk) const {
+    SumEstimate estimate;
+    if ((op.kind != ElementwiseKind::Add && op.kind != ElementwiseKind::Sub) || !isUsual() ||
+        !estimate.assign(op, call, chunk))
+      return false;
+    finisher.template finish<FromClamp>(
+        chunk, [&, left = usualReader(0, chunk), right = usualReader(1, chunk)](int64_t pixel) {
+          Batch<T> batch = left(pixel);
+          if (!estimate.apply(batch, right(pixel))) [[unlikely]]
+            batch = exactUpToClamp(chunk, pixel);
+          return batch;
+        });
+    return true;
+  }
+
+  [[gnu::noinline]] Batch<T> exactUpToClamp(Chunk chunk, int64_t pixel) const {
+    Batch<T> batch = compute(prepare(chunk), pixel);
+    finisher.applyUpToClamp(chunk, batch);
+    return batch;
+  }
+
+  void runPlain(Chunk chunk) const {
+    finisher.finish(chunk, [left = usualReader(0, chunk), right = usualReader(1, chunk),
+                            leftZero = op.inputs[0].zeroPoint, rightZero = op.inputs[1].zeroPoint,
                             adds = op.kind == ElementwiseKind::Add](int64_t pixel) {
       Batch<T> a = left(pixel), b = right(pixel);
+      if constexpr (std::is_integral_v<T>) {
+        a.update([&](Vec<T> x) { return x - leftZero; });
+        b.update([&](Vec<T> x) { return x - rightZero; });
+      }
       if (adds)
         a.update(b, [](Vec<T> x, Vec<T> y) { return x + y; });
       else
         a.update(b, [](Vec<T> x, Vec<T> y) { return x * y; });
       return a;
     });
-    return true;
+  }
+
+  using Inputs = std::array<PreparedInput<T>, 3>;
+
+  Inputs prepare(Chunk chunk) const {
+    Inputs inputs;
+    for (size_t i = 0; i < op.inputs.size(); ++i)
+      inputs[i].assign(op.inputs[i], call.inputs[i], offsets[i], call, chunk);
+    return inputs;
+  }
+
+  ACCEL_INLINE Batch<T> compute(const Inputs &inputs, int64_t pixel) const {
+    Batch<T> a = inputs[0].read(pixel);
+    if (op.kind == ElementwiseKind::Select) {
+      Batch<T> b = inputs[1].read(pixel), c = inputs[2].read(pixel);
+      return Batch<T>::generate(
+          [&](int i) { return a.pixels[i] != 0 ? b.pixels[i] : c.pixels[i]; });
+    }
+    if (op.inputs.size() == 2)
+      combine(op, a, inputs[1].read(pixel));
+    else if (op.kind != ElementwiseKind::Copy)
+      combine(op, a, a);
+    return a;
   }
 
   void runAny(Chunk chunk) const {
-    PreparedInput<T> inputs[3];
-    for (size_t i = 0; i < op.inputs.size(); ++i)
-      inputs[i].assign(op.inputs[i], call.inputs[i], offsets[i], call, chunk);
-    finisher.finish(chunk, [&](int64_t pixel) {
-      Batch<T> a = inputs[0].read(pixel);
-      if (op.kind == ElementwiseKind::Select) {
-        Batch<T> b = inputs[1].read(pixel), c = inputs[2].read(pixel);
-        return Batch<T>::generate(
-            [&](int i) { return a.pixels[i] != 0 ? b.pixels[i] : c.pixels[i]; });
-      }
-      if (op.inputs.size() == 2)
-        combine(op, a, inputs[1].read(pixel));
-      else if (op.kind != ElementwiseKind::Copy)
-        combine(op, a, a);
-      return a;
-    });
+    Inputs inputs = prepare(chunk);
+    finisher.finish(chunk, [&](int64_t pixel) { return compute(inputs, pixel); });
   }
 
   const isa::Elementwise &op;
@@ -272,7 +306,7 @@ inline void elementwise(const isa::Elementwise &op, const KernelCall &call) {
   auto run = [&](const KernelCall &part, const isa::Block &block) {
     withDomain(domain, [&]<typename T>(T) { ElementwiseKernel<T>(op, block, part).run(); });
   };
-  if (op.block.rows <= op.block.height || !hasUniformRows(op))
+  if (op.block.rows <= op.block.height || !op.epilogue.scale || !hasUniformRows(op))
     return run(call, op.block);
   for (int64_t y = 0; y < op.block.height; ++y) {
     KernelCall line = call;

@@ -40,6 +40,9 @@ inline Ints interpolate(const uint8_t *table, Ints values) {
   return (base << 7) + ((pairs >> 16) - base) * (values & 127);
 }
 
+/// Where in the epilogue a kernel's results come in.
+enum FirstStep : uint8_t { FromBias, FromClamp };
+
 /// Takes results of type `T` through an epilogue to an instruction's output.
 template <typename T>
 class Finisher {
@@ -55,9 +58,9 @@ public:
   }
 
   /// Finishes one chunk of every pixel. `results(p)` gives the batch that starts at pixel p.
-  template <typename Results>
+  template <FirstStep From = FromBias, typename Results>
   ACCEL_INLINE void finish(Chunk chunk, Results results) const {
-    Steps steps = stepsFor(chunk);
+    Steps steps = stepsFor<From>(chunk);
     uint8_t *output = addressOf(call.output, chunk);
     const int64_t *next = offsets;
     auto forEachBatch = [&](auto write) ACCEL_INLINE_LAMBDA {
@@ -75,6 +78,10 @@ public:
       forEachBatch([&](Batch<T> &batch, const int64_t *at)
                        ACCEL_INLINE_LAMBDA { writeAny(copy, batch, output, at); });
     }
+  }
+
+  void applyUpToClamp(Chunk chunk, Batch<T> &batch) const {
+    stepsFor<FromBias>(chunk).applyUpToClamp(batch);
   }
 
 private:
@@ -150,9 +157,10 @@ private:
     return !isInteger && type == ElementType::F32 && epilogue.activation == Activation::None;
   }
 
+  template <FirstStep From>
   ACCEL_INLINE Steps stepsFor(Chunk chunk) const {
     Steps steps{};
-    steps.addsBias = epilogue.bias.has_value();
+    steps.addsBias = From == FromBias && epilogue.bias.has_value();
     if (steps.addsBias)
       steps.bias = load<Vec<T>>(call.scratchpad + *epilogue.bias +
                                 (chunk.row * call.lanes + chunk.lane) * sizeof(T));
@@ -160,8 +168,8 @@ private:
     steps.low = low;
     steps.high = high;
     steps.ignoresNan = epilogue.clamp && epilogue.clamp->ignoreNan;
-    steps.scales = epilogue.scale.has_value();
-    steps.addsZeroPoint = epilogue.zeroPoint != 0;
+    steps.scales = From == FromBias && epilogue.scale.has_value();
+    steps.addsZeroPoint = From == FromBias && epilogue.zeroPoint != 0;
     if (steps.scales && steps.rescale.assign(loadScale(*epilogue.scale, call, chunk),
                                              low >= epilogue.zeroPoint, epilogue.zeroPoint))
       steps.addsZeroPoint = false;

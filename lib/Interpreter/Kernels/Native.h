@@ -12,7 +12,7 @@ namespace accel::interpreter::ACCEL_LEVEL {
 inline constexpr size_t registerBytes = 64;
 using QuadElement = uint8_t;
 inline constexpr bool hasQuads = true;
-inline constexpr std::array tilePixels = {14, 12, 8, 6};
+inline constexpr std::array tilePixels = {14, 14, 9, 6};
 #elif defined(ACCEL_LEVEL_AVX2)
 inline constexpr size_t registerBytes = 32;
 using QuadElement = uint8_t;

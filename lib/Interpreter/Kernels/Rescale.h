@@ -139,44 +139,6 @@ private:
   }
 };
 
-/// `scale((x - zeroPoint) << leftShift)` of an i8, in 32 bits throughout. A difference has nine
-/// bits, so the multiplier can be split into a whole factor and a fraction of up to 22 bits.
-struct ByteRescale {
-  Ints zeroPoint, whole, fraction, fractionBits, round, signRound;
-  bool hasFraction, needsSigns;
-
-  /// Returns false if the parameters do not allow the split.
-  ACCEL_INLINE bool assign(const isa::Input &input, const KernelCall &call, Chunk chunk) {
-    ScaleLanes scale = input.scale ? loadScale(*input.scale, call, chunk) : ScaleLanes{1 << 22, 22};
-    fractionBits = scale.shifts - input.leftShift;
-    if (input.zeroPoint != static_cast<int8_t>(input.zeroPoint) ||
-        anyOf((fractionBits < 1) | (fractionBits > 22)) || input.leftShift > 23)
-      return false;
-    zeroPoint = input.zeroPoint;
-    whole = scale.multipliers >> fractionBits;
-    fraction = scale.multipliers - (whole << fractionBits);
-    Ints secondRound = (scale.shifts > 31) & (scale.doubleRound ? 1 << 30 >> input.leftShift : 0);
-    round = (Ints(1) << (fractionBits - 1)) + secondRound;
-    signRound = 2 * secondRound;
-    hasFraction = anyOf(fraction != 0);
-    needsSigns = anyOf(signRound != 0);
-    return true;
-  }
-
-  ACCEL_INLINE void apply(Batch<int32_t> &batch) const {
-    batch.update([&](Ints x) { return x - zeroPoint; });
-    auto scale = [&](Ints x, Ints rounding) ACCEL_INLINE_LAMBDA {
-      return x * whole + ((x * fraction + rounding) >> fractionBits);
-    };
-    if (!hasFraction)
-      batch.update([&](Ints x) { return x * whole; });
-    else if (!needsSigns)
-      batch.update([&](Ints x) { return scale(x, round); });
-    else
-      batch.update([&](Ints x) { return scale(x, x < 0 ? round - signRound : round); });
-  }
-};
-
 } // namespace accel::interpreter::ACCEL_LEVEL
 
 #endif // ACCEL_LIB_INTERPRETER_KERNELS_RESCALE_H

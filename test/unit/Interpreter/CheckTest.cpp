@@ -159,6 +159,24 @@ TEST(Check, FindsOverflowInLiveLanes) {
             "address 0: the sum 2147483648 is no i32");
 }
 
+TEST(Check, FindsOverflowAfterACleanRun) {
+  isa::Program program = nearlyFull(0);
+  Machine machine = machineFor(program, {.check = true});
+  Bytes zeros(16), large(16, 127), output(1);
+  EXPECT_EQ(messageOf(machine.run({zeros}, {output})), "");
+  EXPECT_THAT(messageOf(machine.run({large}, {output})), HasSubstr("overflows"));
+}
+
+TEST(Check, AWriteFromOutsideVouchesForOneRunOnly) {
+  isa::Program program = wrapped({add(16, 0, 64)});
+  Machine machine = machineFor(program, {.check = true});
+  Bytes input(16), output(16);
+  ASSERT_EQ(messageOf(machine.start({input})), "");
+  ASSERT_EQ(messageOf(machine.write({0, isa::Memory::Scratchpad, 64}, input)), "");
+  EXPECT_EQ(messageOf(machine.finish({output})), "");
+  EXPECT_THAT(messageOf(machine.run({input}, {output})), HasSubstr("reads unwritten lanes"));
+}
+
 TEST(Check, IgnoresOverflowInFiller) {
   isa::Gate gate{labels(8), labels(0)};
   gate.outputs[0] = 2;

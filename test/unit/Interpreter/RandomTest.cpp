@@ -102,6 +102,25 @@ public:
     return op;
   }
 
+  /// A residual sum, with scales that keep its results in range, on many pixels.
+  isa::Operation quantisedSum() {
+    bench.lanes = 16;
+    isa::Elementwise op{.kind = pick({Kind::Add, Kind::Add, Kind::Sub}),
+                        .block = {3, 30, between(1, 6)}};
+    auto scaleBy = [&](int32_t shift) {
+      return bench.scale(oneIn(5) ? 1 << 30 : between(1 << 30, INT32_MAX), shift, !oneIn(3));
+    };
+    int32_t bits = pick({14, 16, 19, 20, 22}), leftShift = pick({0, bits});
+    for (int i = 0; i < 2; ++i)
+      op.inputs.push_back({input(I8, op.block), zeroPoint(I8), leftShift,
+                           scaleBy(between(31, 33) - bits + leftShift)});
+    op.epilogue = {.scale = scaleBy(between(30, 31) + bits),
+                   .zeroPoint = zeroPoint(I8),
+                   .clamp = {{-128, 127}}};
+    op.output = output(I8, op.block, &op.inputs[0].operand);
+    return op;
+  }
+
   isa::Operation selectLanes() {
     isa::SelectLanes op{.block = block()};
     ElementType type = anyType();
@@ -387,6 +406,7 @@ TEST(Random, Drain) { expectNaiveResults(&Generator::drain, 1000); }
 TEST(Random, Depthwise) { expectNaiveResults(&Generator::depthwise, 1000); }
 TEST(Random, Pool) { expectNaiveResults(&Generator::pool, 1000); }
 TEST(Random, Elementwise) { expectNaiveResults(&Generator::elementwise, 4000); }
+TEST(Random, QuantisedSum) { expectNaiveResults(&Generator::quantisedSum, 300); }
 TEST(Random, SelectLanes) { expectNaiveResults(&Generator::selectLanes, 200); }
 TEST(Random, Dma) { expectNaiveResults(&Generator::dma, 500); }
 
