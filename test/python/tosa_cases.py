@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from support.reference import convolve, ints, taps
 from support.tosa import SUMS, TOLERANCES, Tensor
-from test_export_ops import convolve, ints, taps
 
 FLOATS = "f16 bf16 f32"
 INTEGERS = "i8 i16 i32"

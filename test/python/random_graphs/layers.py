@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from support.reference import convolve
 from support.tosa import SUMS, Tensor
-from test_export_ops import convolve
 
 from .builder import (
     CHANNELS,

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from test_export_ops import convolve, ints, random, scale, taps
-
 from . import stock, tools
+from .reference import convolve, ints, random, scale, taps
 
 # NumPy has no i4, i48 or bf16, so wider types hold them.
 DTYPES = stock.DTYPES | {"i4": "i1", "i48": "i8", "bf16": "f4"}
