@@ -57,3 +57,20 @@ def test_python(folder):
     assert "[0 1 2 3 4 5 6 7 8 9]" in pages.run_python(pages.blocks("docs/python.md", "python"), folder)
     assert (folder / "front.png").stat().st_size > 0
     assert len((folder / "designs.csv").read_text().splitlines()) == 13
+
+
+def test_compiling(folder):
+    pages.run_shell(pages.blocks("docs/compiling.md", "sh"), folder)
+    assert "accel.arrange_weights" in (folder / "digits-laid-out.mlir").read_text()
+    tools.run("accel-translate", "--isa-to-program", "digits-isa.mlir", "-o", "again.accel", cwd=folder)
+    outputs = tools.run_program(folder / "again.accel", [np.load(DEMO / "images.npy")]).outputs
+    assert_outputs(outputs, [np.load(DEMO / "logits.npy")])
+
+
+def test_partitioning(folder):
+    pages.run_shell(pages.blocks("docs/partitioning.md", "sh"), folder)
+    assert '"spatial' in (folder / "stats.json").read_text()
+    assert "accel.transfer" in (folder / "placed.mlir").read_text()
+    half = "tensor<1x4x8x16xf32>"
+    [sample] = pages.blocks("docs/partitioning.md", "mlir")
+    assert "from 0 to 1" in tools.opt(f"func.func @f(%top: {half}, %bottom: {half}) {{\n{sample} return }}")
