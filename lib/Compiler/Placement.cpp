@@ -27,6 +27,8 @@ static FailureOr<std::vector<PartitionPlan>> listPlans(func::FuncOp function, co
   if (options.mode == PartitionMode::Auto) {
     requests.emplace_back(options, PartitionHints{.haloCost = 3, .linkCost = 2});
     requests.emplace_back(options, PartitionHints{.haloCost = 0.4, .linkCost = 0.5});
+    // The plan with the fewest weights may spill more maps than the fastest.
+    requests.emplace_back(PartitionOptions{.aggregation = options.aggregation}, PartitionHints{});
     // One device alone, and for energy each power of two.
     for (int64_t devices = 1; devices < std::ssize(target.devices); devices *= 2)
       if (devices == 1 || options.objective == Objective::Energy)

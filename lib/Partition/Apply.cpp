@@ -122,7 +122,8 @@ Value Rewriter::emitRoot(const Node &node, ValueRange maps, const Extent &extent
     for (Value parameter : root->getOperands().drop_front(maps.size()))
       operands.push_back(llvm::isa<TableOp>(root) ? parameter
                                                   : parts.slice(parameter, extent.rows));
-    op = parts.copy(root, operands, extent.box, channelsOf(maps.front()), core);
+    op = parts.copy(root, operands, extent.box,
+                    std::ssize(parts.channelsIn(node.result(), extent.rows)), core);
   }
   if (llvm::isa<GroupedConvOp, DepthwiseConvOp, PoolOp>(op))
     setWindow(node, op, extent.box);

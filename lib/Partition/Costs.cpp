@@ -108,6 +108,7 @@ Choice CostModel::choiceOf(const Node &node, const Split &split) const {
   Choice choice = {split, sharesOf(network, node, split, cores)};
   bool byInputs = split.kind == Split::Kind::Inputs;
   Extent all = network.whole(node.result());
+  int64_t inputBytes = 0;
   // Cores of one device that use the same weights share them.
   std::map<int64_t, std::map<Rows, int64_t>> deviceTiles;
   for (auto [core, share] : llvm::enumerate(choice.shares)) {
@@ -124,6 +125,9 @@ Choice CostModel::choiceOf(const Node &node, const Split &split) const {
     deviceTiles[target.deviceIndexOf(cores[core])][part.rows] = tiles;
     for (OpOperand *operand : node.operands) {
       Extent need = needOf(network, node, split, share, *operand);
+      if (network.host.provides(operand->get()) && !target.ioDevice)
+        inputBytes = std::max(inputBytes, need.box.pixels() * std::ssize(need.rows) *
+                                              rowBytes(target, operand->get()));
       for (auto &[source, rows] : network.sourcesOf(operand->get(), need.rows)) {
         auto *entry =
             llvm::find_if(choice.reads, [&](const auto &read) { return read.first == source; });
@@ -137,9 +141,10 @@ Choice CostModel::choiceOf(const Node &node, const Split &split) const {
     choice.cycles += addingCycles(node, choice);
   for (const auto &[device, tiles] : deviceTiles)
     if (!node.tiles.empty())
-      choice.weightBytes =
-          std::max(choice.weightBytes, llvm::sum_of(llvm::make_second_range(tiles)) * target.lanes *
-                                           rowBytes(target, node.fused.root->getOperand(1)));
+      choice.dramBytes =
+          std::max(choice.dramBytes, llvm::sum_of(llvm::make_second_range(tiles)) * target.lanes *
+                                         rowBytes(target, node.fused.root->getOperand(1)));
+  choice.dramBytes += inputBytes * target.coresPerDevice;
   return choice;
 }
 

@@ -12,8 +12,8 @@ struct Choice {
   Shares shares;
   /// Those of the slowest core, with the adding up of a split by inputs.
   double cycles = 0;
-  /// The most weight bytes on one device.
-  int64_t weightBytes = 0;
+  /// The most bytes of weights and of graph inputs in the DRAM of one device.
+  int64_t dramBytes = 0;
 
   /// What a core reads of an earlier node.
   struct Read {

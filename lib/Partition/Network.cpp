@@ -146,6 +146,8 @@ Sources Network::sourcesOf(Value value, const Rows &rows) const {
 Extent Network::need(const Node &node, OpOperand &operand, const Extent &extent) const {
   Operation *op = node.fused.root;
   Extent all = whole(operand.get()), part = extent;
+  if (node.transposesWeights())
+    return all;
   if (llvm::isa<GroupedConvOp>(op)) {
     if (operand.getOperandNumber() != 0)
       return all;

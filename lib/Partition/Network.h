@@ -45,6 +45,10 @@ struct Node {
 
   mlir::Value result() const { return fused.result; }
   bool isInput() const { return !fused.root; }
+  bool transposesWeights() const {
+    auto relayout = llvm::dyn_cast<RelayoutOp>(fused.root);
+    return relayout && !relayout.movesPixelsOnly();
+  }
 };
 
 /// The rows of nodes that some rows of a value are made from.

@@ -21,7 +21,7 @@ public:
 
   /// The cheapest assignment if a byte of weights on a device costs `bytePrice` cycles.
   Assignment solve(double bytePrice, std::optional<size_t> switchAt);
-  int64_t weightBytes(const Assignment &assignment) const;
+  int64_t dramBytes(const Assignment &assignment) const;
   const Split &splitOf(size_t node, const Assignment &assignment) const {
     return choices[node][assignment[node]].split;
   }
@@ -88,7 +88,7 @@ double Planner::costOf(size_t node, uint16_t choice, const Assignment &earlier) 
     total += cycles;
   }
   return own.cycles + longest + (total - longest) / 4 +
-         bytePrice * static_cast<double>(own.weightBytes);
+         bytePrice * static_cast<double>(own.dramBytes);
 }
 
 /// Keeps, for each choice of the latest node, the best assignment that ends in it. That is exact
@@ -144,10 +144,10 @@ Assignment Planner::solve(double price, std::optional<size_t> switchAt) {
   return search([&](size_t node) { return node < first ? Family::Spatial : Family::Channel; });
 }
 
-int64_t Planner::weightBytes(const Assignment &assignment) const {
+int64_t Planner::dramBytes(const Assignment &assignment) const {
   int64_t bytes = 0;
   for (auto [node, choice] : llvm::zip_equal(choices, assignment))
-    bytes += node[choice].weightBytes;
+    bytes += node[choice].dramBytes;
   return bytes;
 }
 
@@ -167,29 +167,23 @@ std::vector<int32_t> chooseCores(const Target &target, int64_t count) {
   return cores;
 }
 
-/// The DRAM of the smallest device, less its share of the graph's inputs and of two large maps.
+/// The DRAM of the smallest device, less its share of a few of the largest maps.
 int64_t roomForWeights(const Network &network, ArrayRef<int32_t> cores) {
-  int64_t room = std::numeric_limits<int64_t>::max(), largest = 0, inputs = 0;
+  int64_t room = std::numeric_limits<int64_t>::max(), largest = 0;
   for (int32_t core : cores)
     room = std::min(room, network.target.deviceOf(core).dramBytes);
-  auto bytesOf = [&](Value value) {
-    return typeOf(value).getNumElements() * byteSize(elementTypeOf(value));
-  };
-  for (const Node &node : network.nodes) {
-    largest = std::max(largest, bytesOf(node.result()));
-    for (OpOperand *operand : node.operands)
-      inputs += network.host.provides(operand->get()) ? bytesOf(operand->get()) : 0;
-  }
+  for (const Node &node : network.nodes)
+    largest = std::max(largest, typeOf(node.result()).getNumElements() *
+                                    byteSize(elementTypeOf(node.result())));
   // Biases and scales add a few percent.
-  return (room - (inputs + 4 * largest) * network.target.coresPerDevice / std::ssize(cores)) / 100 *
-         96;
+  return (room - 4 * largest * network.target.coresPerDevice / std::ssize(cores)) / 100 * 96;
 }
 
 /// The fastest assignment whose weights fit `room`, or else the one with the fewest.
 Assignment solveWithin(Planner &planner, int64_t room, std::optional<size_t> switchAt) {
   constexpr double leastPrice = 1e-4, mostPrice = 100;
   Assignment assignment = planner.solve(0, switchAt);
-  for (double price = leastPrice; price < mostPrice && planner.weightBytes(assignment) > room;
+  for (double price = leastPrice; price < mostPrice && planner.dramBytes(assignment) > room;
        price *= 1.25)
     assignment = planner.solve(price, switchAt);
   return assignment;

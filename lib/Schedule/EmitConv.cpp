@@ -22,7 +22,8 @@ private:
 
   isa::Gate gateOf(const Product &product) const;
   int64_t placeWeights(const Product &product, int64_t key);
-  void loadComputedWeights(const Product &product, int64_t address);
+  void loadByOutputs(const Product &product, int64_t address);
+  void loadByInputs(const Product &product, int64_t address);
   Box inputOf(const Box &box, Interval tapsY, Interval tapsX) const;
   Operand fetch(const Box &tile, const Product &product, const Box &needed);
   void emitProduct(const Box &box, const Product &product, isa::Matmul matmul, const Operand &sums);
@@ -72,8 +73,26 @@ isa::Gate ConvEmitter::gateOf(const Product &product) const {
   return {};
 }
 
-/// Computed weights are a map with an image for each filter, so a tile is a row of several images.
-void ConvEmitter::loadComputedWeights(const Product &product, int64_t address) {
+/// These computed weights have a pixel for each input, so a tile is a row of several pixels.
+void ConvEmitter::loadByInputs(const Product &product, int64_t address) {
+  const Tensor &weights = graph.tensors[conv.computedWeights];
+  auto lanes = static_cast<int32_t>(graph.target().lanes);
+  Interval inputs =
+      Interval{product.inputRows.begin * lanes, product.inputRows.end * lanes}.intersect(
+          {0, static_cast<int32_t>(weights.pixels())});
+  Operand from = advance(builder.locateInDram(conv.computedWeights), 0, inputs.begin,
+                         product.outputRows.begin);
+  Operand to = {isa::Memory::Scratchpad,
+                weights.type,
+                address,
+                0,
+                graph.rowBytes(weights),
+                product.inputRows.size() * tileBytes(graph, conv)};
+  builder.append(isa::Load{to, {1, inputs.size(), product.outputRows.size()}, from});
+}
+
+/// These have an image for each output, so a tile is a row of several images.
+void ConvEmitter::loadByOutputs(const Product &product, int64_t address) {
   const Tensor &weights = graph.tensors[conv.computedWeights];
   auto lanes = static_cast<int32_t>(graph.target().lanes);
   int64_t tile = tileBytes(graph, conv);
@@ -97,7 +116,12 @@ int64_t ConvEmitter::placeWeights(const Product &product, int64_t key) {
   int64_t size = product.tiles() * tileBytes(graph, conv);
   if (conv.computedWeights < 0)
     return placeBlock(key, {0, index, product.outputRows, product}, size);
-  return place(key, size, [&](int64_t address) { loadComputedWeights(product, address); });
+  return place(key, size, [&](int64_t address) {
+    if (conv.matmul.format == isa::TileFormat::InputMajor)
+      loadByInputs(product, address);
+    else
+      loadByOutputs(product, address);
+  });
 }
 
 /// The pixels of the input that some taps of `box` read.

@@ -62,7 +62,7 @@ static void lowerOps(GraphBuilder &builder, ArrayRef<Operation *> ops) {
       lowering::lowerPixelMove(builder, op);
     } else if (std::optional<ChannelMap> map = channelMapOf(op)) {
       lowering::lowerChannelMap(builder, op, *map);
-    } else {
+    } else if (!llvm::isa<RelayoutOp>(op)) { // Its convs take a transposition of weights in.
       Fused fused = fuseFrom(op);
       fusedAway.insert_range(fused.epilogue());
       lowering::lowerFused(builder, fused);

@@ -151,8 +151,13 @@ void LayerLowering::setWeights(schedule::Conv &conv, Value trained) {
     conv.hostWeights = copyHostTensor(builder, hostTensorOf(builder, trained),
                                       {1, 1, 1, typeOf(trained).getNumElements()});
   } else {
-    conv.computedWeights = builder.gather(builder.viewOf(trained, core), trained, core);
     conv.matmul.format = isa::TileFormat::OutputMajor;
+    if (auto transpose = trained.getDefiningOp<RelayoutOp>();
+        transpose && !transpose.movesPixelsOnly()) {
+      conv.matmul.format = isa::TileFormat::InputMajor;
+      trained = transpose.getInput();
+    }
+    conv.computedWeights = builder.gather(builder.viewOf(trained, core), trained, core);
     builder.graph.tensors[conv.computedWeights].external = true;
   }
 }

@@ -9,7 +9,9 @@ using accel::schedule::Move;
 namespace accel::lowering {
 
 bool isPixelMove(Operation *op) {
-  return llvm::isa<PixelMapOp, PixelConcatOp, RelayoutOp, TransferOp>(op);
+  auto relayout = dyn_cast<RelayoutOp>(op);
+  return relayout ? relayout.movesPixelsOnly()
+                  : llvm::isa<PixelMapOp, PixelConcatOp, TransferOp>(op);
 }
 
 /// A move has one pad value, so an op that pads is the last of its tree.
