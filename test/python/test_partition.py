@@ -81,7 +81,7 @@ def test_weights_that_fit_no_device_are_shared_out(target, tmp_path):
 
 
 def test_objectives():
-    path = zoo_model("squeezenet1_1").path
+    path = zoo_model("resnet18").path
     aims = ["latency", "energy", "memory"]
     stats = {aim: tools.compile_and_time(path, "--target=ref16x4", f"--objective={aim}") for aim in aims}
 
