@@ -1,0 +1,1 @@
+{"lanes": 8, "scratchpad": 256}

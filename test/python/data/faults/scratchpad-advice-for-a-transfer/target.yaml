@@ -1,0 +1,1 @@
+{"scratchpad": 2000, "devices": 2}

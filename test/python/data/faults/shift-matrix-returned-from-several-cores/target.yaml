@@ -1,0 +1,1 @@
+{"cores_per_device": 3}
