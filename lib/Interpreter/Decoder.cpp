@@ -1,10 +1,15 @@
 #include "Decoder.h"
 
+#include "Kernels.h"
+#include "Liveness.h"
 #include "Operands.h"
 #include "Repeats.h"
 #include "Schedule.h"
 
 #include "accel/ISA/Timing.h"
+#include "accel/Support/Text.h"
+
+#include "llvm/Support/MathExtras.h"
 
 namespace accel::interpreter {
 namespace {
@@ -41,6 +46,24 @@ bool outputOverlaps(const isa::Operation &operation, llvm::ArrayRef<isa::Range> 
         return false;
       },
       operation);
+}
+
+/// At most how many bytes the kernels need to lay out the window of `op`. With pads, a small input
+/// can stand for a window of any size.
+template <typename Op>
+double windowBytes(const Op &op, int64_t lanes) {
+  if constexpr (requires { op.window; }) {
+    auto entries = [](const isa::WindowAxis &axis, double outputs) {
+      return std::min(outputs * axis.kernel,
+                      (outputs - 1) * axis.stride + (axis.kernel - 1.0) * axis.dilation + 1);
+    };
+    double bytes = entries(op.window.y, op.block.height) *
+                   (entries(op.window.x, op.block.width) + 3) * 4 * vectorLanes;
+    if constexpr (std::is_same_v<Op, isa::Matmul>)
+      bytes *= 1.0 * op.groups * op.inputRows * llvm::divideCeil(lanes, vectorLanes);
+    return bytes;
+  }
+  return 0;
 }
 
 void expectAccesses(int32_t core, llvm::ArrayRef<isa::Range> ranges, Memories &memories) {
@@ -98,6 +121,11 @@ llvm::Error DecodedProgram::decode(const isa::Program &program, Memories &memori
     if (llvm::Error error = schedule(phase, lanes).moveInto(phases.emplace_back()))
       return error;
     for (Task &task : phases.back()) {
+      if (std::visit([&](const auto &op) { return windowBytes(op, lanes); }, *task.operation) >
+          0x1p30)
+        return makeError(
+            "{0}: its padded input passes the limit of 1 GiB",
+            describe(program, {static_cast<int32_t>(phases.size() - 1), task.core, task.index}));
       auto ranges = isa::rangesOf(*task.operation, lanes);
       task.overlaps = outputOverlaps(*task.operation, ranges, lanes);
       expectAccesses(task.core, ranges, memories);

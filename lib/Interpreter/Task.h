@@ -17,7 +17,7 @@ struct Packing {
   Buffer values;
   /// For weights, what each chunk's sums start from.
   Buffer initialSums;
-  /// Cleared when a memory is changed from outside.
+  /// Cleared when a memory is changed from outside, and by a kernel that packs nothing.
   bool isValid = false;
 };
 

@@ -61,6 +61,8 @@ void convolve(const isa::Depthwise &op, const KernelCall &call) {
 /// One tap on each pixel, as in a batch norm, needs no packing.
 template <typename T, typename Element>
 void scaleChannels(const isa::Depthwise &op, const KernelCall &call) {
+  // A later instruction with these weights must not take them for packed.
+  call.task.weights.packing->isValid = false;
   const int64_t *offsets = pixelOffsets(call.inputs[0], op.block, call.workspace.inputOffsets[0]);
   Finisher<T> finisher(op.epilogue, op.block, call);
   forEachChunk(op.block.rows, call.lanes, [&](Chunk chunk) {

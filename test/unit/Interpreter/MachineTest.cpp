@@ -39,6 +39,21 @@ TEST(Machine, RefusesArraysOfTheWrongSize) {
   EXPECT_EQ(messageOf(machine.step().takeError()), "no run has been started");
 }
 
+TEST(Machine, RefusesAWindowTooLargeToLayOut) {
+  isa::Pool pool{.output = scratch(16), .input = scratch(0)};
+  pool.window.y.kernel = pool.window.x.kernel = 1 << 15;
+  EXPECT_EQ(messageOf(Machine::create(wrapped({pool})).takeError()),
+            "phase 0, core 0, instruction 1 (pool): its padded input passes the limit of 1 GiB");
+}
+
+TEST(Machine, WeightsThatWereUsedUnpackedArePackedLater) {
+  isa::Depthwise plain{.output = scratch(16), .input = scratch(0), .weights = 32}, strided = plain;
+  strided.window.x.stride = 2;
+  isa::Program program = wrapped({add(32, 0, 0), strided, add(32, 32, 0), plain, strided});
+  Machine machine = machineFor(program);
+  EXPECT_THAT(runOnce(machine, Bytes(16, 2)), Each(12));
+}
+
 TEST(Machine, TakesItsSimdLevelFromTheEnvironment) {
   isa::Program program = wrapped({});
   setenv("ACCEL_SIMD", "portable", 1);
