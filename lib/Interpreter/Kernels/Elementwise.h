@@ -154,9 +154,9 @@ template <typename T>
   case ElementwiseKind::Minimum:
     return a.update(b, minimum<V>);
   case ElementwiseKind::MaxNum:
-    return a.update(b, [](V x, V y) { return x != x ? y : max(y, x); });
+    return a.update(b, [](V x, V y) { return isNan(x) ? y : max(y, x); });
   case ElementwiseKind::MinNum:
-    return a.update(b, [](V x, V y) { return y != y ? x : min(x, y); });
+    return a.update(b, [](V x, V y) { return isNan(y) ? x : min(x, y); });
   case ElementwiseKind::Equal:
     return a.update(b, [](V x, V y) { return toBool<T>(x == y); });
   case ElementwiseKind::Greater:

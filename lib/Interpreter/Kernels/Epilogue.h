@@ -108,7 +108,7 @@ private:
         if (addsZeroPoint)
           batch.update([&](Vec<T> x) { return x + zeroPoint; });
       } else if (ignoresNan) {
-        batch.update([&](Floats x) { return x == x ? x : low; });
+        batch.update([&](Floats x) { return isNan(x) ? low : x; });
       }
     }
 

@@ -14,6 +14,7 @@
 #include "Pool.h"
 
 namespace accel::interpreter::ACCEL_LEVEL {
+// NOLINTNEXTLINE(misc-definitions-in-headers): one source includes this for each level.
 const Kernels kernels = {matmul, drain, depthwise, pool, elementwise, selectLanes, encode};
 } // namespace accel::interpreter::ACCEL_LEVEL
 

@@ -138,12 +138,12 @@ ACCEL_INLINE Floats geluTanh(Floats x) {
 /// TOSA's maximum and minimum, which propagate NaN.
 template <typename V>
 ACCEL_INLINE V maximum(V a, V b) {
-  return b != b ? b : max(b, a);
+  return isNan(b) ? b : max(b, a);
 }
 
 template <typename V>
 ACCEL_INLINE V minimum(V a, V b) {
-  return a != a ? a : min(a, b);
+  return isNan(a) ? a : min(a, b);
 }
 
 } // namespace accel::interpreter::ACCEL_LEVEL

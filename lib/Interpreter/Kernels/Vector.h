@@ -68,6 +68,11 @@ ACCEL_INLINE Vec<T, Lanes> shuffle(Vec<T, Lanes> value, Source source) {
 }
 
 template <typename V>
+ACCEL_INLINE auto isNan(V value) {
+  return value != value; // NOLINT(misc-redundant-expression)
+}
+
+template <typename V>
 ACCEL_INLINE V min(V a, V b) {
   return a < b ? a : b;
 }
@@ -107,7 +112,7 @@ inline constexpr float infinity = std::numeric_limits<float>::infinity();
 inline constexpr float quietNan = std::numeric_limits<float>::quiet_NaN();
 
 /// Hosts differ in the sign and the payload of the NaNs that they make, so only one is stored.
-ACCEL_INLINE Floats canonical(Floats value) { return value == value ? value : quietNan; }
+ACCEL_INLINE Floats canonical(Floats value) { return isNan(value) ? quietNan : value; }
 
 /// The element types that C++ has no name for.
 enum class BFloat : uint16_t {};
@@ -149,7 +154,7 @@ inline constexpr int64_t lowest = std::is_signed_v<Element> ? -highest<Element> 
 template <typename Element, typename Float>
 ACCEL_INLINE Vec<Element> saturate(Vec<Float> value) {
   using Exact = std::conditional_t<sizeof(Element) <= 2, Float, double>;
-  Vec<Exact> rounded = convert<Exact>(roundEven(value == value ? value : 0));
+  Vec<Exact> rounded = convert<Exact>(roundEven(isNan(value) ? 0 : value));
   return convert<Element>(
       clamp(rounded, static_cast<Exact>(lowest<Element>), static_cast<Exact>(highest<Element>)));
 }
@@ -190,8 +195,8 @@ ACCEL_INLINE void narrow(uint8_t *to, Vec<T> value) {
 template <typename Element>
 Element nearest(double value) {
   if constexpr (std::is_integral_v<Element>) {
-    return static_cast<Element>(std::clamp<double>(value == value ? std::rint(value) : 0,
-                                                   lowest<Element>, highest<Element>));
+    return static_cast<Element>(
+        std::clamp<double>(isNan(value) ? 0 : std::rint(value), lowest<Element>, highest<Element>));
   } else {
     uint8_t elements[vectorLanes * sizeof(Element)];
     narrow<Element>(elements, Floats(static_cast<float>(value)));
