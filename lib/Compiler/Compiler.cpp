@@ -77,7 +77,8 @@ static FailureOr<isa::Program> layOutAndLower(func::FuncOp function, const Compi
     });
     function.getBody().takeBody(published->getBody());
     notes = publishedNotes;
-    if (failed(scheduled = lowerToProgram(function, options.target, lowering)))
+    scheduled = lowerToProgram(function, options.target, lowering);
+    if (failed(scheduled))
       return failure();
   }
   scheduled->program.notes = std::move(*notes);

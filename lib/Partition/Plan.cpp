@@ -183,9 +183,11 @@ int64_t roomForWeights(const Network &network, ArrayRef<int32_t> cores) {
 Assignment solveWithin(Planner &planner, int64_t room, std::optional<size_t> switchAt) {
   constexpr double leastPrice = 1e-4, mostPrice = 100;
   Assignment assignment = planner.solve(0, switchAt);
-  for (double price = leastPrice; price < mostPrice && planner.dramBytes(assignment) > room;
-       price *= 1.25)
+  double price = leastPrice;
+  while (price < mostPrice && planner.dramBytes(assignment) > room) {
     assignment = planner.solve(price, switchAt);
+    price *= 1.25;
+  }
   return assignment;
 }
 
