@@ -75,7 +75,7 @@ static int64_t countChunks(const Graph &graph, const Plan &plan) {
   return chunks;
 }
 
-std::optional<Stream> emitPlan(const Graph &graph, const Plan &plan) {
+std::optional<Stream> emitPlan(const Graph &graph, const Plan &plan, int64_t mostInstructions) {
   if (countChunks(graph, plan) > mostInstructions)
     return std::nullopt;
   StreamBuilder builder(graph, plan);

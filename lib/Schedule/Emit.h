@@ -9,11 +9,8 @@
 
 namespace accel::schedule {
 
-/// The most instructions in a program; the loader takes that many.
-inline constexpr int64_t mostInstructions = 2'000'000;
-
 /// Nothing if the plan takes more than `mostInstructions`.
-std::optional<Stream> emitPlan(const Graph &graph, const Plan &plan);
+std::optional<Stream> emitPlan(const Graph &graph, const Plan &plan, int64_t mostInstructions);
 
 /// Emits the tiles of one layer, in order.
 class LayerEmitter {

@@ -36,6 +36,8 @@ private:
   const Graph &graph;
   Profile profile;
   int64_t cyclesToBeat;
+  /// At first, what the loader takes.
+  int64_t mostInstructions = 2'000'000;
   bool isTooLong = false;
 };
 
@@ -43,7 +45,7 @@ std::optional<Candidate> Search::tryBudget(const Budget &budget) {
   std::optional<Plan> plan = planGraph(profile, budget);
   if (!plan)
     return std::nullopt;
-  std::optional<Stream> stream = emitPlan(graph, *plan);
+  std::optional<Stream> stream = emitPlan(graph, *plan, mostInstructions);
   isTooLong = !stream;
   if (!stream || !allocateScratchpads(graph.target(), *stream))
     return std::nullopt;
@@ -72,10 +74,12 @@ std::optional<Candidate> Search::run() {
   for (double resident : {0.42, 0.15, 0.0}) {
     std::optional<Candidate> next = tryResidentShare(resident);
     // A later try needs more DRAM and more energy, so it has to be clearly faster.
-    if (best && (!next || next->order.cycles >= best->order.cycles - best->order.cycles / 1000))
+    if (best && (!next || next->order.cycles >= best->order.cycles - best->order.cycles / 400))
       break;
-    if (next)
+    if (next) {
       best = std::move(next);
+      mostInstructions = std::ssize(best->stream.tasks) * 3 / 2;
+    }
     if (isTooLong || (best && (best->order.isNearBound() || best->order.isFarAbove(cyclesToBeat) ||
                                std::ssize(best->stream.tasks) > longProgram)))
       break;

@@ -10,7 +10,7 @@ namespace accel::schedule {
 
 // Among stages that take about as long, these favour short programs and little DRAM traffic.
 constexpr double cyclesPerInstruction = 24;
-constexpr double dramShare = 0.02;
+constexpr double dramShare = 0.15;
 
 Tiling tilingIn(const Profile &profile, int32_t layer, const StageShape &shape, int32_t lines) {
   int64_t piece = shape.pieceBytes;

@@ -10,7 +10,7 @@
 namespace accel::schedule {
 
 /// Sets the usual size of a piece.
-inline constexpr int64_t piecesInScratchpad = 24;
+inline constexpr int64_t piecesInScratchpad = 16;
 
 /// How a stage runs.
 struct StageShape {
