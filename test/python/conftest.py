@@ -1,5 +1,6 @@
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -16,6 +17,7 @@ def pytest_configure():
 
 def pytest_addoption(parser):
     parser.addoption("--large", action="store_true", help="also run the tests that are marked large")
+    parser.addoption("--models", type=Path, metavar="FOLDER", help="also try its .tflite and .onnx files")
 
 
 def pytest_runtest_setup(item):

@@ -1,4 +1,4 @@
-"""Runs the samples of a page under docs/."""
+"""Runs the samples of the README and of the pages under docs/."""
 
 import re
 import sys
@@ -6,9 +6,14 @@ import sys
 from . import tools
 
 
-def blocks(page, language):
-    """The fenced blocks of that language in `page`, a path from the project's root."""
-    return re.findall(rf"^```{language}\n(.*?)^```$", (tools.ROOT / page).read_text(), re.M | re.S)
+def blocks(page, language, heading=None):
+    """The fenced blocks of that language in `page`, a path from the project's root, or in one section."""
+    text = (tools.ROOT / page).read_text()
+    if heading:
+        text = text.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    found = re.findall(rf"^```{language}\n(.*?)^```$", text, re.M | re.S)
+    assert found, f"{page} has no such sample"
+    return found
 
 
 def stage(folder):
