@@ -1,4 +1,7 @@
-"""The samples of the pages on exporting, embedding and Python."""
+"""The samples and links of the README and docs/.
+
+test_run.py has the samples that use the ISA's conv, and test_front_ends.py those that need a framework.
+"""
 
 import re
 import sys
@@ -15,6 +18,56 @@ DEMO = tools.ROOT / "tools/demo"
 @pytest.fixture
 def folder(tmp_path):
     return pages.stage(tmp_path)
+
+
+def test_the_readme(folder):
+    _dev, *samples = pages.blocks("README.md", "sh")
+    pages.run_shell(samples, folder)
+    images, logits = np.load(DEMO / "images.npy"), np.load(DEMO / "logits.npy")
+    assert_outputs([np.load(folder / "logits.npy")], [logits])
+    assert_outputs(stock.run(folder / "aligned.mlir", [images[:1]]), [logits[:1]])
+    assert "<html" in (folder / "report.html").read_text()
+
+
+def test_the_host(folder):
+    pages.run_python(pages.blocks("docs/host.md", "python"), folder)
+    printed = pages.run_shell(pages.blocks("docs/host.md", "sh"), folder)
+    assert printed == "The program gives the source's results.\n"
+
+
+def test_channel_layouts(folder):
+    """test/lit/Transforms/docs.test has the page's IR."""
+    assert "groups of" in pages.run_shell(
+        ["exec 2>&1", *pages.blocks("docs/channel-layouts.md", "sh")], folder
+    )
+
+
+def as_function(fragment):
+    """A function of the fragment's ops, whose arguments are the values that it does not define."""
+    types, results = {}, set()
+    for result, operands, signature in re.findall(r"(%\w+) = (.*?) : (\(.*?\)|tensor<.*?>)", fragment, re.S):
+        types |= zip(re.findall(r"%\w+", operands), re.findall("tensor<.*?>", signature), strict=True)
+        results.add(result)
+    arguments = ", ".join(f"{name}: {type}" for name, type in types.items() if name not in results)
+    return f"func.func @main({arguments}) {{\n{fragment}return\n}}"
+
+
+@pytest.mark.parametrize("page", ["docs/partitioning.md", "docs/reference/ops.md"])
+def test_fragments_of_ir_verify(page):
+    for fragment in pages.blocks(page, "mlir"):
+        assert tools.opt(as_function(fragment)).count("= accel.") == fragment.count("= accel.")
+
+
+def test_links_lead_somewhere():
+    def anchors(page):
+        headings = re.findall("^#+ (.*)", page.read_text(), re.M)
+        return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+    for page in [tools.ROOT / "README.md", *tools.ROOT.glob("docs/**/*.md")]:
+        for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page} links to {name}"
+            assert not anchor or anchor in anchors(target), f"{page} links to {name}#{anchor}"
 
 
 def test_exporting(folder):
@@ -71,6 +124,3 @@ def test_partitioning(folder):
     pages.run_shell(pages.blocks("docs/partitioning.md", "sh"), folder)
     assert '"spatial' in (folder / "stats.json").read_text()
     assert "accel.transfer" in (folder / "placed.mlir").read_text()
-    half = "tensor<1x4x8x16xf32>"
-    [sample] = pages.blocks("docs/partitioning.md", "mlir")
-    assert "from 0 to 1" in tools.opt(f"func.func @f(%top: {half}, %bottom: {half}) {{\n{sample} return }}")

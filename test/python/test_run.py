@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from support import pages
 from support.assembly import assemble, passthrough, sample
 from support.tools import BUILD, ROOT, run, run_program
 
@@ -67,6 +68,20 @@ def test_the_exchange_by_hand(threads):
     np.testing.assert_array_equal(total, np.clip(a.astype(int) + b, -128, 127))
     np.testing.assert_array_equal(most, np.maximum(a, b))
     assert (stats["cycles"], stats["link_bytes"]) == (1354, 3200)
+
+
+def test_the_commands_of_the_isa_page(folder):
+    (folder / "conv.mlir").write_text(sample("isa.md", "conv.mlir"))
+    (folder / "conv.accel").unlink()
+    assert "accel_isa.matmul" in pages.run_shell(pages.blocks("docs/isa.md", "sh"), folder)
+    np.testing.assert_array_equal(np.load("y.npy"), conv(X, W))
+
+
+def test_the_commands_of_the_page_on_running(folder):
+    pages.run_shell(pages.blocks("docs/running.md", "sh"), folder)
+    np.testing.assert_array_equal(np.load("y.npy"), conv(X, W))
+    np.testing.assert_array_equal(np.load("sums.npy").view(np.int32), conv_sums(X, W).ravel())
+    assert readmemh(folder / "writes.device0.dram.hex") == dict(enumerate(conv(X, W).tobytes(), 4096))
 
 
 def test_a_version_1_file_still_runs():
@@ -209,8 +224,8 @@ def test_the_rest_of_the_c_api():
 
 
 def test_the_targets_page(folder):
-    example, listing = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/targets.md").read_text(), re.DOTALL)
-    assert run("accel-run", "--print-target=ref16").stdout == listing
+    example, listing = pages.blocks("docs/targets.md", "yaml")
+    assert pages.run_shell(pages.blocks("docs/targets.md", "sh"), folder) == listing
     (folder / "robot.yaml").write_text(example)
     printed = run("accel-run", "--print-target=robot.yaml").stdout
     assert "name: robot" in printed
