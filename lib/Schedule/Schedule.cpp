@@ -3,6 +3,7 @@
 #include "Constants.h"
 #include "Search.h"
 #include "accel/ISA/Clock.h"
+#include "accel/ISA/Verifier.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -84,6 +85,9 @@ llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, const std::optional<
     return best.takeError();
   isa::Program program = assemble(graph, std::move(*best), !trial);
   if (llvm::Error error = checkDram(program))
+    return error;
+  // Never write a program that the loader would refuse.
+  if (llvm::Error error = trial ? llvm::Error::success() : isa::verify(program))
     return error;
   llvm::Expected<isa::Timeline> timeline = isa::runClock(program);
   if (!timeline)

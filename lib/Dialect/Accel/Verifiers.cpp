@@ -94,7 +94,10 @@ LogicalResult ElementwiseOp::verify() {
   }
   for (Value value : values)
     valid &= result.isFloat() ? elementOf(value) == result : elementOf(value).isInteger();
-  if (!valid)
+  using enum ElementwiseKind;
+  bool needsFloats = (kind >= Ceil && kind <= Sqrt) || kind == Pow;
+  bool needsIntegers = kind == Not || kind == Clz || (kind >= And && kind <= ShiftRightLogical);
+  if (!valid || (result.isFloat() ? needsIntegers : needsFloats))
     return emitOpError("(C3) the element types do not suit ") << nameOf(kind);
   return success();
 }

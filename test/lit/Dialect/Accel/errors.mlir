@@ -360,3 +360,11 @@ func.func @host_c1(%a: tensor<4xi8>) {
   }
   return
 }
+
+// -----
+
+func.func @elementwise_c3_curve_on_integers(%x: tensor<1x2x2x4xi32>) -> tensor<1x2x2x4xi32> {
+  // expected-error @+1 {{(C3) the element types do not suit exp}}
+  %y = accel.elementwise exp %x : (tensor<1x2x2x4xi32>) -> tensor<1x2x2x4xi32>
+  return %y : tensor<1x2x2x4xi32>
+}
