@@ -69,6 +69,12 @@ def test_saturation_and_relu_respect_the_zero_point(g):
     expect(g, (g.clamp(y, -10, 127), [127, -10]))
 
 
+def test_a_rescale_follows_the_clamp_or_the_average_before_it(g):
+    x = g.argument(np.full((1, 1, 2, 1), 100), "i8")
+    average = g.average_pool(x, (0, 20), kernel=(1, 2))
+    expect(g, (g.rescale(g.clamp(x, 0, 40), "i8", *HALF), 20), (g.rescale(average, "i8", *HALF), 60))
+
+
 def test_long_sum_is_rescaled_once(g):
     x, weights = g.argument(np.full((1, 3, 3, 512), 127), "i8"), g.const(np.full((1, 3, 3, 512), -128), "i8")
     sums = g.conv(x, weights, g.const([0], "i32"), (-128, 0))
@@ -175,6 +181,13 @@ def test_look_alikes_are_no_groups(g, slices, windows):
     y = sliced_convs(g, g.input("i8", 1, 3, 3, 12), slices, 4, windows)
     assert g.imported(y).count("accel.grouped_conv") == 2
     g.check(y)
+
+
+def test_convs_that_differ_in_the_weights_zero_point_are_no_groups(g):
+    x = g.input("i8", 1, 2, 2, 8)
+    halves = [g.slice(x, 3, first, first + 4) for first in (0, 4)]
+    parts = [g.conv(halves[i], g.weights("i8", 3, 1, 1, 4), zero_points=(0, 3 * i)) for i in (0, 1)]
+    g.check(g.concat(parts, 3))
 
 
 def test_a_group_that_is_also_used_alone(g):
