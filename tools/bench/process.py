@@ -15,7 +15,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 MIN_REPEATS = 3
-REPEAT_SECONDS = 0.5
+REPEAT_SECONDS = 1.0
 
 
 class BenchError(Exception):

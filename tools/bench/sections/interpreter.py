@@ -18,7 +18,11 @@ COLUMNS = {
         *(milliseconds("f32"), milliseconds("ONNX Runtime"), ratio("Speed-up")),
     ],
     "threads": [ratio(f"Batch of {BATCH}"), ratio("`ref16x4` program"), ratio("ONNX Runtime, one input")],
-    "levels": [*(ratio(f"`ACCEL_SIMD={level}`") for level in FORCED_LEVELS), ratio("`--check`")],
+    "levels": [
+        *(ratio(f"`ACCEL_SIMD={level}`") for level in FORCED_LEVELS),
+        ratio("`--check`, first run"),
+        ratio("`--check`, later runs"),
+    ],
     "reference": [milliseconds("`accel-run`"), milliseconds("Reference model"), ratio("Speed-up")],
 }
 
@@ -32,6 +36,7 @@ def _zoo_rows(space: Workspace, network: str) -> dict[str, list[float]]:
         int8 = program.run_seconds()
         slower = [
             *(program.run_seconds(simd=level) for level in FORCED_LEVELS),
+            program.stats(f"--input={model.input}", "--check")["run_seconds"],
             program.run_seconds("--check"),
         ]
         batch = program.run_seconds(batch=BATCH) / program.run_seconds(batch=BATCH, threads=2)
