@@ -10,15 +10,21 @@
 namespace accel::schedule {
 namespace {
 
+/// Names the layer with the widest sums among those that do not fit, so that its size does for all.
 llvm::Error checkAccumulators(const Graph &graph) {
+  int32_t worst = -1;
+  int64_t most = 0;
   for (const Layer &layer : graph.layers) {
     const auto *conv = std::get_if<Conv>(&layer.work);
     int64_t needed = conv ? graph.target().lanes * byteSize(conv->matmul.output.type) : 0;
-    if (needed > graph.target().deviceOf(graph.outputOf(layer).core).accumulatorBytes)
-      return llvm::make_error<DoesNotFit>(
-          layer.source, llvm::formatv("does not fit the accumulators: {0} bytes would do", needed));
+    int64_t size = graph.target().deviceOf(graph.outputOf(layer).core).accumulatorBytes;
+    if (needed > std::max(most, size))
+      std::tie(worst, most) = std::pair(layer.source, needed);
   }
-  return llvm::Error::success();
+  if (most == 0)
+    return llvm::Error::success();
+  return llvm::make_error<DoesNotFit>(
+      worst, llvm::formatv("does not fit the accumulators: {0} bytes would do", most));
 }
 
 class Search {

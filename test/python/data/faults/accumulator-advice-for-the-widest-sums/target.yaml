@@ -1,0 +1,1 @@
+{"accumulators": 64, "lanes": 32}
