@@ -222,7 +222,7 @@ isa::Input LayerLowering::addElementwiseInput(Value value, ElementwiseKind kind)
   while (isOperandRescale(value.getDefiningOp())) {
     auto rescale = value.getDefiningOp<RescaleOp>();
     if (std::optional<int32_t> left = asLeftShift(rescale))
-      input.leftShift += *left;
+      input.leftShift = std::min(input.leftShift + *left, 31); // Any more overflows all but zero.
     else
       input.scale = addScale(rescale);
     input.zeroPoint = static_cast<int32_t>(rescale.getInputZp());
