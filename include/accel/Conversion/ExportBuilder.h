@@ -104,7 +104,6 @@ protected:
   /// The maximum, minimum or sum of each window, in a signless type. `window` has no padding.
   virtual Value combine(PoolKind kind, Value input, const Window &window) = 0;
 
-  static mlir::Type elementOf(Value value) { return typeOf(value).getElementType(); }
   /// The type of `value`, with another size on `axis`.
   static mlir::RankedTensorType withSize(Value value, int64_t axis, int64_t size);
   /// The shape of `value`, with `axis` as two.

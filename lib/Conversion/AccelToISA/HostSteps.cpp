@@ -155,7 +155,7 @@ void HostLowering::rearrange(PixelMapOp op, ArrayRef<int32_t> needed, int32_t re
   int32_t input = compute(op.getInput(), needed);
   ArrayRef<int64_t> shape = shapeOf(op.getResult());
   std::vector<int64_t> from = stridesOf(shapeOf(op.getInput())), to = stridesOf(shape);
-  if (llvm::any_of(op.getAxes(), [](auto axis) { return llvm::is_contained(axis, -1); })) {
+  if (pads(op)) {
     ConstantData pad = ConstantData::of(typeOf(op.getResult()).clone({1}), op.getPadValue());
     add(isa::HostCopy{{llvm::product_of(shape)},
                       {newTensor(pad.element, {1}, bytesOf(pad)), 0, {0}},

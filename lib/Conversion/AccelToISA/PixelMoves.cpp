@@ -19,7 +19,7 @@ static bool joinsItsUsers(const GraphBuilder &builder, Operation *op) {
   if (!op || !isPixelMove(op) || builder.host.runs(op))
     return false;
   auto map = dyn_cast<PixelMapOp>(op);
-  if (map && llvm::any_of(map.getAxes(), [](auto axis) { return llvm::is_contained(axis, -1); }))
+  if (map && pads(map))
     return false;
   // What has crossed a link is not sent again, neither to a second user nor on to a third core.
   bool mayTransfer = llvm::isa<TransferOp, PixelConcatOp>(op);

@@ -58,15 +58,14 @@ static LogicalResult absorbPixelMap(Op op, PatternRewriter &rewriter) {
                  .template getDefiningOp<PixelMapOp>();
   if (!map || map.getImages() != ArrayRef(sequence(shapeOf(map.getInput())[Images])))
     return rewriter.notifyMatchFailure(op, "reads no pad or slice of lines and columns");
-  bool pads = llvm::is_contained(map.getLines(), -1) || llvm::is_contained(map.getColumns(), -1);
-  if (pads && !isNeutral(op, map.getPadValue()))
+  if (pads(map) && !isNeutral(op, map.getPadValue()))
     return rewriter.notifyMatchFailure(op, "the pad value takes part in the result");
 
   SmallVector<int64_t, 4> pad;
   for (auto [axis, own] : llvm::zip_equal(std::array{Lines, Columns}, windowOf(op))) {
     std::optional<WindowAxis> window =
         absorb(own, map.getAxes()[axis], shapeOf(map.getInput())[axis]);
-    if (!window || (pads && std::is_same_v<Op, PoolOp> && !alwaysMeetsAPixel(*window)))
+    if (!window || (pads(map) && std::is_same_v<Op, PoolOp> && !alwaysMeetsAPixel(*window)))
       return rewriter.notifyMatchFailure(op, "no padding of its own picks the same pixels");
     pad.append({window->padBefore, window->padAfter});
   }
@@ -165,8 +164,7 @@ static LogicalResult recogniseAverage(ElementwiseOp op, PatternRewriter &rewrite
 static LogicalResult narrowBeforeMoving(RescaleOp op, PatternRewriter &rewriter) {
   Operation *move = op.getInput().getDefiningOp();
   auto map = dyn_cast_if_present<PixelMapOp>(move);
-  bool picks =
-      map && llvm::none_of(map.getAxes(), [](auto axis) { return llvm::is_contained(axis, -1); });
+  bool picks = map && !pads(map);
   if (!(picks || isa_and_present<PixelConcatOp>(move)) || !move->hasOneUse() ||
       byteSize(elementTypeOf(op.getResult())) >= byteSize(elementTypeOf(op.getInput())) ||
       !isa_and_present<GroupedConvOp, DepthwiseConvOp, PixelConcatOp>(

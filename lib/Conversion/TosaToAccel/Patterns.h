@@ -38,8 +38,6 @@ void populateTosaVariancePatterns(mlir::RewritePatternSet &patterns);
 /// Whether `op` is part of a softmax whose maximum the machine could not take.
 bool isInHostSoftmax(mlir::Operation *op);
 
-inline mlir::Type elementOf(mlir::Value value) { return typeOf(value).getElementType(); }
-
 /// The value of a constant zero point, shift or other scalar operand.
 inline std::optional<int64_t> getInteger(mlir::Value value) {
   std::optional<double> scalar = getSplatValue(value);

@@ -78,9 +78,6 @@ OpFoldResult PixelMapOp::fold(FoldAdaptor) {
   if (llvm::all_of_zip(getAxes(), shapeOf(getInput()).drop_back(), isSequence))
     return getInput();
   auto inner = getInput().getDefiningOp<PixelMapOp>();
-  auto pads = [](PixelMapOp op) {
-    return llvm::any_of(op.getAxes(), [](auto axis) { return llvm::is_contained(axis, -1); });
-  };
   if (!inner || (pads(inner) && pads(*this) && inner.getPadValue() != getPadValue()))
     return {};
   if (pads(inner))

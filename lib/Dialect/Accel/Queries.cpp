@@ -126,6 +126,10 @@ SmallVector<OpOperand *> perChannelOperands(Operation *op) {
   return {};
 }
 
+bool pads(PixelMapOp op) {
+  return llvm::any_of(op.getAxes(), [](auto axis) { return llvm::is_contained(axis, -1); });
+}
+
 ConvLanes lanesOf(ArrangeWeightsOp op) {
   ArrayRef<int64_t> shape = shapeOf(op.getTrained());
   return {op.getGroups(), shape[0] / op.getGroups(), shape[3], op.getOutputs().vec(),

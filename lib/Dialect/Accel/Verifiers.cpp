@@ -7,8 +7,6 @@
 using namespace mlir;
 using namespace accel;
 
-static Type elementOf(Value value) { return typeOf(value).getElementType(); }
-
 static bool allBelow(ArrayRef<int32_t> entries, int64_t end) {
   return llvm::all_of(entries, [&](int32_t entry) { return entry >= -1 && entry < end; });
 }

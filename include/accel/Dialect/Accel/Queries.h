@@ -15,6 +15,7 @@ inline mlir::RankedTensorType typeOf(mlir::Value value) {
   return llvm::cast<mlir::RankedTensorType>(value.getType());
 }
 inline llvm::ArrayRef<int64_t> shapeOf(mlir::Value value) { return typeOf(value).getShape(); }
+inline mlir::Type elementOf(mlir::Value value) { return typeOf(value).getElementType(); }
 inline int64_t channelsOf(mlir::Value value) { return shapeOf(value).back(); }
 /// The pixels of all images.
 inline int64_t pixelsOf(mlir::Value value) { return llvm::product_of(shapeOf(value).drop_back()); }
@@ -48,6 +49,9 @@ mlir::Value createChannelMap(mlir::OpBuilder &builder, mlir::Location loc, mlir:
 /// If each result channel of `op` depends on that channel alone, the operands whose last axis
 /// holds the channels, constants included. Otherwise none.
 llvm::SmallVector<mlir::OpOperand *> perChannelOperands(mlir::Operation *op);
+
+/// Whether any pixel of the result holds the pad value.
+bool pads(PixelMapOp op);
 
 /// A conv's weights as they were trained, and the lanes that they are arranged for.
 struct ConvWeights {
