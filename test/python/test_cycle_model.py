@@ -26,8 +26,17 @@ def test_counts_have_64_bits():
     assert stats["cycles"] >= 38_654_705_664 / 256 / 0.02 > 2**32
 
 
+def test_shift_matrices_cost_cycles_but_are_not_useful_work():
+    g = Graph()
+    parts = [g.max_pool(g.input("i8", 1, 8, 9, width), kernel=(1, 2)) for width in (5, 19)]
+    stats = check(g, grouped(g, g.concat(parts, 3), 6), optimize=False).stats
+    assert stats["useful_macs"] == 55296
+    assert stats["shift_rows"] > 0
+    assert stats["busy"]["matrix"] >= 6 * 9 * 64 + stats["shift_rows"]
+
+
 @pytest.mark.parametrize("optimize", [False, True])
-def test_filler_and_shift_matrices_are_not_useful_work(optimize):
+def test_filler_is_not_useful_work(optimize):
     g = Graph()
     stats = check(g, grouped(g, g.input("i8", 1, 8, 8, 24), 6), optimize=optimize).stats
     assert stats["useful_macs"] == 55296

@@ -1,5 +1,7 @@
 """The mistakes that padding, concats and shuffles invite, at each level and on the machine itself."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -149,6 +151,11 @@ def test_a_concat_delivers_every_byte(g, widths):
     g.check(joined, g.through_vector_unit(joined), g.layer(joined, 4, zero_points=(-5, 0)))
 
 
+def test_a_full_row_of_the_first_part_does_not_wipe_the_second(g):
+    b, a = g.computed("i8", 7), g.computed("i8", 5)
+    g.check(g.through_vector_unit(g.concat([a, b], 3)))
+
+
 def test_every_place_gets_its_copy(g):
     b, a, c = (g.computed("i8", channels) for channels in (7, 5, 9))
     joined = [g.concat(parts, 3) for parts in ([a, a], [a, b], [c, a])]
@@ -179,6 +186,16 @@ def test_a_fold_takes_the_inverse_of_the_shuffle(g):
     shuffled = g.shuffle(x, 2)
     assert shuffled.data[0, 0, 0].tolist() == [0, 3, 1, 4, 2, 5]
     g.check(g.conv(shuffled, g.weights("i8", 4, 1, 1, 6)), x)
+
+
+@pytest.mark.parametrize(("channels", "groups"), [(6, 2), (24, 4)])
+def test_a_shuffle_takes_bias_and_scales_along_into_its_producer(g, channels, groups):
+    """A pool has no weights, so only the conv before it can take the shuffle."""
+    y = g.through_vector_unit(g.shuffle(g.computed("i8", channels), groups))
+    folded = tools.opt(g.finish(y), "--accel-fold-shuffles")
+    assert not re.search(r"accel\.(channel_map|relayout).*tensor<1x4x4x", folded)
+    assert_outputs(tools.compile_and_run(folded, [g.arguments[0].data], *g.level).outputs, [y.data])
+    g.check(y)
 
 
 def test_look_alikes_of_a_shuffle(g):

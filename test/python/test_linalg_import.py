@@ -56,12 +56,14 @@ CONVS = {
 SIZES = {"n": 2, "g": 3, "f": 3, "c": 5, "h": 8, "w": 9, "p": 3, "q": 2}
 
 
-@pytest.mark.parametrize("name", CONVS)
-def test_conv_layout(name):
+@pytest.mark.parametrize(
+    ("name", "groups"), [(name, 3) for name in CONVS] + [(name, 2) for name in CONVS if "ngchw" in name]
+)
+def test_conv_layout(name, groups):
     image, filters, result = CONVS[name].split(",")
     quantized = name.endswith("_q")
     narrow, wide = ("int8", "int32") if quantized else ("float32", "float32")
-    x, w = (random([SIZES[axis] for axis in axes], narrow) for axes in (image, filters))
+    x, w = (random([(SIZES | {"g": groups})[axis] for axis in axes], narrow) for axes in (image, filters))
     axes = [image.index(axis) for axis in "hw" if axis in image]
     taps, stride, dilation = "pq"[-len(axes) :], [2, 1][-len(axes) :], [1, 3][-len(axes) :]
     patches = windows(x.astype(wide) - 5 * quantized, axes, [SIZES[tap] for tap in taps], stride, dilation)

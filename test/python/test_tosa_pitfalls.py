@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from support import tools
+from support.models import assert_outputs
 from support.tosa import Graph
 
 HALF = (1 << 30, 31)
@@ -69,16 +70,24 @@ def test_saturation_and_relu_respect_the_zero_point(g):
     expect(g, (g.clamp(y, -10, 127), [127, -10]))
 
 
+def test_a_relu_fused_with_a_conv_respects_the_zero_point(g):
+    x, weights = g.argument([[[[100], [-4]]]], "i8"), g.const([[[[10]]]], "i8")
+    y = g.rescale(g.conv(x, weights, g.const([0], "i32")), "i8", *HALF, (0, -10))
+    expect(g, (g.clamp(y, -10, 127), [127, -10]))
+
+
 def test_a_rescale_follows_the_clamp_or_the_average_before_it(g):
     x = g.argument(np.full((1, 1, 2, 1), 100), "i8")
     average = g.average_pool(x, (0, 20), kernel=(1, 2))
     expect(g, (g.rescale(g.clamp(x, 0, 40), "i8", *HALF), 20), (g.rescale(average, "i8", *HALF), 60))
 
 
-def test_long_sum_is_rescaled_once(g):
+@pytest.mark.parametrize("fused", [False, True])
+def test_long_sum_is_rescaled_once(g, fused):
+    """A rescale fuses with the conv unless the sums are a result too."""
     x, weights = g.argument(np.full((1, 3, 3, 512), 127), "i8"), g.const(np.full((1, 3, 3, 512), -128), "i8")
     sums = g.conv(x, weights, g.const([0], "i32"), (-128, 0))
-    expect(g, (sums, -150405120), (g.rescale(sums, "i8", 1 << 30, 51), -72))
+    expect(g, (g.rescale(sums, "i8", 1 << 30, 51), -72), *([] if fused else [(sums, -150405120)]))
 
 
 def test_cast_and_add_keep_their_order(g):
@@ -294,15 +303,17 @@ def test_attention_scores_need_no_host(g):
 # Weights.
 
 
-def test_every_form_of_weights_gives_the_same():
-    half = np.full(256, 0.5, "f4").tobytes().hex()
-    forms = ["dense<0.5>", f'dense<"0x{half}">', f"dense<{[[0.5] * 16] * 16}>", "dense_resource<blob>"]
-    for form in forms:
-        g = Graph()
-        weights = g.define(
-            f'"tosa.const"() <{{values = {form} : RESULT}}> : () -> RESULT', np.full((16, 16), 0.5), "f32"
-        )
-        y = g.conv(g.input("f32", 1, 2, 2, 16), g.reshape(g.transpose(weights, 1, 0), 16, 1, 1, 16))
-        text = g.finish(y) + f'\n{{-# dialect_resources: {{builtin: {{blob: "0x04000000{half}"}}}} #-}}'
-        run = tools.compile_and_run(text, [g.arguments[0].data])
-        np.testing.assert_allclose(run.outputs[0], y.data, atol=1e-5)
+@pytest.mark.parametrize("form", ["splat", "list", "hex", "resource"])
+def test_every_form_of_weights_gives_the_same(g, form):
+    values = np.full((16, 16), 0.5, "f4") if form == "splat" else np.arange(256, dtype="f4").reshape(16, 16)
+    data = values.tobytes().hex()
+    attribute = {
+        "splat": "dense<0.5>",
+        "list": f"dense<{values.tolist()}>",
+        "hex": f'dense<"0x{data}">',
+        "resource": "dense_resource<blob>",
+    }[form]
+    weights = g.define(f'"tosa.const"() <{{values = {attribute} : RESULT}}> : () -> RESULT', values, "f32")
+    y = g.conv(g.input("f32", 1, 2, 2, 16), g.reshape(g.transpose(weights, 1, 0), 16, 1, 1, 16))
+    text = g.finish(y) + f'\n{{-# dialect_resources: {{builtin: {{blob: "0x04000000{data}"}}}} #-}}'
+    assert_outputs(tools.compile_and_run(text, [g.arguments[0].data]).outputs, [y.data])

@@ -92,6 +92,23 @@ TEST(Download, PlacesPixelsAndChannels) {
                           0, 0, 0, 0, 0, 0, 0, 0, 9, 7, 12, 10));
 }
 
+TEST(Download, LeavesTheBytesAfterTheOutputAlone) {
+  for (int32_t channels : {1, 15, 16, 17, 33}) {
+    std::vector<int32_t> lanes = firstLanes(channels, 48);
+    isa::HostTensor tensor{I8, {1, 1, 1, channels}};
+    isa::Program program =
+        hostProgram({tensor, tensor},
+                    {isa::Upload{.lanes = lanes}, isa::Download{.tensor = 1, .lanes = lanes}});
+    Machine machine = machineFor(program, {.prefill = prefill});
+    Bytes input(channels), memory(64, 0xee), expected = memory;
+    std::iota(input.begin(), input.end(), 1);
+    llvm::copy(input, expected.begin());
+    EXPECT_EQ(messageOf(machine.run({input}, {llvm::MutableArrayRef(memory).take_front(channels)})),
+              "");
+    EXPECT_EQ(memory, expected);
+  }
+}
+
 TEST(HostCopy, TransposesAndReverses) {
   isa::HostCopy copy{{3, 2}, {0, 2, {-1, 3}}, {1, 0, {2, 1}}};
   isa::Program program = hostProgram({{I8, {2, 3}}, {U8, {3, 2}}}, {copy});
