@@ -64,7 +64,8 @@ std::string printDevices(const Target &target) {
 std::string printName(const Target &target) {
   bool plain = !target.name.empty() && llvm::isAlpha(target.name.front()) &&
                llvm::all_of(target.name, [](char c) { return llvm::isAlnum(c) || c == '-'; });
-  return plain ? target.name : "\"" + llvm::yaml::escape(target.name) + "\"";
+  return plain ? target.name
+               : "\"" + llvm::yaml::escape(target.name, /*EscapePrintable=*/false) + "\"";
 }
 
 } // namespace

@@ -6,8 +6,10 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -43,10 +45,23 @@ const Entry *findEntry(llvm::ArrayRef<Entry> entries, llvm::StringRef key) {
   return found == entries.end() ? nullptr : found;
 }
 
+/// Names what is hard to see in a line that has an error, or what YAML's own message would not.
+llvm::StringRef likelySlip(llvm::StringRef line) {
+  if (!llvm::json::isUTF8(line))
+    return " (this line is not UTF-8: save the file in that encoding)";
+  if (line.contains("\u00A0"))
+    return " (this line has a no-break space: type a plain one)";
+  if (line.ltrim(' ').starts_with("\t"))
+    return " (indent with spaces, not tabs)";
+  if (llvm::Regex("^[ -]*[a-z0-9_]+:[^[:space:]]").match(line))
+    return " (put a space after the colon)";
+  return "";
+}
+
 /// Turns YAML into entries, and entries into a target. The first error is the one that it keeps.
 class TargetReader {
 public:
-  explicit TargetReader(llvm::StringRef fileName) : fileName(fileName) {
+  TargetReader(llvm::StringRef text, llvm::StringRef fileName) : text(text), fileName(fileName) {
     sources.setDiagHandler(
         [](const llvm::SMDiagnostic &diagnostic, void *reader) {
           static_cast<TargetReader *>(reader)->fail(diagnostic.getLineNo(),
@@ -55,8 +70,8 @@ public:
         this);
   }
 
-  llvm::Expected<Target> read(llvm::StringRef text) {
-    std::vector<Entry> entries = readDocument(text);
+  llvm::Expected<Target> read() {
+    std::vector<Entry> entries = readDocument();
     if (problem.empty())
       build(entries);
     if (!problem.empty())
@@ -66,8 +81,14 @@ public:
 
 private:
   void fail(unsigned line, const llvm::Twine &message) {
-    if (problem.empty())
-      problem = (fileName + ":" + llvm::Twine(line) + ": " + message).str();
+    if (!problem.empty())
+      return;
+    llvm::StringRef rest = text;
+    for (unsigned skipped = 1; skipped < line; ++skipped)
+      rest = rest.split('\n').second;
+    problem =
+        (fileName + ":" + llvm::Twine(line) + ": " + message + likelySlip(rest.split('\n').first))
+            .str();
   }
   void check(const Entry &entry, llvm::Error error) {
     if (error)
@@ -86,7 +107,7 @@ private:
     return std::nullopt;
   }
 
-  std::vector<Entry> readDocument(llvm::StringRef text) {
+  std::vector<Entry> readDocument() {
     yaml::Stream stream(text, sources);
     yaml::document_iterator document = stream.begin();
     std::vector<Entry> entries = readMapping(document->getRoot(), /*topLevel=*/true);
@@ -216,6 +237,7 @@ private:
     }
   }
 
+  llvm::StringRef text;
   llvm::StringRef fileName;
   llvm::SourceMgr sources;
   Target target;
@@ -233,7 +255,7 @@ llvm::Expected<Target> parseTarget(llvm::StringRef text, llvm::StringRef fileNam
   std::string utf8;
   if (!llvm::hasUTF16ByteOrderMark(bytes) || !llvm::convertUTF16ToUTF8String(bytes, utf8))
     utf8 = llvm::StringRef(text).substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  return TargetReader(fileName).read(utf8);
+  return TargetReader(utf8, fileName).read();
 }
 
 llvm::Expected<Target> loadTarget(llvm::StringRef nameOrPath) {

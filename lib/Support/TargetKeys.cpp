@@ -86,7 +86,8 @@ llvm::Error TargetKey::parse(llvm::StringRef text) const {
   else if (*value == std::floor(*value))
     *std::get<int64_t *>(field) = static_cast<int64_t>(*value);
   else
-    return makeError("'{0}' takes a whole number, not '{1}'", name, text);
+    return makeError("'{0}' takes a whole number{1}, not '{2}'", name,
+                     quantity == Quantity::Bytes ? " of bytes" : "", text);
   return llvm::Error::success();
 }
 
