@@ -6,27 +6,34 @@
 #include "accel/Runtime/Session.h"
 #include "accel/Support/OutputFiles.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Signals.h"
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <filesystem>
 #include <mutex>
+#include <new>
 #include <stdexcept>
 
 using namespace accel;
 namespace nb = nanobind;
 using namespace nb::literals;
+using std::filesystem::path;
 
 namespace {
 
-// nanobind turns these into Python's exceptions. None passes through accel's libraries.
+// nanobind turns these into Python's exceptions. Neither passes through accel's libraries.
 struct AccelError : std::runtime_error {
   using runtime_error::runtime_error;
 };
@@ -34,9 +41,14 @@ struct CompileError : AccelError {
   using AccelError::AccelError;
 };
 
+/// Python takes UTF-8 only, and a message may quote a damaged file or a file's name.
+std::string readable(const std::string &text) {
+  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+}
+
 void raiseIf(llvm::Error error) {
   if (error)
-    throw AccelError(toString(std::move(error)));
+    throw AccelError(readable(toString(std::move(error))));
 }
 
 template <typename T>
@@ -85,9 +97,9 @@ Output release(Array array) {
 /// A session that Python's threads may share.
 class SharedSession {
 public:
-  SharedSession(const nb::bytes &data, bool check, unsigned threads, std::string hostLibrary) {
+  SharedSession(const nb::bytes &data, bool check, unsigned threads, const path &hostLibrary) {
     SessionOptions options{.machine = {.check = check, .threads = threads},
-                           .hostLibrary = std::move(hostLibrary)};
+                           .hostLibrary = hostLibrary};
     llvm::StringRef file = viewOf(data);
     session = withoutGil([&] {
       auto copy = llvm::MemoryBuffer::getMemBufferCopy(file, "program");
@@ -142,7 +154,7 @@ void bindSession(nb::module_ &module) {
     return [printer](SharedSession &self) { return self.print(printer); };
   };
   nb::class_<SharedSession>(module, "Session")
-      .def(nb::init<const nb::bytes &, bool, unsigned, std::string>())
+      .def(nb::init<const nb::bytes &, bool, unsigned, const path &>())
       .def("inputs", [](SharedSession &self) { return self.types(&isa::Program::inputs); })
       .def("outputs", [](SharedSession &self) { return self.types(&isa::Program::outputs); })
       .def("run", &SharedSession::run)
@@ -170,15 +182,14 @@ std::pair<std::string, std::string> compileText(llvm::StringRef text, llvm::Stri
   mlir::FailureOr<isa::Program> program;
   if (succeeded(model))
     program = compileFunction(model->entry, options);
-  // A message may quote a damaged file.
-  std::string readable = llvm::json::isUTF8(messages) ? messages : llvm::json::fixUTF8(messages);
   if (failed(program))
-    throw CompileError(llvm::StringRef(readable).rtrim().str());
-  return {printed([&](llvm::raw_ostream &file) { isa::encodeProgram(*program, file); }), readable};
+    throw CompileError(readable(llvm::StringRef(messages).rtrim().str()));
+  return {printed([&](llvm::raw_ostream &file) { isa::encodeProgram(*program, file); }),
+          readable(messages)};
 }
 
 std::pair<nb::bytes, std::string>
-compile(const nb::bytes &text, const std::string &name, const std::string &target, bool baseline,
+compile(const nb::bytes &text, const path &name, const std::string &target, bool baseline,
         bool optimize, bool noHost, const std::string &partition, const std::string &objective,
         const std::string &aggregation, const std::string &switchAt, const std::string &entry,
         std::optional<int64_t> batch, const std::vector<Shape> &inputShapes) {
@@ -193,7 +204,8 @@ compile(const nb::bytes &text, const std::string &name, const std::string &targe
                          .partition = {named<PartitionMode>(partition), named<Objective>(objective),
                                        named<Aggregation>(aggregation), switchAt}};
   llvm::StringRef source = viewOf(text);
-  auto [file, messages] = withoutGil([&] { return compileText(source, name, read, options); });
+  auto [file, messages] =
+      withoutGil([&] { return compileText(source, name.native(), read, options); });
   return {bytesOf(file), messages};
 }
 
@@ -204,16 +216,20 @@ std::vector<std::string> namesOfBuiltInTargets() {
   return names;
 }
 
-void writeFiles(const std::vector<std::pair<std::string, nb::bytes>> &contents) {
+void writeFiles(const std::vector<std::pair<path, nb::bytes>> &contents) {
+  // LLVM takes the signals over to remove unfinished files, and would keep them from Python.
+  llvm::scope_exit giveSignalsBack([] { llvm::sys::unregisterHandlers(); });
   OutputFiles files;
-  for (const auto &[path, data] : contents)
-    raiseIf(files.add(path, [&](llvm::raw_ostream &stream) { stream << viewOf(data); }));
+  for (const auto &[name, data] : contents)
+    raiseIf(files.add(name.native(), [&](llvm::raw_ostream &stream) { stream << viewOf(data); }));
   raiseIf(files.commit());
 }
 
 } // namespace
 
 NB_MODULE(_native, module) {
+  // A MemoryError, as from `new`, where LLVM's containers would abort.
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { throw std::bad_alloc(); });
   module.attr("version") = ACCEL_VERSION;
   nb::exception<AccelError> base(module, "AccelError", PyExc_RuntimeError);
   nb::exception<CompileError> derived(module, "CompileError", base);
@@ -224,7 +240,7 @@ NB_MODULE(_native, module) {
              "input_shapes"_a = nb::tuple());
   module.def("built_in_targets", namesOfBuiltInTargets);
   module.def("load_target",
-             [](const std::string &name) { return printTarget(valueOf(loadTarget(name))); });
+             [](const path &name) { return printTarget(valueOf(loadTarget(name.native()))); });
   module.def("parse_target",
              [](const std::string &text) { return printTarget(valueOf(parseTarget(text))); });
   module.def("write_files", writeFiles);

@@ -8,4 +8,5 @@ accel_library(AccelSupport
   TargetFile.cpp
   TargetKeys.cpp
   Text.cpp
+  Tool.cpp
 )

@@ -2,49 +2,62 @@
 
 #include "accel/Support/Text.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 
 namespace accel {
 
 namespace fs = llvm::sys::fs;
 
-static llvm::Error cannotWrite(llvm::StringRef path, llvm::Error error) {
-  return locate("cannot write '" + path + "'", std::move(error));
+static llvm::Error cannotWrite(llvm::StringRef path, std::error_code error) {
+  return locate("cannot write '" + path + "'", llvm::errorCodeToError(error));
 }
 
 llvm::Error OutputFiles::Output::flush() const {
   stream->flush();
   std::error_code error = stream->error();
   stream->clear_error();
-  return cannotWrite(path, llvm::errorCodeToError(error));
+  return cannotWrite(path, error);
 }
 
 OutputFiles::~OutputFiles() {
-  for (Output &output : outputs) {
+  for (const Output &output : outputs) {
     llvm::consumeError(output.flush());
-    if (output.temporary)
-      llvm::consumeError(output.temporary->discard());
+    if (!output.temporary.empty()) {
+      std::ignore = fs::remove(output.temporary);
+      llvm::sys::DontRemoveFileOnSignal(output.temporary);
+    }
   }
 }
 
 llvm::Expected<llvm::raw_ostream &> OutputFiles::open(llvm::StringRef path) {
+  Output output{path.str()};
+  std::error_code error;
   if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path))) {
-    std::error_code error;
-    auto stream = std::make_unique<llvm::raw_fd_ostream>(path, error);
-    if (error)
-      return cannotWrite(path, llvm::errorCodeToError(error));
-    return *outputs.emplace_back(Output{path.str(), std::nullopt, std::move(stream)}).stream;
+    output.stream = std::make_unique<llvm::raw_fd_ostream>(path, error);
+  } else {
+    // Replace the file that a symbolic link points to, and not the link.
+    if (llvm::SmallString<128> real; !fs::real_path(path, real))
+      output.path = real.str();
+    if (llvm::any_of(outputs, [&](const Output &other) { return other.path == output.path; }))
+      return makeError("'{0}' is named for two outputs", path);
+    // LLVM's `TempFile` would replace every '%' in the path, a folder's too.
+    output.temporary =
+        llvm::formatv("{0}.{1:x-}.tmp", output.path, llvm::sys::Process::GetRandomNumber());
+    output.stream =
+        std::make_unique<llvm::raw_fd_ostream>(output.temporary, error, fs::CD_CreateNew);
   }
-  // Replace the file that a symbolic link points to, and not the link.
-  llvm::SmallString<128> destination;
-  if (fs::real_path(path, destination))
-    destination = path;
-  llvm::Expected<fs::TempFile> file = fs::TempFile::create(destination + ".%%%%%%.tmp");
-  if (!file)
-    return cannotWrite(path, file.takeError());
-  auto stream = std::make_unique<llvm::raw_fd_ostream>(file->FD, /*shouldClose=*/false);
-  outputs.push_back({std::string(destination), std::move(*file), std::move(stream)});
-  return *outputs.back().stream;
+  if (error)
+    return cannotWrite(path, error);
+  if (!output.temporary.empty()) {
+    llvm::sys::RemoveFileOnSignal(output.temporary);
+    if (llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(output.path))
+      std::ignore = fs::setPermissions(output.temporary, *permissions);
+  }
+  return *outputs.emplace_back(std::move(output)).stream;
 }
 
 llvm::Error OutputFiles::add(llvm::StringRef path, Printer print) {
@@ -56,16 +69,17 @@ llvm::Error OutputFiles::add(llvm::StringRef path, Printer print) {
 }
 
 llvm::Error OutputFiles::commit() {
-  for (const Output &output : outputs)
+  for (const Output &output : outputs) {
+    // A network file system may say only on closing that it is full.
+    if (!output.temporary.empty())
+      output.stream->close();
     if (llvm::Error error = output.flush())
       return error;
-  while (!outputs.empty()) {
-    Output output = std::move(outputs.back());
-    outputs.pop_back();
-    if (output.temporary)
-      if (llvm::Error error = output.temporary->keep(output.path))
-        return cannotWrite(output.path, std::move(error));
   }
+  for (const Output &output : outputs)
+    if (!output.temporary.empty())
+      if (std::error_code error = fs::rename(output.temporary, output.path))
+        return cannotWrite(output.path, error);
   return llvm::Error::success();
 }
 

@@ -6,9 +6,10 @@ import argparse
 import io
 import json
 import os
+import signal
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -26,12 +27,27 @@ class _Parser(argparse.ArgumentParser):
         self.exit(1, f"{self.format_usage()}error: {message}\n")
 
 
+def shape(text: str) -> list[int]:
+    """argparse puts this function's name in its error."""
+    return [int(size) for size in text.split("x")]
+
+
 def _parser() -> argparse.ArgumentParser:
     shared = _Parser(add_help=False)
     shared.add_argument("model", type=Path, help="a .mlir, .tflite or .onnx file, or a compiled .accel")
     shared.add_argument("--target", help="a built-in target, or a target file (default: ref16)")
     shared.add_argument("-O0", dest="optimize", action="store_const", const=False, help="as published")
     shared.add_argument("--partition", help="auto, spatial, channel, switch or none")
+    shared.add_argument("--entry", help="the function to compile")
+    shared.add_argument("--batch", type=int, help="the size of a dynamic batch (default: 1)")
+    shared.add_argument(
+        "--input-shape",
+        dest="input_shapes",
+        action="append",
+        type=shape,
+        metavar="1x224x224x3",
+        help="the shape of the next input with dynamic sizes",
+    )
     shared.add_argument("--stats", metavar="stats.json", help="save the statistics")
     shared.add_argument("--trace", metavar="trace.json", help="save a trace that Perfetto opens")
     shared.add_argument("--report", metavar="report.html", help="save the report")
@@ -51,20 +67,21 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _program(args: argparse.Namespace) -> Program:
-    given = {key: getattr(args, key) for key in ("target", "optimize", "partition")}
-    options = {key: value for key, value in given.items() if value is not None}
+    keys = ("target", "optimize", "partition", "entry", "batch", "input_shapes")
+    options = {key: value for key in keys if (value := getattr(args, key)) is not None}
     if args.model.suffix != ".accel":
         return compile(args.model, check=args.check, **options)
     if options:
-        raise ValueError(f"{args.model} is compiled already, so it takes no --target, -O0 or --partition")
+        raise ValueError(f"{args.model} is compiled already, so it takes none of the compiler's options")
     return Program.load(args.model, check=args.check)
 
 
 def _read_array(path: str) -> NDArray[Any]:
     try:
-        array: NDArray[Any] = np.asarray(np.load(path))
-    except (EOFError, ValueError):
-        raise ValueError(f"{path}: not a usable .npy file") from None
+        with open(path, "rb") as file:
+            array: NDArray[Any] = np.lib.format.read_array(file)
+    except ValueError as error:
+        raise ValueError(f"{path}: not a usable .npy file: {error}") from None
     return array.view(ml_dtypes.bfloat16) if array.dtype == "V2" else array
 
 
@@ -89,14 +106,20 @@ def _execute(args: argparse.Namespace) -> None:
         (args.report, program.report),
     ]
     _native.write_files([*files, *((path, text().encode()) for path, text in texts if path)])
-    if not args.quiet:
+    if not args.quiet and "-" not in (*args.output, args.program, args.stats, args.trace, args.report):
         print(program.summary(), end="")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main() -> int:
+    # Python would hold Ctrl-C back until a long compile or run has ended, and then print a traceback.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     warnings.formatwarning = lambda message, *_, **__: f"{message}\n"
     try:
-        _execute(_parser().parse_args(arguments))
+        _execute(_parser().parse_args())
+    except MemoryError:
+        print("error: out of memory", file=sys.stderr)
+        return 1
     except (ImportError, OSError, RuntimeError, ValueError) as error:
         message = str(error).rstrip()
         print(message if "error: " in message else f"error: {message}", file=sys.stderr)

@@ -15,6 +15,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+from . import _native
+
 Dialect = Literal["tosa", "linalg"]
 
 _PIPELINES = {
@@ -33,7 +35,7 @@ class FrontEndError(RuntimeError):
 
 def from_tflite(path: str | os.PathLike[str]) -> bytes:
     """Convert a `.tflite` file to TOSA, with its layer names as locations."""
-    converter = _require("tosa_converter_for_tflite", "tflite")
+    converter = require("tosa_converter_for_tflite", "tflite")
     output = io.BytesIO()
     converter.tflite_flatbuffer_to_tosa_mlir(
         str(Path(path).resolve(strict=True)),
@@ -47,16 +49,16 @@ def from_tflite(path: str | os.PathLike[str]) -> bytes:
 def from_onnx(path: str | os.PathLike[str], dialect: Dialect = "tosa") -> bytes:
     """Convert an `.onnx` file to TOSA or linalg, with its node names as locations."""
     pipeline = _pipeline(dialect)
-    onnx = _require("onnx", "onnx")
-    importer = _require("torch_mlir.extras.onnx_importer", "onnx")
+    onnx = require("onnx", "onnx")
+    importer = require("torch_mlir.extras.onnx_importer", "onnx")
 
     model = onnx.load(path)
     if any(s.domain in ("", "ai.onnx") and s.version < _ONNX_OPSET for s in model.opset_import):
         model = onnx.version_converter.convert_version(model, _ONNX_OPSET)
     info = importer.ModelInfo(onnx.shape_inference.infer_shapes(model, data_prop=True))
 
-    context = _require("torch_mlir.ir", "onnx").Context()
-    _require("torch_mlir.dialects.torch", "onnx").register_dialect(context)
+    context = require("torch_mlir.ir", "onnx").Context()
+    require("torch_mlir.dialects.torch", "onnx").register_dialect(context)
     imported = info.create_module(context=context)
     importer.NodeImporter.define_function(info.main_graph, imported.operation).import_all()
     _lower(imported, f"torch-onnx-to-torch-backend-pipeline,{pipeline}")
@@ -68,8 +70,8 @@ def from_onnx(path: str | os.PathLike[str], dialect: Dialect = "tosa") -> bytes:
 def from_torch(module: Any, example_inputs: Sequence[Any], dialect: Dialect = "tosa") -> bytes:
     """Convert a `torch.nn.Module`, in evaluation mode, for the shapes and types of `example_inputs`."""
     pipeline = _pipeline(dialect)
-    torch = _require("torch", "torch")
-    fx = _require("torch_mlir.fx", "torch")
+    torch = require("torch", "torch")
+    fx = require("torch_mlir.fx", "torch")
 
     decompositions = {**fx.get_decomposition_table(), torch.ops.aten.roll.default: _roll}
     if dialect == "tosa":
@@ -94,9 +96,9 @@ def quantize_torch(module: Any, calibration: Sequence[Sequence[Any]], path: str 
     """
     if not calibration:
         raise ValueError("calibration needs at least one tuple of inputs")
-    litert = _require("litert_torch", "int8")
-    tools = _require("ai_edge_quantizer.quantizer", "int8")
-    recipe = _require("ai_edge_quantizer.recipe", "int8")
+    litert = require("litert_torch", "int8")
+    tools = require("ai_edge_quantizer.quantizer", "int8")
+    recipe = require("ai_edge_quantizer.recipe", "int8")
 
     samples = [{f"args_{i}": x.detach().numpy() for i, x in enumerate(inputs)} for inputs in calibration]
     with tempfile.TemporaryDirectory() as folder, _evaluating(module):
@@ -104,14 +106,15 @@ def quantize_torch(module: Any, calibration: Sequence[Sequence[Any]], path: str 
         litert.convert(module, tuple(calibration[0])).export(unquantized)
         quantizer = tools.Quantizer(unquantized, recipe.static_wi8_ai8())
         result = quantizer.quantize(quantizer.calibrate({"serving_default": samples}))
-        Path(path).write_bytes(result.quantized_model)
+    _native.write_files([(path, bytes(result.quantized_model))])
 
 
-def _require(name: str, extra: str) -> Any:
+def require(name: str, extra: str) -> Any:
+    """Import a module that the package's extra of that name installs."""
     try:
         return importlib.import_module(name)
     except ImportError as error:
-        raise ImportError(f"{error}; this front end needs: pip install 'accel[{extra}]'") from error
+        raise ImportError(f"{error}; this needs: pip install 'accel[{extra}]'") from error
 
 
 def _pipeline(dialect: str) -> str:

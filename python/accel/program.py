@@ -47,16 +47,19 @@ class Program:
         if not 0 <= threads <= 1024:
             raise ValueError(f"threads must be from 0 to 1024, not {threads}")
         self._options = {"check": check, "threads": threads}
-        self._session = _native.Session(data, check, threads, str(_HOST_LIBRARY))
+        self._session = _native.Session(data, check, threads, _HOST_LIBRARY)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, check: bool = False, threads: int = 0) -> Program:
         """Read a file that `save` or accel-compile wrote."""
-        return cls(Path(path).read_bytes(), check=check, threads=threads)
+        try:
+            return cls(Path(path).read_bytes(), check=check, threads=threads)
+        except _native.AccelError as error:
+            raise _native.AccelError(f"{path}: {error}") from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file that `load` and accel-run read, whole or not at all."""
-        _native.write_files([(os.fspath(path), bytes(self))])
+        _native.write_files([(path, bytes(self))])
 
     @property
     def inputs(self) -> list[TensorType]:
@@ -123,5 +126,5 @@ def _flatten(index: int, value: ArrayLike) -> tuple[str, tuple[int, ...], NDArra
 
 def _saved(text: str, path: str | os.PathLike[str] | None) -> str:
     if path is not None:
-        _native.write_files([(os.fspath(path), text.encode())])
+        _native.write_files([(path, text.encode())])
     return text

@@ -56,7 +56,7 @@ def sweep(
     """
     check_options(options)
     sources = {name: _attempt(_read, model) for name, model in _name_models(models).items()}
-    named = _by_name(_listed(targets, Mapping), name_of)
+    named = _name_targets(targets)
     descriptions = {name: _attempt(describe, target) for name, target in named.items()}
 
     rows, pending = [], []
@@ -83,11 +83,12 @@ def _listed(items: Any, *single: type) -> list[Any]:
     return [items] if isinstance(items, (str, bytes, os.PathLike, *single)) else list(items)
 
 
-def _by_name(items: list[T], name: Callable[[T], str]) -> dict[str, T]:
-    named: dict[str, T] = {}
-    for item in items:
-        if named.setdefault(name(item), item) != item:
-            raise ValueError(f"two different targets are named {name(item)!r}")
+def _name_targets(targets: Any) -> dict[str, Target]:
+    named: dict[str, Target] = {}
+    for target in _listed(targets, Mapping):
+        name = name_of(target)
+        if named.setdefault(name, target) != target:
+            raise ValueError(f"two different targets are named {name!r}")
     return named
 
 
@@ -141,7 +142,7 @@ class _Checkpoint:
 
     def save(self, point: _Point, figures: Row) -> None:
         if self.folder:
-            _native.write_files([(str(self.folder / f"{point.key()}.json"), json.dumps(figures).encode())])
+            _native.write_files([(self.folder / f"{point.key()}.json", json.dumps(figures).encode())])
 
 
 @contextlib.contextmanager

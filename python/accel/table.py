@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from . import _native
-from .frontends import _require
+from .frontends import require
 from .targets import Target
 
 Row: TypeAlias = dict[str, Any]
@@ -78,7 +78,7 @@ class Table(list[Row]):
         """Draw the `machines` and their `front` on Matplotlib axes, new ones by default, and return those."""
         front, machines = self.front(x, y), self.machines()
         if axes is None:
-            _, axes = _require("matplotlib.pyplot", "plot").subplots(layout="constrained")
+            _, axes = require("matplotlib.pyplot", "plot").subplots(layout="constrained")
         axes.scatter([row[x] for row in machines], [row[y] for row in machines], color="silver")
         axes.step([row[x] for row in front], [row[y] for row in front], where="post", color="gray")
         marks = [axes.scatter(row[x], row[y], zorder=3) for row in front]
@@ -93,7 +93,7 @@ class Table(list[Row]):
         text = io.StringIO()
         lines: list[list[Any]] = [columns, *([row.get(column) for column in columns] for row in self)]
         csv.writer(text).writerows(map(_as_text, line) for line in lines)
-        _native.write_files([(os.fspath(path), text.getvalue().encode())])
+        _native.write_files([(path, text.getvalue().encode(errors="backslashreplace"))])
 
 
 def _cost(row: Row, figure: str) -> float:

@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from . import _native
 
 Target: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -27,9 +29,15 @@ def designs(base: str = "ref16", **choices: Iterable[Any]) -> list[dict[str, Any
 def describe(target: Target) -> str:
     """The checked text of a target file, which stands alone."""
     if isinstance(target, Mapping):
-        # JSON is YAML. NumPy's scalars become Python's.
-        return _native.parse_target(json.dumps(dict(target), default=lambda value: value.item()))
-    return _native.load_target(os.fspath(target))
+        # JSON is YAML, but for its escapes of characters past U+FFFF.
+        return _native.parse_target(json.dumps(dict(target), ensure_ascii=False, default=_plain))
+    return _native.load_target(target)
+
+
+def _plain(value: object) -> object:
+    if not isinstance(value, np.generic):
+        raise TypeError(f"a target's values are numbers, text, lists and dicts, not {value!r}")
+    return value.item()
 
 
 def name_of(target: Target) -> str:

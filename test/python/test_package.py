@@ -13,7 +13,6 @@ import numpy as np
 import pytest
 
 import accel
-from accel import cli
 from support import tools
 from support.models import assert_outputs, zoo_model
 
@@ -172,14 +171,24 @@ def test_a_notebook_shows_the_report_in_a_frame(digits):
     assert html.unescape(frame[1]) == digits.report()
 
 
-def test_the_command_does_it_all(tmp_path, monkeypatch, capsys):
+def test_the_command_does_it_all(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     files = ["--output=y.npy", "--stats=stats.json", "--report=report.html", "--trace=trace.json"]
-    assert cli.main(["run", f"{DEMO}/digits.mlir", f"--input={DEMO}/images.npy", *files]) == 0
+    summary = tools.run(
+        *tools.ACCEL, "run", DEMO / "digits.mlir", f"--input={DEMO}/images.npy", *files
+    ).stdout
     assert_outputs([np.load("y.npy")], [LOGITS])
-    assert f"{json.loads((tmp_path / 'stats.json').read_text())['cycles']:,}" in capsys.readouterr().out
+    assert f"{json.loads((tmp_path / 'stats.json').read_text())['cycles']:,}" in summary
     assert json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
     assert "<html" in (tmp_path / "report.html").read_text()
+
+
+def test_the_command_takes_open_sizes_and_writes_to_standard_output(tmp_path):
+    (tmp_path / "model.mlir").write_text(unary("tosa.abs", "?x?xf32"))
+    printed = tools.run(
+        *tools.ACCEL, "run", tmp_path / "model.mlir", "--input-shape=3x16", "--stats=-"
+    ).stdout
+    assert json.loads(printed)["dram_bytes"] == 2 * 3 * 16 * 4
 
 
 @pytest.mark.parametrize(
@@ -193,7 +202,7 @@ def test_the_command_does_it_all(tmp_path, monkeypatch, capsys):
     ],
 )
 def test_the_command_fails_without_output(tmp_path, option, reason):
-    command = [sys.executable, "-m", "accel", "run", DEMO / "digits.mlir", "--stats=stats.json", option]
+    command = [*tools.ACCEL, "run", DEMO / "digits.mlir", "--stats=stats.json", option]
     result = tools.run(*command, status=1, cwd=tmp_path)
     assert reason in result.stderr
     assert "Traceback" not in result.stderr

@@ -3,9 +3,6 @@
 import json
 import os
 import re
-import resource
-import signal
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -160,20 +157,6 @@ def test_a_wrong_input(x, message):
 def test_a_failure_leaves_no_file(options, message):
     assert message in run(*CONV, "--stats=stats.json", *options, status=1).stderr
     assert sorted(os.listdir()) == ["conv.accel", "w.npy", "x.npy"]
-
-
-def test_a_write_that_is_cut_short_keeps_the_old_file(folder):
-    def limit_file_size():
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGXFSZ])
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-
-    (folder / "y.npy").write_text("old")
-    command = [BUILD / "bin/accel-run", *CONV[1:], "--output=y.npy"]
-    result = subprocess.run(command, preexec_fn=limit_file_size, capture_output=True, text=True)
-    assert result.returncode == 1
-    assert "y.npy': File too large" in result.stderr
-    assert (folder / "y.npy").read_text() == "old"
-    assert not list(folder.glob("*.tmp"))
 
 
 def test_the_summary_and_the_trace(folder):

@@ -1,4 +1,5 @@
 // Runs a model through stock MLIR beside its compiled program, and names the layer that differs.
+#include "../ModelOptions.h"
 #include "accel/Compiler/Compiler.h"
 #include "accel/Compiler/Diagnostics.h"
 #include "accel/Dialect/Accel/Queries.h"
@@ -6,29 +7,18 @@
 #include "accel/Runtime/Npy.h"
 #include "accel/Runtime/Session.h"
 #include "accel/Support/Text.h"
+#include "accel/Support/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/InitLLVM.h"
 
 using namespace accel;
-namespace cl = llvm::cl;
 
 namespace {
 
-struct Options {
-  cl::OptionCategory category{"accel-diff"};
-  cl::cat in{category};
-  cl::opt<std::string> model{cl::Positional, cl::Required, cl::desc("<model.mlir>"), in};
+struct Options : ModelOptions {
   cl::list<std::string> inputs{"input", cl::value_desc("x.npy"), in,
                                cl::desc("An input array; repeat it for each, in order")};
-  cl::opt<std::string> target{"target", cl::init("ref16"), cl::value_desc("name or file"), in,
-                              cl::desc("The machine to compile for (ref16)")};
-  cl::opt<bool> asPublished{"O0", cl::desc("The channel methods as published, and no search"), in};
-  cl::opt<std::string> entry{"entry", cl::desc("The function to compile"), in};
-  cl::opt<int64_t> batch{"batch", cl::desc("The size of a dynamic batch (1)"), in};
-  cl::list<std::string> inputShapes{"input-shape", cl::value_desc("1x224x224x3"), in,
-                                    cl::desc("The shape of the next input with dynamic sizes")};
   cl::opt<double> tolerance{
       "tolerance", cl::init(DiffOptions().tolerance), in,
       cl::desc("The error that floats may have, as a part of a tensor's largest magnitude (1e-4)")};
@@ -67,8 +57,8 @@ void report(const Difference &difference) {
   mlir::emitError(loc)
       << llvm::formatv(
              "the first layer that differs is {0} ({1}): {2} of {3} elements differ, by up to "
-             "{4:e2} where "
-             "the largest magnitude is {5:e2}; at [{6}] the source gives {7} and the program {8}",
+             "{4:e2} where the largest magnitude is {5:e2}; at [{6}] the source gives {7} and the "
+             "program {8}",
              layerName(loc), difference.layer->getName(), m.wrongElements, m.elements,
              std::abs(m.expected - m.actual), m.magnitude,
              llvm::make_range(m.position.begin(), m.position.end()), printNumber(m.expected),
@@ -84,18 +74,13 @@ mlir::LogicalResult runTool(const Options &options, const std::string &binary,
   if (mlir::failed(target))
     return mlir::failure();
   std::vector<Array> arrays;
-
   for (const std::string &path : options.inputs) {
     mlir::FailureOr<Array> array = orReport(context, readNpy(path));
     if (mlir::failed(array))
       return mlir::failure();
     arrays.push_back(std::move(*array));
   }
-  ReadOptions read{.entry = options.entry,
-                   .inputShapes = {options.inputShapes.begin(), options.inputShapes.end()}};
-  if (options.batch.getNumOccurrences() > 0)
-    read.batch = options.batch;
-  mlir::FailureOr<Model> model = readModelFile(options.model, context, read);
+  mlir::FailureOr<Model> model = options.readModel(context);
   if (mlir::failed(model))
     return mlir::failure();
 
@@ -119,7 +104,7 @@ mlir::LogicalResult runTool(const Options &options, const std::string &binary,
 } // namespace
 
 int main(int argc, char **argv) {
-  llvm::InitLLVM init(argc, argv);
+  Tool tool("accel-diff", argc, argv);
   Options options;
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv, "Finds where a compiled model departs from its source\n");

@@ -4,10 +4,10 @@
 #include "accel/Runtime/Report.h"
 #include "accel/Runtime/Session.h"
 #include "accel/Support/Text.h"
+#include "accel/Support/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/WithColor.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace accel;
 namespace cl = llvm::cl;
@@ -208,14 +208,10 @@ llvm::Error runTool(const char *argv0) {
 } // namespace
 
 int main(int argc, char **argv) {
-  llvm::InitLLVM init(argc, argv);
+  Tool tool("accel-run", argc, argv);
   cl::getRegisteredOptions()["stats"]->removeArgument();
   statsPath.setArgStr("stats");
   cl::HideUnrelatedOptions({&running, &reporting, &inspecting});
   cl::ParseCommandLineOptions(argc, argv, "Runs a compiled program on the interpreter\n");
-  if (llvm::Error error = runTool(argv[0])) {
-    llvm::WithColor::error(llvm::errs(), "accel-run") << llvm::toString(std::move(error)) << '\n';
-    return 1;
-  }
-  return 0;
+  return tool.finish(runTool(argv[0]));
 }

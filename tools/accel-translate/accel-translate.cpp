@@ -5,13 +5,12 @@
 #include "accel/ISA/Reference.h"
 #include "accel/Support/OutputFiles.h"
 #include "accel/Support/Text.h"
+#include "accel/Support/Tool.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace accel;
 namespace cl = llvm::cl;
@@ -31,26 +30,18 @@ cl::opt<Action> action(
                clEnumValN(Action::ProgramToIsa, "program-to-isa", "Print a program as accel_isa"),
                clEnumValN(Action::Reference, "isa-reference", "Print every field, as Markdown")));
 
-mlir::LogicalResult report(llvm::Error error) {
-  if (!error)
-    return mlir::success();
-  llvm::WithColor::error(llvm::errs(), "accel-translate")
-      << llvm::toString(std::move(error)) << '\n';
-  return mlir::failure();
-}
-
-mlir::LogicalResult assemble(mlir::MLIRContext &context) {
+int assemble(const Tool &tool, mlir::MLIRContext &context) {
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(inputPath);
   if (!file)
-    return report(makeError("cannot read '{0}': {1}", inputPath, file.getError().message()));
+    return tool.finish(makeError("cannot read '{0}': {1}", inputPath, file.getError().message()));
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(*file), llvm::SMLoc());
   mlir::SourceMgrDiagnosticHandler diagnostics(sources, &context);
   auto module = mlir::parseSourceFile<mlir::ModuleOp>(sources, &context);
   if (!module)
-    return mlir::failure();
+    return EXIT_FAILURE;
   mlir::FailureOr<isa::Program> program = isa::importFromMlir(*module);
-  return failed(program) ? mlir::failure() : report(isa::writeProgram(*program, outputPath));
+  return failed(program) ? EXIT_FAILURE : tool.finish(isa::writeProgram(*program, outputPath));
 }
 
 llvm::Error disassemble(mlir::MLIRContext &context) {
@@ -63,21 +54,17 @@ llvm::Error disassemble(mlir::MLIRContext &context) {
   });
 }
 
-mlir::LogicalResult translate() {
+} // namespace
+
+int main(int argc, char **argv) {
+  Tool tool("accel-translate", argc, argv);
+  cl::HideUnrelatedOptions(category);
+  cl::ParseCommandLineOptions(argc, argv, "Turns the ISA's text into a program file, and back\n");
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   context.loadDialect<isa_ops::AccelISADialect>();
   context.printOpOnDiagnostic(false);
   if (action == Action::IsaToProgram)
-    return assemble(context);
-  return report(action == Action::ProgramToIsa ? disassemble(context)
-                                               : writeFile(outputPath, isa::printReference));
-}
-
-} // namespace
-
-int main(int argc, char **argv) {
-  llvm::InitLLVM init(argc, argv);
-  cl::HideUnrelatedOptions(category);
-  cl::ParseCommandLineOptions(argc, argv, "Turns the ISA's text into a program file, and back\n");
-  return failed(translate()) ? 1 : 0;
+    return assemble(tool, context);
+  return tool.finish(action == Action::ProgramToIsa ? disassemble(context)
+                                                    : writeFile(outputPath, isa::printReference));
 }

@@ -4,11 +4,9 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,13 +27,14 @@ public:
   llvm::Expected<llvm::raw_ostream &> open(llvm::StringRef path);
   /// Opens `path`, and prints to it.
   llvm::Error add(llvm::StringRef path, Printer print);
-  /// Gives each temporary file its name, if every write has succeeded.
+  /// Gives each temporary file its name, if every write has succeeded. Call it once.
   llvm::Error commit();
 
 private:
   struct Output {
     std::string path;
-    std::optional<llvm::sys::fs::TempFile> temporary;
+    /// Empty if `path` is written directly.
+    std::string temporary;
     std::unique_ptr<llvm::raw_fd_ostream> stream;
 
     llvm::Error flush() const;

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ ROOT = Path(__file__).parents[3]
 BUILD = Path(os.environ.get("ACCEL_BUILD_DIR", ROOT / "build")).resolve()
 LLVM = Path(os.environ.get("LLVM_ROOT", "/usr/lib/llvm-22"))
 PATH = os.pathsep.join([str(BUILD / "bin"), str(LLVM / "bin"), os.environ["PATH"]])
+ACCEL = (sys.executable, "-m", "accel")  # The package's command.
 
 
 def run(*command, stdin=None, status=0, cwd=None):

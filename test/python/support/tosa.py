@@ -45,6 +45,12 @@ def literal(data, element):
     return f'"0x{((data.view(np.uint32) >> 16).astype("u2") if element == "bf16" else data).tobytes().hex()}"'
 
 
+def absolute(shape):
+    """The smallest model: `tosa.abs` on f32, of a shape such as `2x3`."""
+    tensor = f"tensor<{shape}xf32>"
+    return "func.func @main(%x: T) -> T {\n%y = tosa.abs %x : (T) -> T\nreturn %y : T\n}".replace("T", tensor)
+
+
 class Graph:
     def __init__(self):
         self.arguments, self.declarations, self.lines = [], [], []
