@@ -45,8 +45,6 @@ public:
   Value scalarLike(Value like, double value);
   /// `value` as a scalar of `element`.
   static mlir::TypedAttr scalarAttr(mlir::Type element, double value);
-  /// A bound of `element`: its lowest or highest integer, or an infinity.
-  static double limitOf(mlir::Type element, bool highest);
 
   // Rearrangements. Those that change nothing build nothing, and a constant is sliced or reshaped
   // on the spot.
@@ -109,8 +107,6 @@ protected:
   /// The shape of `value`, with `axis` as two.
   static llvm::SmallVector<int64_t> splitAxis(Value value, int64_t axis, int64_t outer,
                                               int64_t inner);
-  /// The result of `kind` over no values.
-  static double identityOf(PoolKind kind, mlir::Type element);
 
   template <typename Op, typename... Arguments>
   Value create(Arguments &&...arguments) {

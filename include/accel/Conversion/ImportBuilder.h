@@ -16,20 +16,12 @@ bool isImportable(mlir::Type type);
 /// An op on constants alone may also have i64 elements, because it folds.
 bool isImportable(mlir::Operation *op);
 
-/// The contents of a constant, if the file has them. Unlike `evaluateConstant`, it reports nothing.
-std::optional<ConstantData> getConstantData(mlir::Value value);
-/// The value of a constant whose elements are all equal. It does not expand a splat.
-std::optional<double> getSplatValue(mlir::Value value);
-
 /// How a window slides over lines and columns. `pad` is top, bottom, left, right.
 struct Sliding {
   std::array<int64_t, 2> stride = {1, 1};
   std::array<int64_t, 2> dilation = {1, 1};
   std::array<int64_t, 4> pad = {0, 0, 0, 0};
 };
-
-/// How many of the taps of the window at `position` meet one of the `size` pixels.
-int64_t countPixels(const WindowAxis &window, int64_t position, int64_t size);
 
 struct ZeroPoints {
   int64_t input = 0;

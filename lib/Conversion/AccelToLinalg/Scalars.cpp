@@ -39,9 +39,9 @@ Value ScalarBuilder::resize(Value integer, Type type, bool isUnsigned) {
 /// Rounds to the nearest even and saturates. An f64 holds the bounds of an i48 exactly.
 Value ScalarBuilder::roundToInteger(Value value, Type type) {
   Value wide = convert(value, widthOf(type) > 16 ? builder.getF64Type() : builder.getF32Type());
-  double high = std::min(ExportBuilder::limitOf(type, /*highest=*/true), 0x1p63 - 1024);
-  Value limited = clamp(create<math::RoundEvenOp>(wide),
-                        ExportBuilder::limitOf(type, /*highest=*/false), high, /*ignoreNan=*/true);
+  double high = std::min(limitOf(type, /*highest=*/true), 0x1p63 - 1024);
+  Value limited = clamp(create<math::RoundEvenOp>(wide), limitOf(type, /*highest=*/false), high,
+                        /*ignoreNan=*/true);
   if (type.isUnsignedInteger())
     return bitcast(create<FPToUIOp>(signless(type), limited), type);
   return create<FPToSIOp>(type, limited);
@@ -143,9 +143,9 @@ Value ScalarBuilder::clamp(Value value, double low, double high, bool ignoreNan)
   Type type = value.getType();
   if (type.isUnsignedInteger() || type.isInteger(1))
     return convert(clamp(convert(value, builder.getI32Type()), low, high), type);
-  if (ignoreNan || low > ExportBuilder::limitOf(type, /*highest=*/false))
+  if (ignoreNan || low > limitOf(type, /*highest=*/false))
     value = apply(ignoreNan ? MaxNum : Maximum, {value, constant(type, low)});
-  if (high < ExportBuilder::limitOf(type, /*highest=*/true))
+  if (high < limitOf(type, /*highest=*/true))
     value = apply(Minimum, {value, constant(type, high)});
   return value;
 }
@@ -168,8 +168,7 @@ Value ScalarBuilder::rescale(Value value, Value multiplier, Value shift,
   Type range = options.outputUnsigned ? builder.getIntegerType(widthOf(options.element), false)
                                       : signless(options.element);
   Value result = clamp(add(shiftAndRound(product, shift), options.outputZp),
-                       ExportBuilder::limitOf(range, /*highest=*/false),
-                       ExportBuilder::limitOf(range, /*highest=*/true));
+                       limitOf(range, /*highest=*/false), limitOf(range, /*highest=*/true));
   return resize(result, options.element);
 }
 

@@ -156,13 +156,9 @@ Value TosaBuilder::buildRescale(const Rescale &rescale) {
       rescale.inputUnsigned, rescale.outputUnsigned);
 }
 
-static bool isSplatConstant(Value value) {
-  return isConstant(value) && evaluateConstant(value)->getSplat();
-}
-
 Value TosaBuilder::rescale(const Rescale &rescale) {
   Rescale legal = rescale;
-  if (isSplatConstant(legal.multiplier) && isSplatConstant(legal.shift)) {
+  if (getSplatValue(legal.multiplier) && getSplatValue(legal.shift)) {
     legal.multiplier = slice(legal.multiplier, 0, 0, 1);
     legal.shift = slice(legal.shift, 0, 0, 1);
   }

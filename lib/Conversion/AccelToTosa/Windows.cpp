@@ -3,6 +3,8 @@
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
+#include <functional>
+
 using namespace mlir;
 
 namespace accel {
@@ -72,9 +74,7 @@ Value TosaBuilder::depthwiseConv(const Conv &conv) {
 
 static bool isTosaPool(PoolOp op) {
   Type element = op.getType().getElementType();
-  bool isPlain = llvm::all_of(windowOf(op), [](const WindowAxis &axis) {
-    return axis.dilation == 1 && std::max(axis.padBefore, axis.padAfter) < axis.kernel;
-  });
+  bool isPlain = llvm::all_of(windowOf(op), std::mem_fn(&WindowAxis::alwaysMeetsAPixel));
   bool hasZeroPoints = op.getInputZp() != 0 || op.getOutputZp() != 0;
   return isPlain && (op.getKind() == PoolKind::Max || op.getKind() == PoolKind::Average) &&
          (element.isSignlessInteger(8) ||
@@ -110,11 +110,9 @@ Value TosaBuilder::combineAlong(PoolKind kind, Value input, int64_t axis,
     return kind == PoolKind::Max ? create<tosa::ReduceMaxOp>(type, taps, index)
                                  : create<tosa::ReduceMinOp>(type, taps, index);
   }
-  using enum ElementwiseKind;
-  ElementwiseKind step = kind == PoolKind::Sum ? Add : kind == PoolKind::Max ? Maximum : Minimum;
   Value result = slice(input, axis, 0, count, window.stride);
   for (int64_t tap = 1; tap < window.kernel; ++tap)
-    result = elementwise(step,
+    result = elementwise(combinerOf(kind),
                          {result, slice(input, axis, tap * window.dilation, count, window.stride)});
   return result;
 }

@@ -4,8 +4,6 @@
 
 #include "llvm/ADT/APSInt.h"
 
-#include <limits>
-
 using namespace mlir;
 
 namespace accel {
@@ -31,23 +29,10 @@ Value ExportBuilder::scalarLike(Value like, double value) {
   return constant(SmallVector<int64_t>(shapeOf(like).size(), 1), elementOf(like), value);
 }
 
-double ExportBuilder::limitOf(Type element, bool highest) {
-  if (element.isFloat())
-    return std::numeric_limits<double>::infinity() * (highest ? 1 : -1);
-  unsigned width = element.getIntOrFloatBitWidth();
-  if (element.isUnsignedInteger() || width == 1)
-    return highest ? static_cast<double>(llvm::maxUIntN(width)) : 0;
-  return static_cast<double>(highest ? llvm::maxIntN(width) : llvm::minIntN(width));
-}
-
-double ExportBuilder::identityOf(PoolKind kind, Type element) {
-  return kind == PoolKind::Sum ? 0 : limitOf(element, kind == PoolKind::Min);
-}
-
 /// The type in which `kind` is computed.
 static Type workingType(ElementwiseKind kind, ValueRange values, Type result) {
   using enum ElementwiseKind;
-  auto types = llvm::map_to_vector(values, [](Value v) { return typeOf(v).getElementType(); });
+  auto types = llvm::map_to_vector(values, elementOf);
   if (kind == Copy || kind == Cast || types.front().isFloat())
     return types.front();
   types.push_back(result);
@@ -82,13 +67,9 @@ Value ExportBuilder::keepWhere(Value input, Ints shape, ArrayRef<double> mask, d
 }
 
 /// How many real pixels each window of `op` holds, line by line; or one count, if all agree.
-static SmallVector<double> countPixels(PoolOp op) {
+static SmallVector<double> windowSizesOf(PoolOp op) {
   auto count = [&](int64_t axis, int64_t position) {
-    WindowAxis window = windowOf(op)[axis - 1];
-    return llvm::count_if(llvm::seq(window.kernel), [&](int64_t tap) {
-      int64_t at = position * window.stride + tap * window.dilation - window.padBefore;
-      return at >= 0 && at < shapeOf(op.getInput())[axis];
-    });
+    return windowOf(op)[axis - 1].countPixels(position, shapeOf(op.getInput())[axis]);
   };
   SmallVector<double> counts;
   for (int64_t line : llvm::seq(shapeOf(op)[1]))
@@ -100,7 +81,7 @@ static SmallVector<double> countPixels(PoolOp op) {
 }
 
 Value ExportBuilder::average(PoolOp op, Value sums) {
-  SmallVector<double> counts = countPixels(op);
+  SmallVector<double> counts = windowSizesOf(op);
   Ints shape = shapeOf(op);
   if (elementOf(sums).isFloat()) {
     Value divisor = constant({1, shape[1], shape[2], 1}, elementOf(sums), counts);

@@ -57,8 +57,8 @@ public:
   Value lower(ClampOp op) {
     Type element = op.getType().getElementType();
     auto limit = [&](double bound) {
-      return std::clamp(bound, ExportBuilder::limitOf(element, /*highest=*/false),
-                        ExportBuilder::limitOf(element, /*highest=*/true));
+      return std::clamp(bound, limitOf(element, /*highest=*/false),
+                        limitOf(element, /*highest=*/true));
     };
     return b.clamp(input, limit(op.getLow()), limit(op.getHigh()), op.getIgnoreNan());
   }
@@ -132,7 +132,7 @@ public:
 
   Value lower(RelayoutOp op) {
     Type element = op.getType().getElementType();
-    bool casts = element != typeOf(input).getElementType();
+    bool casts = element != elementOf(input);
     // Values move while they are signless.
     Value result = casts && !element.isUnsignedInteger() ? b.bitcast(input, element) : input;
     if (Relayout order = op.getOrder(); !order.isReshape())

@@ -76,8 +76,8 @@ static Value rebuildArithmetic(ImportBuilder &builder, const Frame &frame, Opera
     else if (index == 0)
       operand = frame.toMap(builder, operand);
     else if (isa<RescaleOp>(op))
-      operand = builder.constant(shape[Lanes], typeOf(operand).getElementType(),
-                                 getSplatValue(operand).value_or(0));
+      operand =
+          builder.constant(shape[Lanes], elementOf(operand), getSplatValue(operand).value_or(0));
   }
   return frame.toTensor(builder,
                         builder.clone(op, operands, typeOf(op->getResult(0)).clone(shape)));

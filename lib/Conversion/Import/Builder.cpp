@@ -1,8 +1,6 @@
 // The builder's bookkeeping and its constants.
 #include "accel/Conversion/ImportBuilder.h"
 
-#include "mlir/IR/DialectResourceBlobManager.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
@@ -26,19 +24,6 @@ bool isImportable(Type type) {
   return staticElementOf(type).value_or(ElementType::I64) != ElementType::I64;
 }
 
-static bool hasData(Value value) {
-  Attribute attr;
-  if (!matchPattern(value, m_Constant(&attr)))
-    return value.getDefiningOp()->getNumOperands() > 0 &&
-           llvm::all_of(value.getDefiningOp()->getOperands(), hasData);
-  auto resource = dyn_cast<DenseResourceElementsAttr>(attr);
-  if (!resource)
-    return isa<DenseElementsAttr>(attr);
-  return resource.getRawHandle().getBlob() &&
-         std::ssize(resource.getData()) ==
-             typeOf(value).getNumElements() * byteSize(elementTypeOf(value));
-}
-
 bool isImportable(Operation *op) {
   if (!isa_and_present<FunctionOpInterface>(op->getParentOp()))
     return false;
@@ -50,32 +35,8 @@ bool isImportable(Operation *op) {
     return true;
   return allTensors([](Type type) { return staticElementOf(type).has_value(); }) &&
          llvm::all_of(op->getOperands(), [](Value operand) {
-           return !isa<ShapedType>(operand.getType()) || (isConstant(operand) && hasData(operand));
+           return !isa<ShapedType>(operand.getType()) || isConstantWithData(operand);
          });
-}
-
-std::optional<ConstantData> getConstantData(Value value) {
-  if (!isConstant(value) || !hasData(value))
-    return std::nullopt;
-  return evaluateConstant(value);
-}
-
-std::optional<double> getSplatValue(Value value) {
-  while (auto relayout = value.getDefiningOp<RelayoutOp>()) {
-    if (elementTypeOf(relayout.getInput()) != elementTypeOf(value))
-      break;
-    value = relayout.getInput();
-  }
-  SplatElementsAttr splat;
-  if (matchPattern(value, m_Constant(&splat))) {
-    if (isa<FloatType>(splat.getElementType()))
-      return splat.getSplatValue<APFloat>().convertToDouble();
-    if (auto integer = dyn_cast<IntegerType>(splat.getElementType()))
-      return splat.getSplatValue<APInt>().roundToDouble(!integer.isUnsigned() &&
-                                                        integer.getWidth() > 1);
-  }
-  std::optional<ConstantData> data = getConstantData(value);
-  return data ? data->getSplat() : std::nullopt;
 }
 
 ImportBuilder::ImportBuilder(RewriterBase &rewriter, Operation *source)
@@ -105,9 +66,10 @@ LogicalResult ImportBuilder::replace(Value result) {
     heir = heir->getOperand(0).getDefiningOp();
   if (made.contains(heir))
     for (NamedAttribute attr : source->getDiscardableAttrs())
-      if (attr.getNameDialect() != source->getDialect()) // Such as linalg's cached indexing maps.
-        if (attr.getName() != "linalg.memoized_indexing_maps")
-          heir->setDiscardableAttr(attr.getName(), attr.getValue());
+      // The source dialect's own, such as linalg's cached indexing maps, describe that op only.
+      if (attr.getNameDialect() != source->getDialect() &&
+          attr.getName() != "linalg.memoized_indexing_maps")
+        heir->setDiscardableAttr(attr.getName(), attr.getValue());
   rewriter.replaceOp(source, result);
   return success();
 }
@@ -130,8 +92,7 @@ Value ImportBuilder::constant(Ints shape, Type element, ArrayRef<double> values)
 }
 
 Value ImportBuilder::scalarLike(Value like, double value) {
-  return constant(SmallVector<int64_t>(shapeOf(like).size(), 1), typeOf(like).getElementType(),
-                  value);
+  return constant(SmallVector<int64_t>(shapeOf(like).size(), 1), elementOf(like), value);
 }
 
 Value ImportBuilder::clone(Operation *op, ValueRange operands, Type type) {

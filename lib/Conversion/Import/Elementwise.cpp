@@ -13,7 +13,7 @@ namespace accel {
 Value broadcastIn(ImportBuilder &builder, const Frame &frame, Value input) {
   SmallVector<int64_t> shape = frame.mapShape();
   if (std::optional<double> value = getSplatValue(input))
-    return builder.constant({1, 1, 1, shape[Lanes]}, typeOf(input).getElementType(), *value);
+    return builder.constant({1, 1, 1, shape[Lanes]}, elementOf(input), *value);
   Frame own = frame.resized(shapeOf(input));
   Value map = own.toMap(builder, input);
   for (MapAxis axis : {Lanes, Columns, Lines, Images}) {
@@ -39,16 +39,9 @@ static Value leadingOperand(ValueRange inputs) {
 }
 
 static std::optional<SmallVector<ConstantData>> getAllConstantData(ValueRange values) {
-  if (!llvm::all_of(values, isConstant))
+  if (!llvm::all_of(values, isConstantWithData))
     return std::nullopt;
-  SmallVector<ConstantData> all;
-  for (Value value : values) {
-    std::optional<ConstantData> data = getConstantData(value);
-    if (!data)
-      return std::nullopt;
-    all.push_back(*data);
-  }
-  return all;
+  return llvm::map_to_vector(values, [](Value value) { return *evaluateConstant(value); });
 }
 
 static bool isSplat(Value value) {
@@ -59,7 +52,7 @@ static bool isSplat(Value value) {
 Value ImportBuilder::elementwise(ElementwiseKind kind, ValueRange inputs, Type element,
                                  int64_t shift) {
   if (!element)
-    element = isComparison(kind) ? rewriter.getI1Type() : typeOf(inputs.back()).getElementType();
+    element = isComparison(kind) ? rewriter.getI1Type() : elementOf(inputs.back());
   SmallVector<int64_t> shape(shapeOf(inputs.front()));
   for (Value input : inputs)
     for (auto [size, own] : llvm::zip_equal(shape, shapeOf(input)))
@@ -88,9 +81,7 @@ static Value inOwnFrame(ImportBuilder &builder, Value input, function_ref<Value(
 
 Value ImportBuilder::clamp(Value input, double low, double high, bool ignoreNan) {
   if (std::optional<ConstantData> data = getConstantData(input))
-    return constant(evaluateEach(*data, [&](double value) {
-      return ignoreNan && std::isnan(value) ? low : std::clamp(value, low, high);
-    }));
+    return constant(evaluateClamp(*data, low, high, ignoreNan));
   return inOwnFrame(*this, input, [&](Value map) {
     return create<ClampOp>(map.getType(), map, low, high, ignoreNan);
   });
@@ -144,7 +135,7 @@ FailureOr<Value> ImportBuilder::rescale(Value input, Value multiplier, Value shi
         evaluateRescale((*data)[0], (*data)[1], (*data)[2], typeOf(input).clone(element), options));
   auto signless = [&](Type type) { return rewriter.getIntegerType(type.getIntOrFloatBitWidth()); };
   Frame frame = frameForFactors(input, {multiplier, shift});
-  Value map = frame.toMap(*this, bitcast(input, signless(typeOf(input).getElementType())));
+  Value map = frame.toMap(*this, bitcast(input, signless(elementOf(input))));
   auto perLane = [&](Value factor) {
     return reshape(broadcastIn(*this, frame, factor), channelsOf(map));
   };

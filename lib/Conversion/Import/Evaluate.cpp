@@ -80,15 +80,6 @@ static int64_t applyToIntegers(ElementwiseKind kind, int64_t a, int64_t b, unsig
   // clang-format on
 }
 
-/// Unlike `operator[]`, this keeps all the bits of an i64.
-static int64_t integerAt(const ConstantData &data, int64_t index) {
-  if (byteSize(data.element) < 8)
-    return static_cast<int64_t>(data[index]);
-  int64_t value = 0;
-  std::memcpy(&value, &data.bytes[index * 8], 8);
-  return value;
-}
-
 /// TOSA's cast of a float to an integer: to the nearest even, and saturating.
 static int64_t roundToInteger(double value, unsigned bits) {
   if (bits == 1)
@@ -156,16 +147,14 @@ ConstantData evaluateElementwise(ElementwiseKind kind, ArrayRef<ConstantData> in
     if (testsForZero || isFloat(inputs[a].element))
       result.set(i, applyToFloats(kind, inputs[a][indices[a][i]], inputs[b][indices[b][i]]));
     else
-      result.set(i, applyToIntegers(kind, integerAt(inputs[a], indices[a][i]),
-                                    integerAt(inputs[b], indices[b][i]), bits, shift));
+      result.set(i, applyToIntegers(kind, inputs[a].integerAt(indices[a][i]),
+                                    inputs[b].integerAt(indices[b][i]), bits, shift));
   }
   return result.take();
 }
 
 ConstantData evaluateReduction(PoolKind kind, const ConstantData &input, RankedTensorType type) {
-  constexpr std::array steps = {ElementwiseKind::Maximum, ElementwiseKind::Minimum,
-                                ElementwiseKind::Add, ElementwiseKind::Add};
-  ElementwiseKind step = steps[static_cast<size_t>(kind)];
+  ElementwiseKind step = combinerOf(kind);
   std::vector<int64_t> targets = broadcastIndices(input.type.getShape(), type.getShape());
   Result result(type);
   auto reduce = [&]<typename T>(T divisor, auto load, auto combine) {
@@ -184,7 +173,7 @@ ConstantData evaluateReduction(PoolKind kind, const ConstantData &input, RankedT
         [&](double a, double b) { return applyToFloats(step, a, b); });
   else
     reduce(
-        count, [&](int64_t i) { return integerAt(input, i); },
+        count, [&](int64_t i) { return input.integerAt(i); },
         [&](int64_t a, int64_t b) { return applyToIntegers(step, a, b, 64, 0); });
   return result.take();
 }
@@ -194,11 +183,11 @@ ConstantData evaluateTable(const ConstantData &input, const ConstantData &entrie
   Result result(type);
   for (int64_t i = 0, size = input.size(); i < size; ++i) {
     if (input.element == ElementType::I8) {
-      result.set(i, integerAt(entries, integerAt(input, i) - INT8_MIN));
+      result.set(i, entries.integerAt(input.integerAt(i) - INT8_MIN));
       continue;
     }
-    int64_t position = integerAt(input, i) - INT16_MIN, base = integerAt(entries, position / 128);
-    result.set(i, base * 128 + (integerAt(entries, position / 128 + 1) - base) * (position % 128));
+    int64_t position = input.integerAt(i) - INT16_MIN, base = entries.integerAt(position / 128);
+    result.set(i, base * 128 + (entries.integerAt(position / 128 + 1) - base) * (position % 128));
   }
   return result.take();
 }
@@ -215,11 +204,23 @@ ConstantData evaluateRescale(const ConstantData &input, const ConstantData &mult
   for (int64_t i = 0, size = input.size(); i < size; ++i) {
     FixedPointScale scale{static_cast<int32_t>(multiplier[multipliers[i]]),
                           std::clamp(static_cast<int32_t>(shift[shifts[i]]), 1, 63)};
-    int64_t value = applyScale((integerAt(input, i) & mask) - options.zeroPoints.input, scale,
+    int64_t value = applyScale((input.integerAt(i) & mask) - options.zeroPoints.input, scale,
                                options.doubleRound);
     result.set(i,
                std::clamp(value + options.zeroPoints.output, low, low + (int64_t{1} << bits) - 1));
   }
+  return result.take();
+}
+
+ConstantData evaluateClamp(const ConstantData &input, double low, double high, bool ignoreNan) {
+  if (isFloat(input.element))
+    return evaluateEach(input, [&](double value) {
+      return ignoreNan && std::isnan(value) ? low : std::clamp(value, low, high);
+    });
+  Result result(input.type);
+  for (int64_t i = 0, size = input.size(); i < size; ++i)
+    result.set(i,
+               std::clamp(input.integerAt(i), roundToInteger(low, 64), roundToInteger(high, 64)));
   return result.take();
 }
 

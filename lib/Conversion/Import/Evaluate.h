@@ -18,6 +18,8 @@ ConstantData evaluateTable(const ConstantData &input, const ConstantData &entrie
 ConstantData evaluateRescale(const ConstantData &input, const ConstantData &multiplier,
                              const ConstantData &shift, mlir::RankedTensorType type,
                              const RescaleOptions &options);
+ConstantData evaluateClamp(const ConstantData &input, double low, double high, bool ignoreNan);
+/// For floats.
 ConstantData evaluateEach(const ConstantData &input, llvm::function_ref<double(double)> function);
 
 } // namespace accel

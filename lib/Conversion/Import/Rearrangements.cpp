@@ -51,7 +51,7 @@ static Value resizeSplat(ImportBuilder &builder, Value input, ArrayRef<int64_t> 
 Value ImportBuilder::relayout(Value input, const Relayout &order, RankedTensorType type) {
   if (order.isReshape() && input.getType() == type)
     return input;
-  if (typeOf(input).getElementType() == type.getElementType())
+  if (elementOf(input) == type.getElementType())
     if (Value splat = resizeSplat(*this, input, type.getShape()))
       return splat;
   Value result = create<RelayoutOp>(type, input, order);

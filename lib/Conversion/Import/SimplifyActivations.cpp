@@ -41,7 +41,7 @@ static LogicalResult recogniseClamp(ElementwiseOp op, PatternRewriter &rewriter)
   if (isConstant(input))
     std::swap(input, other);
   std::optional<double> bound = getSplatValue(other);
-  Type element = typeOf(op).getElementType();
+  Type element = elementOf(op);
   if (!bound || std::isnan(*bound) || input.getType() != op.getType() ||
       elementTypeOf(other) != elementTypeOf(input) || element.isInteger(1) ||
       element.isUnsignedInteger())
@@ -55,11 +55,7 @@ static LogicalResult recogniseClamp(ElementwiseOp op, PatternRewriter &rewriter)
                                          std::min(below.getHigh(), *bound), /*ignoreNan=*/true));
   if (kind == MinNum)
     return rewriter.notifyMatchFailure(op, "a clamp turns NaN into its lower bound only");
-  double low = -infinity, high = infinity;
-  if (element.isInteger()) {
-    low = static_cast<double>(llvm::minIntN(element.getIntOrFloatBitWidth()));
-    high = -low - 1;
-  }
+  double low = limitOf(element, /*highest=*/false), high = limitOf(element, /*highest=*/true);
   (kind == Minimum ? high : low) = *bound;
   return builder.replace(builder.clamp(input, low, high, kind == MaxNum));
 }
@@ -157,8 +153,8 @@ static LogicalResult recogniseLeakyRelu(ElementwiseOp op, PatternRewriter &rewri
     if (op.getKind() == Maximum ||
         llvm::any_of(slope, [](double a) { return a == 0 || !(a <= 1); }))
       continue;
-    Value factors = builder.constant({1, 1, 1, channelsOf(x)}, typeOf(x).getElementType(),
-                                     ArrayRef(&slope[0], slope.size()));
+    Value factors =
+        builder.constant({1, 1, 1, channelsOf(x)}, elementOf(x), ArrayRef(&slope[0], slope.size()));
     return builder.replace(
         builder.elementwise(Maximum, {x, builder.elementwise(Mul, {x, factors})}));
   }

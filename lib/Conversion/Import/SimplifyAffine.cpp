@@ -125,8 +125,7 @@ static LogicalResult foldIntoConv(const Affine &chain, PatternRewriter &rewriter
     return failure();
   ImportBuilder builder(rewriter, conv);
   rewriter.modifyOpInPlace(conv, [&] {
-    conv.getBiasMutable().assign(createPerChannel(builder, channelsOf(conv),
-                                                  typeOf(conv).getElementType(),
+    conv.getBiasMutable().assign(createPerChannel(builder, channelsOf(conv), elementOf(conv),
                                                   *bias * chain.scale + chain.offset));
     if (weights) {
       size_t run = std::is_same_v<Conv, GroupedConvOp> ? weights->size() / channelsOf(conv) : 1;
@@ -146,7 +145,7 @@ static LogicalResult foldAffineChain(ElementwiseOp op, PatternRewriter &rewriter
     rewriter.replaceOp(op, chain->input);
     return success();
   }
-  Type element = typeOf(op).getElementType();
+  Type element = elementOf(op);
   if (chain->steps < 2 || !element.isF32())
     return rewriter.notifyMatchFailure(op, "follows no conv, and is as short as it can be");
   ImportBuilder builder(rewriter, op);

@@ -143,8 +143,7 @@ static LogicalResult recogniseRotation(ChannelMapOp op, PatternRewriter &rewrite
            channelsOf(inner->getResult(0)) < channelsOf(inner->getOperand(0)) &&
            llvm::is_contained(op.getInputs(), inner->getResult(0));
   };
-  ChannelMap map(llvm::map_to_vector(op.getInputs(), channelsOf), op.getLanes().vec());
-  MappedValues composed = composeMaps(op.getInputs(), map, isSlice);
+  MappedValues composed = composeMaps(op.getInputs(), *channelMapOf(op), isSlice);
   std::optional<int64_t> amount = composed.map.getRotation();
   if (!amount)
     return rewriter.notifyMatchFailure(op, "is no rotation");

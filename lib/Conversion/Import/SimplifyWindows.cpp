@@ -34,18 +34,8 @@ static bool isNeutral(Operation *op, double value) {
   auto pool = dyn_cast<PoolOp>(op);
   if (!pool || pool.getKind() == PoolKind::Sum)
     return value == static_cast<double>(op->getAttrOfType<IntegerAttr>("input_zp").getInt());
-  Type element = typeOf(pool).getElementType();
-  if (element.isInteger(1) || element.isUnsignedInteger())
-    return pool.getKind() == PoolKind::Max && value == 0;
-  double lowest = element.isFloat()
-                      ? -std::numeric_limits<double>::infinity()
-                      : static_cast<double>(llvm::minIntN(element.getIntOrFloatBitWidth()));
-  return (pool.getKind() == PoolKind::Max && value == lowest) ||
-         (pool.getKind() == PoolKind::Min && value == -lowest - 1);
-}
-
-static bool alwaysMeetsAPixel(const WindowAxis &window) {
-  return window.dilation == 1 && std::max(window.padBefore, window.padAfter) < window.kernel;
+  return pool.getKind() != PoolKind::Average &&
+         value == identityOf(pool.getKind(), elementOf(pool));
 }
 
 template <typename Op>
@@ -65,7 +55,7 @@ static LogicalResult absorbPixelMap(Op op, PatternRewriter &rewriter) {
   for (auto [axis, own] : llvm::zip_equal(std::array{Lines, Columns}, windowOf(op))) {
     std::optional<WindowAxis> window =
         absorb(own, map.getAxes()[axis], shapeOf(map.getInput())[axis]);
-    if (!window || (pads(map) && std::is_same_v<Op, PoolOp> && !alwaysMeetsAPixel(*window)))
+    if (!window || (pads(map) && std::is_same_v<Op, PoolOp> && !window->alwaysMeetsAPixel()))
       return rewriter.notifyMatchFailure(op, "no padding of its own picks the same pixels");
     pad.append({window->padBefore, window->padAfter});
   }
@@ -118,21 +108,14 @@ static LogicalResult sumNarrowPixels(PoolOp op, PatternRewriter &rewriter) {
   return success();
 }
 
-int64_t countPixels(const WindowAxis &window, int64_t position, int64_t size) {
-  return llvm::count_if(llvm::seq(window.kernel), [&](int64_t tap) {
-    int64_t pixel = position * window.stride - window.padBefore + tap * window.dilation;
-    return pixel >= 0 && pixel < size;
-  });
-}
-
 static bool holdsWindowSizes(const ConstantData &data, PoolOp pool, bool inverted) {
   auto [lines, columns] = windowOf(pool);
   ArrayRef<int64_t> input = shapeOf(pool.getInput()), result = shapeOf(pool),
                     own = data.type.getShape();
   for (int64_t y = 0; y < result[Lines]; ++y)
     for (int64_t x = 0; x < result[Columns]; ++x) {
-      auto count = static_cast<double>(countPixels(lines, y, input[Lines]) *
-                                       countPixels(columns, x, input[Columns]));
+      auto count = static_cast<double>(lines.countPixels(y, input[Lines]) *
+                                       columns.countPixels(x, input[Columns]));
       int64_t pixel = y % own[Lines] * own[Columns] + x % own[Columns];
       for (int64_t lane = 0; lane < own[Lanes]; ++lane)
         if (count == 0 || !isNear(data[pixel * own[Lanes] + lane], inverted ? 1 / count : count))

@@ -23,9 +23,8 @@ static RankedTensorType slidType(Value input, ArrayRef<int64_t> kernel, const Sl
 
 static RankedTensorType convType(Value input, Value weights, ArrayRef<int64_t> kernel,
                                  const Sliding &sliding, int64_t channels) {
-  return slidType(
-      input, kernel, sliding, channels,
-      convResultElement(typeOf(input).getElementType(), typeOf(weights).getElementType()));
+  return slidType(input, kernel, sliding, channels,
+                  convResultElement(elementOf(input), elementOf(weights)));
 }
 
 static Value biasFor(ImportBuilder &builder, Value bias, int64_t channels) {
@@ -63,7 +62,7 @@ Value ImportBuilder::depthwiseConv(Value input, Value weights, Value bias, const
 
 Value ImportBuilder::pool(PoolKind kind, Value input, Ints kernel, const Sliding &sliding,
                           const ZeroPoints &zeroPoints, Type element) {
-  element = element ? element : typeOf(input).getElementType();
+  element = element ? element : elementOf(input);
   return create<PoolOp>(slidType(input, kernel, sliding, channelsOf(input), element), kind, input,
                         kernel, sliding.stride, sliding.dilation, sliding.pad, zeroPoints.input,
                         zeroPoints.output);
@@ -127,8 +126,7 @@ Value ImportBuilder::transposedConv(Value input, Value weights, Value bias, cons
       return conv(input,
                   gatherMap(*this, gatherMap(*this, weights, Lines, y.taps), Columns, x.taps), bias,
                   {.pad = {y.padBefore, y.padAfter, x.padBefore, x.padAfter}}, zeroPoints);
-    Type element =
-        convResultElement(typeOf(input).getElementType(), typeOf(weights).getElementType());
+    Type element = convResultElement(elementOf(input), elementOf(weights));
     Value pixel = bias ? reshape(bias, {1, 1, 1, typeOf(bias).getNumElements()})
                        : constant({1, 1, 1, 1}, element, 0);
     return tile(pixel, {shapeOf(input)[Images], y.size, x.size, filters});

@@ -30,7 +30,7 @@ struct Contraction {
 
 } // namespace
 
-static Type elementOf(const Operand &operand) { return typeOf(operand.value).getElementType(); }
+static Type elementOf(const Operand &operand) { return accel::elementOf(operand.value); }
 
 static std::optional<Factor> matchFactor(linalg::LinalgOp op, KnownValues &known, Value scalar) {
   std::optional<double> zeroPoint = 0;

@@ -46,9 +46,7 @@ static bool fitsLane(Type element) { return isImportable(RankedTensorType::get({
 
 std::optional<Step> Body::matchConstant(Value scalar) {
   const Grid *grid = known.lookup(scalar);
-  // Constants pass through doubles.
-  auto isExact = [&](Cell cell) { return grid->type.isFloat() || llvm::isInt<53>(cell); };
-  if (!grid || !elementTypeOf(grid->type) || !llvm::all_of(grid->cells, isExact))
+  if (!grid || !elementTypeOf(grid->type) || !grid->fitsDoubles())
     return std::nullopt;
   return Step{{},
               [grid](ImportBuilder &builder, ValueRange) { return materialize(builder, *grid); }};

@@ -235,13 +235,13 @@ static std::optional<Step> matchAverage(const Scaling &scaling, const Saturation
   }
   PoolOp pool = sumPoolAt(sum, known);
   if (!pool || !offset || scaling.doubleRound || saturation.element.isInteger(32) ||
-      typeOf(pool.getInput()).getElementType() != saturation.element ||
+      elementOf(pool.getInput()) != saturation.element ||
       std::pair(saturation.low, saturation.high) != rangeOf(saturation.element, false))
     return std::nullopt;
   auto [lines, columns] = windowOf(pool);
   Ints from = shapeOf(pool.getInput()), to = shapeOf(pool);
   std::optional<Grid> counts = Grid::generate(none.type, {1, to[1], to[2], 1}, [&](Ints point) {
-    return countPixels(lines, point[1], from[1]) * countPixels(columns, point[2], from[2]);
+    return lines.countPixels(point[1], from[1]) * columns.countPixels(point[2], from[2]);
   });
   if (!counts || !allWithin(*counts, 1, INT32_MAX))
     return std::nullopt;

@@ -34,6 +34,8 @@ struct Grid {
 
   Cell at(Ints point) const;
   bool isUniform() const { return cells.size() == 1; }
+  /// Whether `getNumbers` is exact.
+  bool fitsDoubles() const { return type.isFloat() || llvm::all_of(cells, fitsDouble); }
   llvm::SmallVector<double> getNumbers() const;
 };
 

@@ -35,7 +35,7 @@ const Grid *KnownValues::lookup(Value scalar) {
 
 std::optional<double> KnownValues::getUniform(Value scalar) {
   const Grid *grid = lookup(scalar);
-  if (!grid || !grid->isUniform())
+  if (!grid || !grid->isUniform() || !grid->fitsDoubles())
     return std::nullopt;
   return toNumber(grid->type, grid->cells.front());
 }
@@ -98,15 +98,12 @@ static std::optional<Cell> cellOfConstant(Value value) {
 }
 
 static Cell cellAt(const ConstantData &data, int64_t index) {
-  if (data.element != ElementType::I64)
-    return toCell(data.type.getElementType(), data[index]);
-  Cell cell = 0;
-  std::memcpy(&cell, &data.bytes[index * sizeof(Cell)], sizeof(Cell));
-  return cell;
+  return data.element == ElementType::I64 ? data.integerAt(index)
+                                          : toCell(data.type.getElementType(), data[index]);
 }
 
 std::optional<Grid> KnownValues::read(const Access &access) {
-  Type element = typeOf(access.tensor).getElementType();
+  Type element = elementOf(access.tensor);
   if (std::optional<Cell> cell = cellOfConstant(access.tensor))
     return Grid::uniform(element, sizes.size(), *cell);
   if (access.tensor.getDefiningOp<tensor::EmptyOp>())

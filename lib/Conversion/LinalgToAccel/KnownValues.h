@@ -29,7 +29,7 @@ public:
 
   /// Null if `scalar` depends on data.
   const Grid *lookup(mlir::Value scalar);
-  /// The value of a scalar that is the same at every point.
+  /// The value of a scalar that is the same at every point, if a double holds it.
   std::optional<double> getUniform(mlir::Value scalar);
 
   /// What an argument of the body or a `tensor.extract` reads, if the indices are known.

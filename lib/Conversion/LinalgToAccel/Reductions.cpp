@@ -6,8 +6,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
-#include <cmath>
-
 using namespace mlir;
 
 namespace accel::linalg_import {
@@ -19,7 +17,7 @@ struct Reduction {
   Operand input;
   Operand init;
 
-  Type getElement() const { return typeOf(init.value).getElementType(); }
+  Type getElement() const { return elementOf(init.value); }
   /// The type of a sum, where the machine widens its terms.
   Type getWideElement() const {
     return getElement().isInteger(32) && isSum() ? getElement() : Type();
@@ -34,19 +32,10 @@ struct Reduction {
   std::optional<double> getStart() const {
     return init.value.getDefiningOp<tensor::EmptyOp>() ? getNeutral() : getSplatValue(init.value);
   }
-  double getNeutral() const;
+  double getNeutral() const { return identityOf(kind, getElement()); }
 };
 
 } // namespace
-
-double Reduction::getNeutral() const {
-  if (isSum())
-    return 0;
-  unsigned width = getElement().getIntOrFloatBitWidth();
-  if (getElement().isFloat())
-    return kind == PoolKind::Max ? -HUGE_VAL : HUGE_VAL;
-  return static_cast<double>(kind == PoolKind::Max ? llvm::minIntN(width) : llvm::maxIntN(width));
-}
 
 static std::optional<PoolKind> kindOf(Operation *combiner) {
   if (isa_and_present<arith::AddFOp, arith::AddIOp>(combiner))
@@ -107,7 +96,7 @@ static Value absorbPadding(ImportBuilder &builder, const Reduction &r, const Pla
       entries = entries.drop_back();
     if (llvm::is_contained(entries, -1) ||
         llvm::any_of(llvm::seq(plane.positions[axis]), [&](int64_t position) {
-          return countPixels(window, position, std::ssize(entries)) == 0;
+          return window.countPixels(position, std::ssize(entries)) == 0;
         }))
       return input;
     padded.pad[2 * axis] = window.padBefore;
@@ -168,9 +157,7 @@ static FailureOr<Value> buildReduction(ImportBuilder &builder, const Reduction &
 static Value includeInit(ImportBuilder &builder, const Reduction &r, Value value) {
   if (r.getStart() == r.getNeutral())
     return value;
-  using enum ElementwiseKind;
-  ElementwiseKind kind = r.isSum() ? Add : r.kind == PoolKind::Max ? Maximum : Minimum;
-  return builder.elementwise(kind, {value, dropRepeats(builder, r.init.value)});
+  return builder.elementwise(combinerOf(r.kind), {value, dropRepeats(builder, r.init.value)});
 }
 
 LogicalResult importReduction(linalg::LinalgOp op, PatternRewriter &rewriter) {

@@ -218,8 +218,7 @@ static Value roundToEven(ImportBuilder &builder, ValueRange tensors) {
   Value whole = builder.elementwise(Cast, x, IntegerType::get(x.getContext(), 32));
   Value isSmall =
       builder.elementwise(Greater, {builder.scalarLike(x, 1 << 23), builder.elementwise(Abs, x)});
-  return builder.elementwise(
-      Select, {isSmall, builder.elementwise(Cast, whole, typeOf(x).getElementType()), x});
+  return builder.elementwise(Select, {isSmall, builder.elementwise(Cast, whole, elementOf(x)), x});
 }
 
 static std::optional<Step> matchIntegerPower(math::FPowIOp op, KnownValues &known) {

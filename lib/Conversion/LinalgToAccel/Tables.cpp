@@ -43,7 +43,7 @@ std::optional<Step> matchTable(linalg::LinalgOp op, Value scalar) {
   for (Value input : op.getRegionInputArgs())
     if (std::optional<SmallVector<double>> entries = entriesOf(op, input, scalar))
       return Step{{input}, [entries = *entries](ImportBuilder &builder, ValueRange tensors) {
-                    Type element = typeOf(tensors.front()).getElementType();
+                    Type element = elementOf(tensors.front());
                     return builder.table(tensors.front(),
                                          builder.constant({std::ssize(entries)}, element, entries));
                   }};

@@ -182,7 +182,7 @@ static LogicalResult importInsertSlices(tensor::InsertSliceOp last, PatternRewri
   for (Insertion &insertion : insertions)
     insertion.source = builder.reshape(insertion.source, insertion.box.sizes);
   if (result.getDefiningOp<tensor::EmptyOp>())
-    result = builder.constant(shapeOf(result), typeOf(result).getElementType(), 0.0);
+    result = builder.constant(shapeOf(result), elementOf(result), 0.0);
   bool isPad = insertions.size() == 1 && getSplatValue(result);
   if (std::optional<int64_t> axis = concatAxis(insertions, shapeOf(result)); axis && !isPad)
     return builder.replace(concatParts(builder, result, insertions, *axis));

@@ -6,7 +6,9 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Matchers.h"
+#include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/Endian.h"
 
 using namespace mlir;
 
@@ -45,6 +47,12 @@ double ConstantData::operator[](int64_t index) const {
   return static_cast<double>(llvm::SignExtend64(bits, 8 * width));
 }
 
+int64_t ConstantData::integerAt(int64_t index) const {
+  if (element != ElementType::I64)
+    return static_cast<int64_t>((*this)[index]);
+  return llvm::support::endian::read64le(&bytes[index * byteSize(element)]);
+}
+
 static std::vector<uint8_t> allocate(RankedTensorType type, double fill = 0) {
   ElementType element = elementTypeOf(type.getElementType()).value_or(ElementType::I8);
   int64_t width = byteSize(element);
@@ -73,7 +81,8 @@ ConstantData ConstantData::of(RankedTensorType type, ArrayRef<double> values) {
 
 std::optional<double> ConstantData::getSplat() const {
   int64_t width = byteSize(element);
-  if (bytes.empty() || bytes.drop_front(width) != bytes.drop_back(width))
+  if (bytes.empty() || bytes.drop_front(width) != bytes.drop_back(width) ||
+      (element == ElementType::I64 && !fitsDouble(integerAt(0))))
     return std::nullopt;
   return (*this)[0];
 }
@@ -83,7 +92,8 @@ static bool onlyRearranges(Operation *op) {
              PixelConcatOp, RelayoutOp, TransferOp>(op);
 }
 
-bool isConstant(Value value) {
+/// Whether `value` only rearranges constants, and `accept` takes each of those.
+static bool rearrangesConstants(Value value, function_ref<bool(Value)> accept) {
   SmallVector<Value> pending = {value};
   llvm::SmallPtrSet<Operation *, 8> seen;
   while (!pending.empty()) {
@@ -92,13 +102,31 @@ bool isConstant(Value value) {
     auto type = dyn_cast<RankedTensorType>(next.getType());
     if (!op || !type || !type.hasStaticShape() || !elementTypeOf(type.getElementType()))
       return false;
-    if (!seen.insert(op).second || op->hasTrait<OpTrait::ConstantLike>())
+    if (!seen.insert(op).second)
       continue;
-    if (!onlyRearranges(op))
+    if (onlyRearranges(op))
+      llvm::append_range(pending, op->getOperands());
+    else if (!op->hasTrait<OpTrait::ConstantLike>() || !accept(next))
       return false;
-    llvm::append_range(pending, op->getOperands());
   }
   return true;
+}
+
+bool isConstant(Value value) {
+  return rearrangesConstants(value, [](Value) { return true; });
+}
+
+bool isConstantWithData(Value value) {
+  return rearrangesConstants(value, [](Value source) {
+    Attribute attr;
+    matchPattern(source, m_Constant(&attr));
+    auto resource = dyn_cast_or_null<DenseResourceElementsAttr>(attr);
+    if (!resource)
+      return isa_and_present<DenseElementsAttr>(attr);
+    return resource.getRawHandle().getBlob() &&
+           std::ssize(resource.getData()) ==
+               typeOf(source).getNumElements() * byteSize(elementTypeOf(source));
+  });
 }
 
 static FailureOr<ConstantData> read(Value value, Attribute attr) {
@@ -190,18 +218,9 @@ static void reorder(const Relayout &order, const ConstantData &input, uint8_t *r
               denseStrides(shape));
 }
 
-FailureOr<ConstantData> evaluateConstant(Value value) {
-  Attribute attr;
-  Operation *op = value.getDefiningOp();
-  if (matchPattern(value, m_Constant(&attr)) || !op || !onlyRearranges(op))
-    return read(value, attr);
-  SmallVector<ConstantData> inputs;
-  for (Value operand : op->getOperands()) {
-    FailureOr<ConstantData> input = evaluateConstant(operand);
-    if (failed(input))
-      return failure();
-    inputs.push_back(std::move(*input));
-  }
+/// The result of `op`, which only rearranges `inputs`.
+static ConstantData rearrange(Operation *op, ArrayRef<ConstantData> inputs) {
+  Value value = op->getResult(0);
   RankedTensorType type = typeOf(value);
   auto relayout = dyn_cast<RelayoutOp>(op);
   if (isa<TransferOp>(op) || (relayout && relayout.getOrder().isReshape()))
@@ -226,6 +245,58 @@ FailureOr<ConstantData> evaluateConstant(Value value) {
           concatPixels(cast<PixelConcatOp>(op), inputs, bytes.data());
       });
   return ConstantData::own(type, std::move(bytes));
+}
+
+/// `shared` keeps the values with several uses, which would else be evaluated once for each path.
+static FailureOr<ConstantData> evaluate(Value value, DenseMap<Value, ConstantData> &shared) {
+  if (auto known = shared.find(value); known != shared.end())
+    return known->second;
+  Attribute attr;
+  Operation *op = value.getDefiningOp();
+  if (matchPattern(value, m_Constant(&attr)) || !op || !onlyRearranges(op))
+    return read(value, attr);
+  SmallVector<ConstantData> inputs;
+  for (Value operand : op->getOperands()) {
+    FailureOr<ConstantData> input = evaluate(operand, shared);
+    if (failed(input))
+      return failure();
+    inputs.push_back(std::move(*input));
+  }
+  ConstantData data = rearrange(op, inputs);
+  if (!value.hasOneUse())
+    shared[value] = data;
+  return data;
+}
+
+FailureOr<ConstantData> evaluateConstant(Value value) {
+  DenseMap<Value, ConstantData> shared;
+  return evaluate(value, shared);
+}
+
+std::optional<ConstantData> getConstantData(Value value) {
+  if (!isConstantWithData(value))
+    return std::nullopt;
+  return evaluateConstant(value);
+}
+
+std::optional<double> getSplatValue(Value value) {
+  while (auto relayout = value.getDefiningOp<RelayoutOp>()) {
+    if (elementTypeOf(relayout.getInput()) != elementTypeOf(value))
+      break;
+    value = relayout.getInput();
+  }
+  SplatElementsAttr splat;
+  if (matchPattern(value, m_Constant(&splat))) {
+    if (isa<FloatType>(splat.getElementType()))
+      return splat.getSplatValue<APFloat>().convertToDouble();
+    if (auto integer = dyn_cast<IntegerType>(splat.getElementType())) {
+      APSInt bits(splat.getSplatValue<APInt>(), integer.isUnsigned() || integer.getWidth() == 1);
+      std::optional<int64_t> number = bits.tryExtValue();
+      return number && fitsDouble(*number) ? std::optional<double>(*number) : std::nullopt;
+    }
+  }
+  std::optional<ConstantData> data = getConstantData(value);
+  return data ? data->getSplat() : std::nullopt;
 }
 
 DenseElementsAttr toAttribute(const ConstantData &data) {

@@ -15,8 +15,8 @@ OpFoldResult ChannelMapOp::fold(FoldAdaptor) { return foldIdentityMap(*this); }
 OpFoldResult ShiftMatmulOp::fold(FoldAdaptor) { return foldIdentityMap(*this); }
 
 LogicalResult ChannelMapOp::canonicalize(ChannelMapOp op, PatternRewriter &rewriter) {
-  ChannelMap map(llvm::map_to_vector(op.getInputs(), channelsOf), op.getLanes().vec());
-  MappedValues composed = composeMaps(op.getInputs(), map, llvm::IsaPred<ChannelMapOp>);
+  MappedValues composed =
+      composeMaps(op.getInputs(), *channelMapOf(op), llvm::IsaPred<ChannelMapOp>);
   if (llvm::equal(composed.inputs, op.getInputs()))
     return rewriter.notifyMatchFailure(op, "reads no other map, and each operand once");
   rewriter.modifyOpInPlace(op, [&] {
@@ -58,10 +58,9 @@ OpFoldResult ElementwiseOp::fold(FoldAdaptor) {
 }
 
 OpFoldResult ClampOp::fold(FoldAdaptor) {
-  auto integer = dyn_cast<IntegerType>(typeOf(getInput()).getElementType());
-  if (integer && !integer.isUnsigned() &&
-      getLow() <= static_cast<double>(llvm::minIntN(integer.getWidth())) &&
-      getHigh() >= static_cast<double>(llvm::maxIntN(integer.getWidth())))
+  Type element = elementOf(getInput());
+  if (element.isInteger() && getLow() <= limitOf(element, /*highest=*/false) &&
+      getHigh() >= limitOf(element, /*highest=*/true))
     return getInput();
   auto inner = getInput().getDefiningOp<ClampOp>();
   if (!inner || inner.getIgnoreNan() || getIgnoreNan())
@@ -74,8 +73,12 @@ OpFoldResult ClampOp::fold(FoldAdaptor) {
   return getResult();
 }
 
+static bool keepsEveryPixel(PixelMapOp op) {
+  return llvm::all_of_zip(op.getAxes(), shapeOf(op.getInput()).drop_back(), isSequence);
+}
+
 OpFoldResult PixelMapOp::fold(FoldAdaptor) {
-  if (llvm::all_of_zip(getAxes(), shapeOf(getInput()).drop_back(), isSequence))
+  if (keepsEveryPixel(*this))
     return getInput();
   auto inner = getInput().getDefiningOp<PixelMapOp>();
   if (!inner || (pads(inner) && pads(*this) && inner.getPadValue() != getPadValue()))
@@ -90,9 +93,7 @@ OpFoldResult PixelMapOp::fold(FoldAdaptor) {
   setLines(compose(inner.getLines(), getLines()));
   setColumns(compose(inner.getColumns(), getColumns()));
   getInputMutable().assign(inner.getInput());
-  return llvm::all_of_zip(getAxes(), shapeOf(getInput()).drop_back(), isSequence)
-             ? Value(getInput())
-             : getResult();
+  return keepsEveryPixel(*this) ? Value(getInput()) : getResult();
 }
 
 OpFoldResult PixelConcatOp::fold(FoldAdaptor) {

@@ -7,16 +7,9 @@ using namespace mlir;
 
 namespace accel {
 
-static std::optional<double> splatOf(Value value) {
-  if (!isConstant(value))
-    return std::nullopt;
-  FailureOr<ConstantData> data = evaluateConstant(value);
-  return succeeded(data) ? data->getSplat() : std::nullopt;
-}
-
 std::optional<int32_t> asLeftShift(RescaleOp rescale) {
-  std::optional<double> multiplier = splatOf(rescale.getMultiplier()),
-                        shift = splatOf(rescale.getShift());
+  std::optional<double> multiplier = getSplatValue(rescale.getMultiplier()),
+                        shift = getSplatValue(rescale.getShift());
   if (!multiplier || !shift || *multiplier < 1 ||
       !llvm::isPowerOf2_64(static_cast<uint64_t>(*multiplier)))
     return std::nullopt;

@@ -4,6 +4,8 @@
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <limits>
+
 using namespace mlir;
 
 namespace accel {
@@ -29,7 +31,7 @@ std::optional<ElementType> elementTypeOf(Type type) {
 }
 
 ElementType elementTypeOf(Value value) {
-  return elementTypeOf(typeOf(value).getElementType()).value_or(ElementType::I8);
+  return elementTypeOf(elementOf(value)).value_or(ElementType::I8);
 }
 
 RankedTensorType withChannels(Value value, int64_t channels) {
@@ -144,6 +146,13 @@ ConvWeights weightsOf(GroupedConvOp conv) {
           ConvLanes::trained(conv.getGroups(), shape[0] / conv.getGroups(), shape[3])};
 }
 
+int64_t WindowAxis::countPixels(int64_t position, int64_t input) const {
+  return llvm::count_if(llvm::seq(kernel), [&](int64_t tap) {
+    int64_t pixel = position * stride - padBefore + tap * dilation;
+    return pixel >= 0 && pixel < input;
+  });
+}
+
 template <typename Op>
 static std::array<WindowAxis, 2> slide(Op op, ArrayRef<int64_t> kernel) {
   auto axis = [&](size_t i) {
@@ -159,6 +168,25 @@ std::array<WindowAxis, 2> windowOf(Operation *op) {
       .Case([](DepthwiseConvOp conv) { return slide(conv, shapeOf(conv.getWeights())); })
       .Case<PoolOp, UnrollPatchesOp>([](auto pool) { return slide(pool, pool.getKernel()); })
       .Default(std::array<WindowAxis, 2>{});
+}
+
+double limitOf(Type element, bool highest) {
+  if (element.isFloat())
+    return std::numeric_limits<double>::infinity() * (highest ? 1 : -1);
+  unsigned width = element.getIntOrFloatBitWidth();
+  if (element.isUnsignedInteger() || width == 1)
+    return highest ? static_cast<double>(llvm::maxUIntN(width)) : 0;
+  return static_cast<double>(highest ? llvm::maxIntN(width) : llvm::minIntN(width));
+}
+
+double identityOf(PoolKind kind, Type element) {
+  return kind == PoolKind::Sum ? 0 : limitOf(element, kind == PoolKind::Min);
+}
+
+ElementwiseKind combinerOf(PoolKind kind) {
+  if (kind == PoolKind::Max)
+    return ElementwiseKind::Maximum;
+  return kind == PoolKind::Min ? ElementwiseKind::Minimum : ElementwiseKind::Add;
 }
 
 std::string layerName(Location loc) {

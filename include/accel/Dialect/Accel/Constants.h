@@ -25,18 +25,31 @@ struct ConstantData {
 
   int64_t size() const { return type.getNumElements(); }
   double operator[](int64_t index) const;
-  /// The value, if all elements have the same bits.
+  /// Unlike `operator[]`, this keeps all the bits of an i64.
+  int64_t integerAt(int64_t index) const;
+  /// The value, if all elements have the same bits and a double holds it.
   std::optional<double> getSplat() const;
 };
+
+/// Whether `value` is an integer that a double holds, together with its neighbours.
+inline bool fitsDouble(int64_t value) { return llvm::isInt<53>(value); }
 
 /// Writes `value` as one element of `type`.
 void storeElement(ElementType type, double value, uint8_t *to);
 
 /// Whether `value` is a constant of any dialect, or `accel` ops rearrange it from such constants.
 bool isConstant(mlir::Value value);
+/// Whether `value` is such a constant, and the file has its contents.
+bool isConstantWithData(mlir::Value value);
 
 /// The contents of a value that `isConstant`. Filler is zero. Reports a missing or short blob.
 mlir::FailureOr<ConstantData> evaluateConstant(mlir::Value value);
+
+/// The contents of a constant, if the file has them. Unlike `evaluateConstant`, it reports nothing.
+std::optional<ConstantData> getConstantData(mlir::Value value);
+/// The value of a constant whose elements are all equal, if a double holds it. It does not expand
+/// a splat.
+std::optional<double> getSplatValue(mlir::Value value);
 
 mlir::DenseElementsAttr toAttribute(const ConstantData &data);
 /// An `arith.constant`.

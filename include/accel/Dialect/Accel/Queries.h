@@ -74,12 +74,23 @@ struct WindowAxis {
   int64_t outputSize(int64_t input) const {
     return llvm::divideFloorSigned(input + padBefore + padAfter - extent(), stride) + 1;
   }
+  /// How many of the taps of the window at `position` meet one of the `input` pixels.
+  int64_t countPixels(int64_t position, int64_t input) const;
+  /// Whether a TOSA pool may have this window: no gaps, and none wholly in the padding.
+  bool alwaysMeetsAPixel() const { return dilation == 1 && std::max(padBefore, padAfter) < kernel; }
   bool operator==(const WindowAxis &) const = default;
 };
 
 /// The window, as lines and columns, of a conv, a pool or a patch unrolling. Any other op has a
 /// window of one pixel.
 std::array<WindowAxis, 2> windowOf(mlir::Operation *op);
+
+/// A bound of `element`: its lowest or highest integer, or an infinity.
+double limitOf(mlir::Type element, bool highest);
+/// The result of `kind` over no values.
+double identityOf(PoolKind kind, mlir::Type element);
+/// The op with which `kind` combines two values.
+ElementwiseKind combinerOf(PoolKind kind);
 
 /// The name of the source layer at `loc`, or else its line and column.
 std::string layerName(mlir::Location loc);
