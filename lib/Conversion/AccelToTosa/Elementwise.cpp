@@ -156,19 +156,26 @@ Value TosaBuilder::buildRescale(const Rescale &rescale) {
       rescale.inputUnsigned, rescale.outputUnsigned);
 }
 
+/// An i48 takes a 16-bit multiplier, which must stay a constant if it is one. One that needs more
+/// bits stays as it is, for TOSA's validation to refuse.
+Value TosaBuilder::narrowMultiplier(Value multiplier) {
+  std::optional<ConstantData> data = getConstantData(multiplier);
+  if (!data)
+    return convert(multiplier, builder.getI16Type());
+  auto values = llvm::map_to_vector(llvm::seq(data->size()), [&](int64_t i) { return (*data)[i]; });
+  return *llvm::max_element(values) > INT16_MAX
+             ? multiplier
+             : constant(shapeOf(multiplier), builder.getI16Type(), values);
+}
+
 Value TosaBuilder::rescale(const Rescale &rescale) {
   Rescale legal = rescale;
   if (getSplatValue(legal.multiplier) && getSplatValue(legal.shift)) {
     legal.multiplier = slice(legal.multiplier, 0, 0, 1);
     legal.shift = slice(legal.shift, 0, 0, 1);
   }
-  // An i48 takes a 16-bit multiplier, which must stay a constant if it is one.
-  if (Type i16 = builder.getI16Type(); elementOf(legal.input).isInteger(48))
-    legal.multiplier =
-        isConstant(legal.multiplier)
-            ? constant(toAttribute(*evaluateConstant(legal.multiplier))
-                           .mapValues(i16, [](const APInt &v) { return v.trunc(16); }))
-            : convert(legal.multiplier, i16);
+  if (elementOf(legal.input).isInteger(48))
+    legal.multiplier = narrowMultiplier(legal.multiplier);
 
   // Of the signed types only i8 has zero points.
   Type i32 = builder.getI32Type();

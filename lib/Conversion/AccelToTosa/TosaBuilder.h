@@ -40,6 +40,7 @@ private:
   Value applyKind(ElementwiseKind kind, mlir::ValueRange inputs, mlir::RankedTensorType type,
                   int64_t shift);
   Value buildRescale(const Rescale &rescale);
+  Value narrowMultiplier(Value multiplier);
   Value trim(Value input, Window &window, double padValue);
   Value combineAlong(PoolKind kind, Value input, int64_t axis, const WindowAxis &window);
   template <typename Op>

@@ -206,8 +206,10 @@ ConstantData evaluateRescale(const ConstantData &input, const ConstantData &mult
                           std::clamp(static_cast<int32_t>(shift[shifts[i]]), 1, 63)};
     int64_t value = applyScale((input.integerAt(i) & mask) - options.zeroPoints.input, scale,
                                options.doubleRound);
-    result.set(i,
-               std::clamp(value + options.zeroPoints.output, low, low + (int64_t{1} << bits) - 1));
+    value += options.zeroPoints.output;
+    if (input.element != ElementType::I48) // The machine scales these in 32 bits.
+      value = static_cast<int32_t>(value);
+    result.set(i, std::clamp(value, low, low + (int64_t{1} << bits) - 1));
   }
   return result.take();
 }

@@ -1,6 +1,7 @@
 // Recognises clamps and activations by the function that a few ops compute, however they spell it.
 #include "Simplify.h"
 
+#include <cmath>
 #include <numbers>
 
 using namespace mlir;
@@ -100,7 +101,7 @@ static std::optional<Slopes> slopesOf(ElementwiseOp op, Value x, int depth) {
     std::swap(left, right);
   std::optional<Slopes> a = slopesOf(left, x, depth);
   if (a && kind == Mul)
-    if (auto factor = getPerChannelValues(right))
+    if (auto factor = getPerChannelValues(right); factor && std::isfinite(factor->sum()))
       return Slopes{a->above * *factor, a->below * *factor};
   std::optional<Slopes> b = a ? slopesOf(right, x, depth) : std::nullopt;
   if (!a || !b)

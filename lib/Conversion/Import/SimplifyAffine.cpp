@@ -49,6 +49,12 @@ struct Affine {
 };
 } // namespace
 
+/// Adding a float so large that it has no fraction, and subtracting it again, is a way to round.
+static bool mayRound(const Channels &offsets, Type element) {
+  auto real = dyn_cast<FloatType>(element);
+  return real && Channels(std::abs(offsets)).max() >= std::exp2(real.getFPMantissaWidth() - 1);
+}
+
 /// Narrow floats round after every op, and integer products wrap, so those may only add.
 static std::optional<Affine> stepOf(Operation *step) {
   using enum ElementwiseKind;
@@ -66,7 +72,7 @@ static std::optional<Affine> stepOf(Operation *step) {
       !(adds || (scales && elementTypeOf(input) == ElementType::F32)))
     return std::nullopt;
   std::optional<Channels> values = getPerChannelValues(other);
-  if (!values)
+  if (!values || ((adds || kind == Sub) && mayRound(*values, elementOf(op))))
     return std::nullopt;
   Affine affine{input, Channels(1, values->size()), Channels(values->size())};
   if (adds) {

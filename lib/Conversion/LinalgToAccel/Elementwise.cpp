@@ -53,10 +53,11 @@ std::optional<Step> Body::matchConstant(Value scalar) {
 }
 
 /// An access is a gather along each axis and a transpose, if no loop drives two axes and no axis
-/// follows two loops.
+/// follows two loops. A tensor that the body defines ends with it.
 std::optional<Step> Body::matchAccess(Value scalar) {
   std::optional<Access> access = known.accessOf(scalar);
-  if (!access || !isImportable(access->tensor.getType()))
+  if (!access || !isImportable(access->tensor.getType()) ||
+      access->tensor.getParentRegion() != op->getParentRegion())
     return std::nullopt;
   Loops loops;
   for (const Grid &index : access->indices) {

@@ -8,6 +8,8 @@
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
+#include <cmath>
+
 using namespace mlir;
 
 namespace accel::linalg_import {
@@ -275,11 +277,29 @@ static int64_t peelZeroPoint(Narrow &input, KnownValues &known) {
     return 0;
   Narrow narrow = beforeWidening(op->getOperand(0));
   int64_t zeroPoint = isa<arith::SubIOp>(op) ? offset->cells.front() : -offset->cells.front();
-  bool mayWrap = narrow.value == op->getOperand(0);
+  // The source subtracts in the type of `op`, and the machine in 32 bits.
+  bool mayWrap =
+      narrow.value == op->getOperand(0) || narrow.value.getType().getIntOrFloatBitWidth() >= 32;
   if (zeroPoint != 0 && (mayWrap || !holds(narrow.value.getType(), narrow.isUnsigned, zeroPoint)))
     return 0;
   input = narrow;
   return zeroPoint;
+}
+
+/// The machine cuts a scaled value of up to 32 bits to 32 bits, as TOSA does. Whether that could
+/// change one that the source keeps in 64 bits.
+static bool mayOverflow(const Scaling &scaling, const Saturation &saturation) {
+  unsigned width = scaling.input.value.getType().getIntOrFloatBitWidth();
+  if (!saturation.scaled.getType().isInteger(64) || width > 32)
+    return false;
+  // A zero point doubles the range of a narrow input.
+  double largest = width < 32 ? std::exp2(width) : INT32_MAX;
+  auto fits = [&](Ints cells) -> std::optional<Cell> {
+    double scaled =
+        std::ldexp(largest * static_cast<double>(cells[0]), -static_cast<int>(cells[1]));
+    return scaled + std::abs(saturation.zeroPoint) <= INT32_MAX ? std::optional(0) : std::nullopt;
+  };
+  return !Grid::combine(scaling.shift.type, {&scaling.multiplier, &scaling.shift}, fits);
 }
 
 static std::optional<Step> matchRescale(Value scalar, KnownValues &known) {
@@ -300,7 +320,8 @@ static std::optional<Step> matchRescale(Value scalar, KnownValues &known) {
     return average;
   options.zeroPoints = {.input = peelZeroPoint(scaling->input, known), .output = zeroPoint};
   options.inputUnsigned = scaling->input.isUnsigned;
-  if (options.inputUnsigned && scaling->input.value.getType().getIntOrFloatBitWidth() > 16)
+  if ((options.inputUnsigned && scaling->input.value.getType().getIntOrFloatBitWidth() > 16) ||
+      mayOverflow(*scaling, *saturation))
     return std::nullopt;
   return Step{
       {scaling->input.value}, [=, scaling = *scaling](ImportBuilder &builder, ValueRange tensors) {

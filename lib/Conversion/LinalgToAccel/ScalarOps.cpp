@@ -156,7 +156,7 @@ static Step matchSelect(arith::SelectOp op, KnownValues &known) {
   if (std::optional<double> condition = known.getUniform(op.getCondition()))
     return alias(*condition != 0 ? chosen : other);
   std::optional<Comparison> compare = matchComparison(op.getCondition().getDefiningOp());
-  if (!compare)
+  if (!compare || known.lookup(op.getCondition()))
     return elementwise(Select, op->getOperands(), op.getType());
   if (compare->negated)
     std::swap(chosen, other);
@@ -212,13 +212,18 @@ static Value lowestBit(ImportBuilder &builder, ValueRange tensors) {
   return builder.elementwise(Equal, {builder.elementwise(And, {tensors.front(), one}), one});
 }
 
-/// Through i32 and back. From 2^23 up, every float is whole.
+/// Through i32 and back, which drops the sign of a zero. Large floats are whole already.
 static Value roundToEven(ImportBuilder &builder, ValueRange tensors) {
-  Value x = tensors.front();
-  Value whole = builder.elementwise(Cast, x, IntegerType::get(x.getContext(), 32));
-  Value isSmall =
-      builder.elementwise(Greater, {builder.scalarLike(x, 1 << 23), builder.elementwise(Abs, x)});
-  return builder.elementwise(Select, {isSmall, builder.elementwise(Cast, whole, elementOf(x)), x});
+  Value x = tensors.front(), magnitude = builder.elementwise(Abs, x);
+  auto where = [&](double limit, Value within, Value beyond) {
+    Value isWithin = builder.elementwise(GreaterEqual, {builder.scalarLike(x, limit), magnitude});
+    return builder.elementwise(Select, {isWithin, within, beyond});
+  };
+  double wholeFrom = std::exp2(cast<FloatType>(elementOf(x)).getFPMantissaWidth() - 1);
+  Value integer = builder.elementwise(Cast, x, IntegerType::get(x.getContext(), 32));
+  Value whole = builder.elementwise(Cast, integer, elementOf(x));
+  Value zero = builder.elementwise(Mul, {x, builder.scalarLike(x, 0)});
+  return where(0.5, zero, where(wholeFrom, whole, x));
 }
 
 static std::optional<Step> matchIntegerPower(math::FPowIOp op, KnownValues &known) {

@@ -81,7 +81,8 @@ OpFoldResult PixelMapOp::fold(FoldAdaptor) {
   if (keepsEveryPixel(*this))
     return getInput();
   auto inner = getInput().getDefiningOp<PixelMapOp>();
-  if (!inner || (pads(inner) && pads(*this) && inner.getPadValue() != getPadValue()))
+  if (!inner || (pads(inner) && pads(*this) &&
+                 !APFloat(inner.getPadValue()).bitwiseIsEqual(APFloat(getPadValue()))))
     return {};
   if (pads(inner))
     setPadValueAttr(inner.getPadValueAttr());

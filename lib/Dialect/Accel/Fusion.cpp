@@ -47,14 +47,17 @@ bool isOperandRescale(Operation *op) {
 
 /// Whether the value that `root` computes is its result as it is, and is not yet to be truncated.
 static bool isExact(Operation *root) {
+  ElementType type = elementTypeOf(root->getResult(0));
+  bool isWide = isFloat(type) || type == ElementType::I32;
+  if (auto pool = dyn_cast<PoolOp>(root))
+    return isWide || pool.getKind() != PoolKind::Sum;
   auto elementwise = dyn_cast<ElementwiseOp>(root);
   if (!elementwise)
     return true;
   using enum ElementwiseKind;
-  ElementType type = elementTypeOf(elementwise.getResult());
   if (elementwise.getKind() == Cast || isComparison(elementwise.getKind()))
     return false;
-  if (isFloat(type) || type == ElementType::I32)
+  if (isWide)
     return true;
   return llvm::is_contained({Copy, Maximum, Minimum, MaxNum, MinNum}, elementwise.getKind()) &&
          llvm::all_of(elementwise.getInputs(),
