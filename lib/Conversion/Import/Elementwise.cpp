@@ -53,6 +53,8 @@ Value ImportBuilder::elementwise(ElementwiseKind kind, ValueRange inputs, Type e
                                  int64_t shift) {
   if (!element)
     element = isComparison(kind) ? rewriter.getI1Type() : elementOf(inputs.back());
+  if (kind == ElementwiseKind::Cast && elementOf(inputs.front()) == element)
+    return inputs.front();
   SmallVector<int64_t> shape(shapeOf(inputs.front()));
   for (Value input : inputs)
     for (auto [size, own] : llvm::zip_equal(shape, shapeOf(input)))

@@ -120,8 +120,10 @@ static Loops join(const Loops &outer, const Loops &inner) {
 static Value accumulate(ImportBuilder &builder, const Contraction &c, ArrayRef<Loops> groups,
                         bool takesBias, llvm::function_ref<Value(Value bias)> compute) {
   Value init;
-  if (!c.init.value.getDefiningOp<tensor::EmptyOp>() && getSplatValue(c.init.value) != 0.0)
+  if (!c.init.value.getDefiningOp<tensor::EmptyOp>())
     init = dropRepeats(builder, c.init.arrange(builder, groups));
+  if (init && getSplatValue(init) == 0.0)
+    init = nullptr;
   Type element = elementOf(c.init);
   Value bias;
   if (init && takesBias && pixelsOf(init) == 1 &&

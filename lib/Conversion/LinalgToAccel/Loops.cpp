@@ -1,6 +1,7 @@
 #include "Loops.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -128,8 +129,8 @@ Value Plane::trim(ImportBuilder &builder, Value input) const {
 }
 
 Value dropRepeats(ImportBuilder &builder, Value value) {
-  if (std::optional<double> splat = getSplatValue(value))
-    return builder.scalarLike(value, *splat);
+  if (SplatElementsAttr splat; matchPattern(value, m_Constant(&splat)))
+    return builder.tile(value, SmallVector<int64_t>(shapeOf(value).size(), 1));
   std::optional<ConstantData> data = getConstantData(value);
   if (!data)
     return value;
