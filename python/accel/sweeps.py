@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, as_completed
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, Unpack
 
@@ -176,8 +176,11 @@ def _measure_all(
         for row, point in points:
             if figures := checkpoint.load(point):
                 row |= figures
-            else:
+                continue
+            try:
                 running[executor.submit(_measure, point)] = row, point
+            except BrokenExecutor as error:
+                row |= _failure(error)
         hidden = None if progress is None else not progress
         for future in tqdm(as_completed(list(running)), total=len(running), unit="point", disable=hidden):
             collect(future)

@@ -1,7 +1,7 @@
 """`accel.sweep`, and the table that it gives."""
 
 import csv
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 
 import distributed
 import pandas
@@ -60,6 +60,18 @@ def test_failures_leave_the_other_points():
     assert "lanes" in rows["digits", "ref16 lanes=3"]["error"]
     assert "absent.mlir" in rows["absent", "ref16"]["error"]
     assert "CompileError" in rows["malformed", "ref16"]["error"]
+
+
+def test_a_pool_that_breaks_leaves_the_finished_points(table):
+    class Breaking(Inline):
+        def submit(self, *work):
+            if self.points == 2:
+                raise BrokenExecutor("a worker was killed")
+            return super().submit(*work)
+
+    rows = accel.sweep({"digits": DIGITS}, TARGETS, executor=Breaking())
+    assert rows[:2] == table[:2]
+    assert [row["error"] for row in rows[2:]] == ["BrokenExecutor: a worker was killed"] * 2
 
 
 def test_an_interrupted_sweep_keeps_its_points_and_resumes(table, tmp_path):
