@@ -108,13 +108,14 @@ def test_a_path_may_have_any_name(folder, name):
 @pytest.mark.parametrize(
     "name", [b'a "b" \\ \n \x1b[31m', b"</script><!--", "größe 😀".encode(), b"gr\xf6\xdfe"], ids=ascii
 )
-def test_the_names_of_a_layer_and_a_target_stay_text_in_json(name):
-    """test_report.py has the report, and test_sweep.py has CSV."""
+def test_the_names_of_a_layer_and_a_target_stay_text(name):
+    """test_report.py has the report in a browser, and test_sweep.py has CSV."""
     text, escaped = name.decode(errors="replace"), "".join(f"\\{byte:02X}" for byte in name)
     model = absolute(5).replace("\nreturn", f' loc("{escaped}")\nreturn')
     program = accel.compile(model, target={"name": text})
     assert (program.stats["target"], program.stats["layers"][0]["name"]) == (text, text)
     assert {event["name"] for event in json.loads(program.trace())["traceEvents"] if "dur" in event} == {text}
+    assert program.report().count("<") == accel.compile(absolute(5)).report().count("<")
 
 
 @pytest.mark.parametrize(

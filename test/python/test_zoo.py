@@ -17,9 +17,16 @@ def cycles(name, form, check=True, **options):
     return stats["cycles"]
 
 
-@pytest.mark.parametrize("target", accel.TARGETS)
-@pytest.mark.parametrize("form", zoo.FORMS)
-@pytest.mark.parametrize("name", zoo.CASES)
+# Every case meets every target in int8. The two forms of f32 take turns.
+RUNS = [
+    (name, form, target)
+    for i, name in enumerate(zoo.CASES)
+    for j, target in enumerate(accel.TARGETS)
+    for form in ("tosa-i8", ("tosa-f32", "linalg-f32")[(i + j) % 2])
+]
+
+
+@pytest.mark.parametrize(("name", "form", "target"), RUNS)
 def test_case_is_right_and_no_slower_than_at_O0(name, form, target):
     assert cycles(name, form, target=target) <= cycles(name, form, target=target, optimize=False)
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from . import reference
+
 ELEMENTS = {"bool": "i1", "int8": "i8", "int16": "i16", "int32": "i32", "int64": "i64", "uint8": "ui8"}
 ELEMENTS |= {"float16": "f16", "float32": "f32"}
 
@@ -51,7 +53,4 @@ def elementwise(inputs, body, result):
 
 def random(shape, dtype="float32", seed=0):
     """Floats around 0, or integers over the whole range of their type."""
-    generator = np.random.default_rng([seed, *shape])
-    if np.dtype(dtype).kind == "f":
-        return generator.standard_normal(shape).astype(dtype)
-    return generator.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype, endpoint=True)
+    return reference.random(dtype, *shape, seed=seed)
