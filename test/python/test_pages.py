@@ -4,7 +4,7 @@ test_run.py has the samples that use the ISA's conv, and test_front_ends.py thos
 """
 
 import re
-import sys
+import shlex
 
 import numpy as np
 import pytest
@@ -70,6 +70,14 @@ def test_links_lead_somewhere():
             assert not anchor or anchor in anchors(target), f"{page} links to {name}#{anchor}"
 
 
+def test_the_files_that_pages_name_exist():
+    for page in tools.ROOT.glob("docs/*.md"):
+        for path in re.findall(
+            r"`((?:docs|include|lib/[A-Z]|test|tools)[\w./-]*/[\w./-]*)`", page.read_text()
+        ):
+            assert (tools.ROOT / path).exists(), f"{page.name} names {path}"
+
+
 def test_exporting(folder):
     pages.run_shell(pages.blocks("docs/exporting.md", "sh"), folder)
     for name in ("linalg.mlir", "tosa.mlir", "packed.mlir"):
@@ -104,7 +112,7 @@ def test_the_example_configures_with_accel_as_a_subdirectory(tmp_path):
 
 
 def test_python(folder):
-    command = f'accel() {{ "{sys.executable}" -m accel "$@"; }}'
+    command = f'accel() {{ {shlex.join(tools.ACCEL)} "$@"; }}'
     pages.run_shell([command, *pages.blocks("docs/python.md", "sh")], folder)
     assert_outputs([np.load(folder / "logits.npy")], [np.load(DEMO / "logits.npy")])
     assert "[0 1 2 3 4 5 6 7 8 9]" in pages.run_python(pages.blocks("docs/python.md", "python"), folder)

@@ -74,8 +74,9 @@ def test_the_commands_of_the_isa_page(folder):
     np.testing.assert_array_equal(np.load("y.npy"), conv(X, W))
 
 
-def test_the_commands_of_the_page_on_running(folder):
-    pages.run_shell(pages.blocks("docs/running.md", "sh"), folder)
+def test_the_commands_of_the_pages_on_running(folder):
+    for page in ("docs/running.md", "docs/golden-model.md"):
+        pages.run_shell(pages.blocks(page, "sh"), folder)
     np.testing.assert_array_equal(np.load("y.npy"), conv(X, W))
     np.testing.assert_array_equal(np.load("sums.npy").view(np.int32), conv_sums(X, W).ravel())
     assert readmemh(folder / "writes.device0.dram.hex") == dict(enumerate(conv(X, W).tobytes(), 4096))
@@ -197,7 +198,7 @@ def run_c(source):
 
 
 def test_stepping_from_c(folder):
-    (folder / "step.c").write_text(sample("running.md", "step.c"))
+    (folder / "step.c").write_text(sample("golden-model.md", "step.c"))
     steps = re.findall(r"at (\d+); the first sum is (\d+)", run_c("step.c"))
     assert steps == [("349", "0"), ("1281", "64"), ("1385", "64"), ("1585", "64")]
 
