@@ -3,7 +3,6 @@
 #include "accel/Support/Text.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace accel::isa {
 
@@ -14,8 +13,9 @@ bool Checker::holds(llvm::StringRef name, double value, ElementType type) {
     return ok();
   int bits = type == ElementType::I48 ? 48 : static_cast<int>(8 * byteSize(type));
   bool isUnsigned = type == ElementType::U8 || type == ElementType::U16;
-  double low = isUnsigned ? 0 : -std::ldexp(1, bits - 1);
-  if (value >= low && value < low + std::ldexp(1, bits) && value == std::floor(value))
+  double count = bits < 64 ? static_cast<double>(uint64_t{1} << bits) : 0x1p64;
+  double low = isUnsigned ? 0 : -count / 2;
+  if (value >= low && value < low + count && value == std::floor(value))
     return ok();
   return require(false, "{0} is {1}, which is no {2}", name, printNumber(value), nameOf(type));
 }
@@ -38,12 +38,6 @@ bool Checker::window(const Window &window, int64_t height, int64_t width, Elemen
 bool Checker::addWork(double count) {
   work += count;
   return require(work <= maxWork, "the program passes the limit of 2^40 lane steps in a run");
-}
-
-double elementCount(llvm::ArrayRef<int64_t> shape) {
-  return std::accumulate(shape.begin(), shape.end(), 1.0, [](double product, int64_t size) {
-    return product * static_cast<double>(size);
-  });
 }
 
 void checkDramRange(Checker &checker, int64_t device, int64_t address, double bytes) {

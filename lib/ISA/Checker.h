@@ -16,9 +16,9 @@ public:
 
   /// Returns whether this rule and all those before it hold.
   template <typename... Arguments>
-  bool require(bool condition, const char *format, Arguments &&...arguments) {
-    if (!condition && ok())
-      problem = llvm::formatv(format, std::forward<Arguments>(arguments)...).str();
+  [[gnu::always_inline]] bool require(bool condition, const char *format, Arguments... arguments) {
+    if (!condition)
+      fail(format, arguments...);
     return ok();
   }
   bool ok() const { return problem.empty(); }
@@ -34,8 +34,8 @@ public:
   /// An address or a stride.
   bool aligned(llvm::StringRef name, int64_t bytes) {
     return inRange(name, bytes, -maxOffset, maxOffset) &&
-           require(bytes % target.lanes == 0, "{0} must be a multiple of the {1} lanes, not {2}",
-                   name, target.lanes, bytes);
+           require((bytes & (target.lanes - 1)) == 0,
+                   "{0} must be a multiple of the {1} lanes, not {2}", name, target.lanes, bytes);
   }
   /// A zero point or a pad value, which an element of `type` must be able to hold.
   bool holds(llvm::StringRef name, double value, ElementType type);
@@ -51,10 +51,16 @@ public:
   std::string problem;
 
 private:
+  template <typename... Arguments>
+  [[gnu::cold, gnu::noinline]] void fail(const char *format, Arguments... arguments) {
+    if (ok())
+      problem = llvm::formatv(format, arguments...).str();
+  }
+
   double work = 0;
 };
 
-double elementCount(llvm::ArrayRef<int64_t> shape);
+inline double elementCount(llvm::ArrayRef<int64_t> shape) { return llvm::product_of(shape, 1.0); }
 
 void checkInstruction(Checker &checker, const Operation &operation, int64_t core);
 /// The program's tensors must have been checked.

@@ -9,18 +9,30 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <queue>
+#include <utility>
 
 namespace accel::isa {
 namespace {
 
-/// Ranges can be nested so that finding their conflicts takes quadratic time and memory.
-constexpr size_t maxTrackerSteps = size_t{1} << 27;
+/// A range of the instruction `index`.
+struct Access {
+  Range range;
+  int32_t index;
+};
 
 /// The state of one unit of a core, and of its queue.
 struct Queue {
   /// Every instruction issued to the unit so far. Those from `head` on have not started.
   std::vector<int32_t> issued;
   size_t head = 0;
+  /// The ranges of those instructions, in order. All before `firstLive` are known to have finished.
+  std::vector<Access> accesses;
+  size_t firstLive = 0;
+  /// Whether the head's conflicts have been found. It is not ready before `earliest`, nor before
+  /// those that are left in `conflicts` have finished.
+  bool headIsKnown = false;
+  int64_t earliest = 0;
+  llvm::SmallVector<int32_t> conflicts;
   /// The cycle at which the head is ready, once that is known.
   std::optional<int64_t> ready;
   int64_t free = 0;
@@ -29,24 +41,10 @@ struct Queue {
   int32_t front() const { return issued[head]; }
 };
 
-/// What an issued instruction waits for.
-struct Wait {
-  int64_t cycle = 0;
-  /// Its conflicts that `cycle` does not cover yet, as a range of `Core::conflicts`.
-  size_t next = 0;
-  size_t end = 0;
-};
-
 struct Core {
   llvm::ArrayRef<Instruction> code;
+  /// One for each issued instruction. Until it starts, `start` is the cycle of its issue.
   std::vector<Event> events;
-  std::vector<Unit> units;
-  std::vector<Wait> waits;
-  llvm::SmallVector<int32_t, 0> conflicts;
-  ConflictTracker tracker;
-  /// The tracker lets a later write stand for an earlier one, but a receive over the quicker link
-  /// may finish ahead of an earlier one over the slower. This tracker sees none of the former.
-  std::optional<ConflictTracker> slowTracker;
   std::array<Queue, numUnits> queues;
   int64_t nextIssue = 0;
 
@@ -54,6 +52,16 @@ struct Core {
   const Operation &headOf(Unit unit) { return code[queue(unit).front()].operation; }
   /// Every instruction holds its unit for a cycle at least.
   bool started(int32_t index) const { return events[index].end > 0; }
+
+  /// The ranges of at least those instructions of `queue` that have not finished by `cycle`.
+  llvm::ArrayRef<Access> liveAccesses(Queue &queue, int64_t cycle) const {
+    auto live = llvm::ArrayRef(queue.accesses).drop_front(queue.firstLive);
+    live = live.drop_while([&](const Access &access) {
+      return started(access.index) && events[access.index].finish <= cycle;
+    });
+    queue.firstLive = queue.accesses.size() - live.size();
+    return live;
+  }
 };
 
 /// The cycles from which the parts that a device's cores share are free.
@@ -69,21 +77,20 @@ struct Candidate {
   int64_t ready;
   int32_t core;
   int32_t index;
+  Unit unit;
 
   auto operator<=>(const Candidate &) const = default;
 };
 
 class PhaseClock {
 public:
-  PhaseClock(const Target &target, const Phase &phase, int64_t begin, size_t &trackerSteps)
+  PhaseClock(const Target &target, const Phase &phase, int64_t begin, int64_t &comparisonsLeft)
       : target(target), cores(phase.cores.size()), devices(target.devices.size()), now(begin),
-        trackerSteps(trackerSteps) {
+        lastFinish(begin), comparisonsLeft(comparisonsLeft) {
     for (auto [core, code] : llvm::zip_equal(cores, phase.cores)) {
       core.code = code;
-      core.events.resize(code.size());
+      core.events.reserve(code.size());
       core.nextIssue = begin;
-      if (target.devices.size() > 1 && target.coresPerDevice > 1)
-        core.slowTracker.emplace();
     }
   }
 
@@ -91,17 +98,18 @@ public:
   llvm::Error run(Timeline &timeline) {
     for (size_t core = 0; core < cores.size(); ++core)
       advance(static_cast<int32_t>(core));
-    while (!candidates.empty()) {
+    while (!candidates.empty() && comparisonsLeft >= 0) {
       Candidate candidate = candidates.top();
       candidates.pop();
       tryToStart(candidate);
     }
-    if (trackerSteps > maxTrackerSteps)
-      return makeError("the instructions' address ranges pass the limit of 2^27 overlaps");
+    if (comparisonsLeft < 0)
+      return makeError("so many instructions are under way at once that finding their conflicts "
+                       "passes the limit on comparisons");
     if (std::string waits = describeWaits(); !waits.empty())
-      return makeError("deadlock in phase {0} at cycle {1}:{2}", timeline.events.size(), now,
+      return makeError("deadlock in phase {0} at cycle {1}:{2}", timeline.events.size(), lastFinish,
                        waits);
-    timeline.cycles = now;
+    timeline.cycles = lastFinish;
     timeline.events.emplace_back();
     for (Core &core : cores)
       timeline.events.back().push_back(std::move(core.events));
@@ -112,7 +120,7 @@ private:
   /// Works out all that follows on a core from the instructions that have started.
   void advance(int32_t id) {
     Core &core = cores[id];
-    while (core.waits.size() < core.code.size() && trackerSteps <= maxTrackerSteps && issue(id))
+    while (core.events.size() < core.code.size() && issue(core))
       ;
     for (size_t unit = 0; unit < numUnits; ++unit) {
       Queue &queue = core.queues[unit];
@@ -125,49 +133,65 @@ private:
   }
 
   /// Issues the core's next instruction, unless its queue is full.
-  bool issue(int32_t id) {
-    Core &core = cores[id];
-    auto index = static_cast<int32_t>(core.waits.size());
+  bool issue(Core &core) const {
+    auto index = static_cast<int32_t>(core.events.size());
     const Operation &operation = core.code[index].operation;
-    Unit unit = unitOf(operation);
-    Queue &queue = core.queue(unit);
+    Queue &queue = core.queue(unitOf(operation));
     if (std::ssize(queue.issued) >= target.queueDepth) {
       int32_t leaving = queue.issued[queue.issued.size() - target.queueDepth];
       if (!core.started(leaving))
         return false;
       core.nextIssue = std::max(core.nextIssue, core.events[leaving].start + 1);
     }
-    size_t first = core.conflicts.size();
-    llvm::SmallVector<Range, 8> ranges = rangesOf(operation, target.lanes);
-    trackerSteps += core.tracker.add(index, ranges, core.conflicts);
-    if (core.slowTracker && !isQuickReceive(id, operation))
-      trackerSteps += core.slowTracker->add(index, ranges, core.conflicts);
-    core.waits.push_back({core.nextIssue++, first, core.conflicts.size()});
-    core.units.push_back(unit);
+    if (queue.firstLive > queue.accesses.size() / 2)
+      queue.accesses.erase(queue.accesses.begin(),
+                           queue.accesses.begin() + std::exchange(queue.firstLive, 0));
+    for (const Range &range : rangesOf(operation, target.lanes))
+      queue.accesses.push_back({range, index});
+    core.events.push_back({.start = core.nextIssue++});
     queue.issued.push_back(index);
     return true;
   }
 
-  bool isQuickReceive(int32_t core, const Operation &operation) const {
-    const auto *receive = std::get_if<Receive>(&operation);
-    return receive && target.linkBetween(core, receive->peer).latency <
-                          std::max(target.deviceLink.latency, target.coreLink.latency);
+  /// Compares a new head with the earlier instructions on other units. It cannot be ready before
+  /// `now`, so only the few that are still under way matter.
+  void findConflicts(Core &core, Queue &queue) {
+    int32_t index = queue.front();
+    llvm::ArrayRef<Access> own = core.liveAccesses(queue, now);
+    own = own.drop_front(llvm::partition_point(
+                             own, [&](const Access &access) { return access.index < index; }) -
+                         own.begin())
+              .take_while([&](const Access &access) { return access.index == index; });
+    for (Queue &other : core.queues) {
+      if (&other == &queue)
+        continue;
+      for (const Access &earlier : core.liveAccesses(other, now)) {
+        if (earlier.index > index)
+          break;
+        --comparisonsLeft;
+        bool conflicts = false;
+        for (const Access &access : own)
+          conflicts |= conflict(access.range, earlier.range);
+        if (conflicts)
+          queue.conflicts.push_back(earlier.index);
+      }
+    }
+    queue.earliest = core.events[index].start;
+    if (queue.head != 0)
+      queue.earliest =
+          std::max(queue.earliest, core.events[queue.issued[queue.head - 1]].start + 1);
   }
 
   /// When the head of `queue` is ready; nothing while one of its conflicts has yet to start.
-  static std::optional<int64_t> readyCycle(Core &core, const Queue &queue) {
-    Wait &wait = core.waits[queue.front()];
-    for (; wait.next < wait.end; ++wait.next) {
-      int32_t other = core.conflicts[wait.next];
-      if (core.units[other] == core.units[queue.front()])
-        continue;
-      if (!core.started(other))
+  std::optional<int64_t> readyCycle(Core &core, Queue &queue) {
+    if (!std::exchange(queue.headIsKnown, true))
+      findConflicts(core, queue);
+    for (; !queue.conflicts.empty(); queue.conflicts.pop_back()) {
+      if (!core.started(queue.conflicts.back()))
         return std::nullopt;
-      wait.cycle = std::max(wait.cycle, core.events[other].finish);
+      queue.earliest = std::max(queue.earliest, core.events[queue.conflicts.back()].finish);
     }
-    if (queue.head == 0)
-      return wait.cycle;
-    return std::max(wait.cycle, core.events[queue.issued[queue.head - 1]].start + 1);
+    return queue.earliest;
   }
 
   int32_t peerOf(int32_t core, Unit unit) {
@@ -179,7 +203,7 @@ private:
   void offer(int32_t core, Unit unit) {
     const Queue &queue = cores[core].queue(unit);
     if (unit != Unit::Send && unit != Unit::Receive)
-      return candidates.push({*queue.ready, *queue.ready, core, queue.front()});
+      return candidates.push({*queue.ready, *queue.ready, core, queue.front(), unit});
     int32_t peer = peerOf(core, unit);
     Unit opposite = unit == Unit::Send ? Unit::Receive : Unit::Send;
     const Queue &other = cores[peer].queue(opposite);
@@ -187,7 +211,7 @@ private:
       return;
     int64_t ready = std::max(*queue.ready, *other.ready);
     int32_t sender = unit == Unit::Send ? core : peer;
-    candidates.push({ready, ready, sender, cores[sender].queue(Unit::Send).front()});
+    candidates.push({ready, ready, sender, cores[sender].queue(Unit::Send).front(), Unit::Send});
   }
 
   /// The cycles at which each part that the head of `unit` needs is next free.
@@ -208,35 +232,37 @@ private:
   }
 
   void tryToStart(Candidate candidate) {
-    Unit unit = cores[candidate.core].units[candidate.index];
+    Unit unit = candidate.unit;
     llvm::SmallVector<int64_t *, 4> parts = partsOf(candidate.core, unit);
     int64_t free = **llvm::max_element(parts, [](int64_t *a, int64_t *b) { return *a < *b; });
     if (free > candidate.cycle) {
       candidate.cycle = free;
       return candidates.push(candidate);
     }
+    now = candidate.cycle;
     int32_t peer = unit == Unit::Send ? peerOf(candidate.core, unit) : -1;
-    int64_t end = start(candidate.core, unit, candidate.cycle);
+    int64_t end = start(candidate.core, unit);
     for (int64_t *part : parts)
       *part = end;
     if (peer >= 0) {
-      start(peer, Unit::Receive, candidate.cycle);
+      start(peer, Unit::Receive);
       advance(peer);
     }
     advance(candidate.core);
   }
 
   /// Starts the head of `unit`, and returns the cycle at which it lets go of the unit.
-  int64_t start(int32_t id, Unit unit, int64_t cycle) {
+  int64_t start(int32_t id, Unit unit) {
     Core &core = cores[id];
     Queue &queue = core.queue(unit);
     Time time = timeOf(core.headOf(unit), target, id);
     Event &event = core.events[queue.front()];
-    event.start = cycle;
-    event.end = cycle + std::max<int64_t>(time.busy, 1);
+    event.start = now;
+    event.end = now + std::max<int64_t>(time.busy, 1);
     event.finish = event.end + time.latency;
-    now = std::max(now, event.finish);
+    lastFinish = std::max(lastFinish, event.finish);
     ++queue.head;
+    queue.headIsKnown = false;
     queue.ready.reset();
     return event.end;
   }
@@ -261,7 +287,7 @@ private:
     if (core.queue(unit).ready)
       return llvm::formatv("core {0} to {1}", peerOf(id, unit),
                            unit == Unit::Send ? "receive" : "send");
-    int32_t other = core.conflicts[core.waits[core.queue(unit).front()].next];
+    int32_t other = core.queue(unit).conflicts.back();
     return llvm::formatv("instruction {0} ({1})", other, mnemonicOf(core.code[other].operation));
   }
 
@@ -269,20 +295,20 @@ private:
   std::vector<Core> cores;
   std::vector<SharedParts> devices;
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> candidates;
-  /// The latest finish so far.
+  /// The cycle of the latest start. Instructions start in the order of their cycles.
   int64_t now;
-  /// Over all phases.
-  size_t &trackerSteps;
+  int64_t lastFinish;
+  /// For all phases.
+  int64_t &comparisonsLeft;
 };
 
 } // namespace
 
-llvm::Expected<Timeline> runClock(const Program &program) {
+llvm::Expected<Timeline> runClock(const Program &program, int64_t maxComparisons) {
   Timeline timeline;
-  size_t trackerSteps = 0;
   for (const Phase &phase : program.phases)
     if (llvm::Error error =
-            PhaseClock(program.target, phase, timeline.cycles, trackerSteps).run(timeline))
+            PhaseClock(program.target, phase, timeline.cycles, maxComparisons).run(timeline))
       return error;
   return timeline;
 }

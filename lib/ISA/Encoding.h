@@ -137,7 +137,13 @@ public:
   std::string problem;
 
 private:
-  int64_t number() {
+  [[gnu::always_inline]] int64_t number() {
+    if (rest.empty() || rest.front() >= 0x80)
+      return longNumber();
+    return llvm::SignExtend64<7>(rest.consume_front());
+  }
+
+  int64_t longNumber() {
     unsigned size = 0;
     const char *error = nullptr;
     // Ten bytes hold any number, and LLVM's decoder shifts too far on a longer one.

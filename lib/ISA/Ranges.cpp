@@ -8,7 +8,7 @@ namespace {
 
 struct RangeCollector {
   int64_t lanes;
-  llvm::SmallVector<Range, 8> ranges;
+  llvm::SmallVectorImpl<Range> &ranges;
 
   /// The range of `count` consecutive lines from line `first` on.
   void lines(const Operand &operand, const Block &block, int64_t first, int64_t count,
@@ -19,8 +19,10 @@ struct RangeCollector {
                        ? llvm::divideCeilSigned(operand.rotation.channels, lanes)
                        : block.rows;
     for (int64_t reach : {(count - 1) * operand.lineStride, (block.width - 1) * operand.pixelStride,
-                          (rows - 1) * operand.rowStride})
-      (reach < 0 ? begin : end) += reach;
+                          (rows - 1) * operand.rowStride}) {
+      begin += std::min<int64_t>(reach, 0);
+      end += std::max<int64_t>(reach, 0);
+    }
     ranges.push_back({operand.memory, written, begin, end});
   }
 
@@ -113,9 +115,9 @@ struct RangeCollector {
 } // namespace
 
 llvm::SmallVector<Range, 8> rangesOf(const Operation &operation, int64_t lanes) {
-  RangeCollector collector{lanes, {}};
-  std::visit(collector, operation);
-  return std::move(collector.ranges);
+  llvm::SmallVector<Range, 8> ranges;
+  std::visit(RangeCollector{lanes, ranges}, operation);
+  return ranges;
 }
 
 size_t ConflictTracker::add(int32_t id, llvm::ArrayRef<Range> ranges,

@@ -2,15 +2,18 @@
 
 #include "Threads.h"
 
+#include <map>
+#include <mutex>
+
 namespace accel {
 
-llvm::Error runBatch(const isa::Program &program, const MachineOptions &options,
-                     llvm::ArrayRef<BatchItem> items) {
-  auto threads = static_cast<size_t>(interpreter::threadCount(options.threads));
-  size_t machines = std::min(threads, items.size());
-  MachineOptions each = options;
-  each.threads = static_cast<unsigned>(threads / std::max<size_t>(machines, 1));
+BatchRunner::BatchRunner(const isa::Program &program, MachineOptions machineOptions)
+    : program(program), options(std::move(machineOptions)),
+      machines(interpreter::threadCount(options.threads)) {
+  options.threads = 1;
+}
 
+llvm::Error BatchRunner::run(llvm::ArrayRef<BatchItem> items) {
   std::atomic<size_t> next = 0;
   std::mutex mutex;
   std::map<size_t, std::string> failures;
@@ -19,10 +22,11 @@ llvm::Error runBatch(const isa::Program &program, const MachineOptions &options,
     failures.emplace(index, std::move(message));
     next = items.size();
   };
-  interpreter::onThreads(machines, [&](size_t) {
-    llvm::Expected<Machine> machine = Machine::create(program, each);
+  interpreter::onThreads(std::min(threads(), items.size()), [&](size_t thread) {
+    std::optional<Machine> &machine = machines[thread];
     if (!machine)
-      return fail(0, llvm::toString(machine.takeError()));
+      if (llvm::Error error = Machine::create(program, options).moveInto(machine))
+        return fail(0, llvm::toString(std::move(error)));
     for (size_t index = next++; index < items.size(); index = next++)
       if (llvm::Error error = machine->run(items[index].inputs, items[index].outputs))
         fail(index, "item " + std::to_string(index) + ": " + llvm::toString(std::move(error)));

@@ -8,15 +8,16 @@ accel_library(AccelInterpreter
   AxisPlan.cpp
   Batch.cpp
   Buffer.cpp
+  Channel.cpp
   Decoder.cpp
   Executor.cpp
   Host.cpp
   LaneTracker.cpp
-  Links.cpp
   Liveness.cpp
   Machine.cpp
   Memories.cpp
   Overflow.cpp
+  ParallelRun.cpp
   Repeats.cpp
   Schedule.cpp
   SimdLevel.cpp

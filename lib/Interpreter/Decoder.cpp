@@ -128,6 +128,10 @@ llvm::Error DecodedProgram::decode(const isa::Program &program, Memories &memori
             describe(program, {static_cast<int32_t>(phases.size() - 1), task.core, task.index}));
       auto ranges = isa::rangesOf(*task.operation, lanes);
       task.overlaps = outputOverlaps(*task.operation, ranges, lanes);
+      if (const auto *send = std::get_if<isa::Send>(task.operation))
+        task.channel = &channels[{task.core, send->peer}];
+      if (const auto *receive = std::get_if<isa::Receive>(task.operation))
+        task.channel = &channels[{receive->peer, task.core}];
       expectAccesses(task.core, ranges, memories);
       for (RepeatFinder &finder : finders[task.core])
         finder.add(task, ranges);
@@ -156,6 +160,11 @@ void DecodedProgram::locateSources(const Memories &memories) {
 void DecodedProgram::forgetPackings() {
   for (Packing &packing : packings)
     packing.isValid = false;
+}
+
+void DecodedProgram::dropMessages() {
+  for (Channel &channel : llvm::make_second_range(channels))
+    channel.clear();
 }
 
 } // namespace accel::interpreter

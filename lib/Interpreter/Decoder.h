@@ -2,10 +2,12 @@
 #ifndef ACCEL_LIB_INTERPRETER_DECODER_H
 #define ACCEL_LIB_INTERPRETER_DECODER_H
 
+#include "Channel.h"
 #include "Memories.h"
 #include "Task.h"
 
 #include <deque>
+#include <map>
 
 namespace accel::interpreter {
 
@@ -16,6 +18,7 @@ public:
   /// Finds the inputs of loads. Must follow anything that moves a constant into its memory.
   void locateSources(const Memories &memories);
   void forgetPackings();
+  void dropMessages();
 
   /// The tasks of each phase, in an order that one thread can execute.
   std::vector<std::vector<Task>> phases;
@@ -23,6 +26,8 @@ public:
 private:
   int64_t lanes = 0;
   std::deque<Packing> packings;
+  /// By sender and receiver.
+  std::map<std::pair<int32_t, int32_t>, Channel> channels;
 };
 
 } // namespace accel::interpreter

@@ -1,5 +1,6 @@
 #include "Executor.h"
 
+#include "Channel.h"
 #include "Operands.h"
 
 namespace accel::interpreter {
@@ -109,12 +110,11 @@ bool Executor::executeFirst(llvm::ArrayRef<Task> tasks) {
       [&](const isa::SelectLanes &op) { compute(task, op, kernels.selectLanes); },
       [&](const isa::Load &op) { copy(task, op); }, [&](const isa::Store &op) { copy(task, op); },
       [&](const isa::Send &op) {
-        links.send(task.core, op.peer, inputView(task, 0, op.input, op.block), op.block,
-                   rowBytes(op.input));
+        task.channel->send(inputView(task, 0, op.input, op.block), op.block, rowBytes(op.input));
       },
       [&](const isa::Receive &op) {
-        executed = links.receive(op.peer, task.core, outputView(task.core, op.output), op.block,
-                                 rowBytes(op.output));
+        executed =
+            task.channel->receive(outputView(task.core, op.output), op.block, rowBytes(op.output));
       });
   std::visit(visitor, *task.operation);
   return executed;

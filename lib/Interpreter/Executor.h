@@ -3,7 +3,6 @@
 #define ACCEL_LIB_INTERPRETER_EXECUTOR_H
 
 #include "Kernels.h"
-#include "Links.h"
 #include "Memories.h"
 
 namespace accel::interpreter {
@@ -11,8 +10,8 @@ namespace accel::interpreter {
 /// Each host thread has its own.
 class Executor {
 public:
-  Executor(const Kernels &kernels, int64_t lanes, Memories &memories, Links &links)
-      : kernels(kernels), lanes(lanes), memories(memories), links(links) {}
+  Executor(const Kernels &kernels, int64_t lanes, Memories &memories)
+      : kernels(kernels), lanes(lanes), memories(memories) {}
 
   /// Executes the first of `tasks`. Returns false for a receive whose data has not been sent yet.
   bool executeFirst(llvm::ArrayRef<Task> tasks);
@@ -39,7 +38,6 @@ private:
   const Kernels &kernels;
   int64_t lanes;
   Memories &memories;
-  Links &links;
   Workspace workspace;
   std::array<Buffer, 3> rotatedInputs;
   Buffer stagedOutput;

@@ -352,12 +352,12 @@ void LaneTracker::trackOp(const isa::Send &op) {
   View bytes = View::dense(second.take(op.block.pixels() * op.block.rows * rowBytes), op.input.type,
                            op.block, rowBytes);
   write(bytes, read(op.input, op.block, result));
-  links.send(id.core, op.peer, bytes, op.block, rowBytes);
+  channels[{id.core, op.peer}].send(bytes, op.block, rowBytes);
 }
 
 void LaneTracker::trackOp(const isa::Receive &op) {
-  links.receive(op.peer, id.core, liveness.tagsOf(id.core, op.output), op.block,
-                lanes * byteSize(op.output.type) * sizeof(Tag));
+  channels[{op.peer, id.core}].receive(liveness.tagsOf(id.core, op.output), op.block,
+                                       lanes * byteSize(op.output.type) * sizeof(Tag));
 }
 
 void LaneTracker::track(InstructionId instruction) {

@@ -3,7 +3,7 @@
 #define ACCEL_LIB_INTERPRETER_LANETRACKER_H
 
 #include "Buffer.h"
-#include "Links.h"
+#include "Channel.h"
 #include "Liveness.h"
 
 namespace accel::interpreter {
@@ -14,7 +14,7 @@ public:
       : program(program), lanes(program.target.lanes), memories(memories), liveness(liveness) {}
 
   void reset() {
-    links.clear();
+    channels.clear();
     sumsAreLive = true;
   }
   /// Tags the output of an instruction. Values play no part.
@@ -80,7 +80,8 @@ private:
   int64_t lanes;
   const Memories &memories;
   Liveness &liveness;
-  Links links;
+  /// Tags in transit, by sender and receiver.
+  std::map<std::pair<int32_t, int32_t>, Channel> channels;
   bool sumsAreLive = true;
 
   InstructionId id;

@@ -5,7 +5,7 @@
 #include "Host.h"
 #include "LaneTracker.h"
 #include "Overflow.h"
-#include "Threads.h"
+#include "ParallelRun.h"
 
 #include "accel/Support/Text.h"
 
@@ -35,11 +35,8 @@ public:
   Impl(const isa::Program &program, MachineOptions machineOptions, SimdLevel level)
       : program(program), options(std::move(machineOptions)), level(level),
         memories(program.target), host(program, options, kernelsFor(level), memories),
-        liveness(program, memories), tracker(program, memories, liveness) {
-    int64_t threads = options.check || options.observer ? 1 : threadCount(options.threads);
-    for (int64_t i = 0; i < std::min(threads, program.target.numCores()); ++i)
-      executors.emplace_back(kernelsFor(level), program.target.lanes, memories, links);
-  }
+        liveness(program, memories), tracker(program, memories, liveness),
+        executor(kernelsFor(level), program.target.lanes, memories) {}
 
   llvm::Error prepare() {
     if (llvm::Error error = allocateMemories())
@@ -49,23 +46,36 @@ public:
     if (llvm::Error error = decoded.decode(program, memories))
       return error;
     decoded.locateSources(memories);
+    int64_t threads = std::min(threadCount(options.threads), std::ssize(busyCoresOf(program)));
+    if (threads > 1 && !options.check && !options.observer)
+      parallelRun.emplace(program, decoded, threads, kernelsFor(level), memories, host);
     return llvm::Error::success();
   }
 
-  llvm::Error start(InputArrays inputs) {
+  /// Undoes the last run, except in the cores' own memories.
+  llvm::Error reset(InputArrays inputs) {
     running = false;
     if (llvm::Error error = host.takeInputs(inputs))
       return error;
     memories.forEach([&](int64_t, isa::Memory kind, Memory &memory) {
-      memory.reset(kind != isa::Memory::Dram || edited);
+      if (kind == isa::Memory::Dram)
+        memory.reset(edited);
     });
-    links.clear();
+    decoded.dropMessages();
+    edited = false;
+    return llvm::Error::success();
+  }
+
+  llvm::Error start(InputArrays inputs) {
+    if (llvm::Error error = reset(inputs))
+      return error;
+    for (int64_t core = 0; core < program.target.numCores(); ++core)
+      resetCore(memories, core);
     tracker.reset();
     tracksLanes = options.check && !lanesAreProved;
     if (tracksLanes)
       if (llvm::Error error = liveness.reset())
         return error;
-    edited = false;
     running = true;
     phase = position = 0;
     return stopOnError(enterPhase());
@@ -91,17 +101,18 @@ public:
     if (tracksLanes)
       tracker.track(id);
     if (options.check) {
-      if (llvm::Error error = stopOnError(checkOverflow(
-              program, id, memories, tracksLanes ? &liveness : nullptr, executors.front())))
+      if (llvm::Error error = stopOnError(
+              checkOverflow(program, id, memories, tracksLanes ? &liveness : nullptr, executor)))
         return error;
     }
-    executors.front().executeFirst(rest);
+    executor.executeFirst(rest);
     return id;
   }
 
   /// Executes the rest of the phase, with no check and no observer.
   void executePhase() {
-    executeTasks(llvm::ArrayRef(phases[phase]).drop_front(position), executors, links);
+    // In their own order, no task waits.
+    std::ignore = executor.executeUntilBlocked(llvm::ArrayRef(phases[phase]).drop_front(position));
     position = phases[phase].size();
   }
 
@@ -124,6 +135,8 @@ public:
   DecodedProgram decoded;
   Host host;
   Liveness liveness;
+  /// How `run` runs, if it takes several threads.
+  std::optional<ParallelRun> parallelRun;
   bool running = false;
   bool tracksLanes = false;
   /// Whether `write` has changed a memory since the run started.
@@ -172,9 +185,7 @@ private:
   LaneTracker tracker;
   /// Tags do not depend on values, so after a clean run only overflow is left to check.
   bool lanesAreProved = false;
-  Links links;
-  /// One for each thread.
-  std::vector<Executor> executors;
+  Executor executor;
   const std::vector<std::vector<Task>> &phases = decoded.phases;
   /// The next task is `phases[phase][position]`.
   size_t phase = 0;
@@ -199,9 +210,16 @@ Machine::~Machine() = default;
 SimdLevel Machine::simdLevel() const { return impl->level; }
 
 llvm::Error Machine::run(InputArrays inputs, OutputArrays outputs) {
-  if (llvm::Error error = start(inputs))
+  if (!impl->parallelRun) {
+    if (llvm::Error error = start(inputs))
+      return error;
+    return finish(outputs);
+  }
+  if (llvm::Error error = impl->reset(inputs))
     return error;
-  return finish(outputs);
+  if (llvm::Error error = impl->parallelRun->run())
+    return error;
+  return impl->host.giveOutputs(outputs);
 }
 
 llvm::Error Machine::start(InputArrays inputs) { return impl->start(inputs); }

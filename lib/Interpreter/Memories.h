@@ -103,6 +103,12 @@ private:
 
 using Memories = PerMemory<Memory>;
 
+/// Refills a core's scratchpad and accumulators.
+inline void resetCore(Memories &memories, int64_t core) {
+  for (isa::Memory memory : {isa::Memory::Scratchpad, isa::Memory::Accumulators})
+    memories.at(core, memory).reset(true);
+}
+
 } // namespace accel::interpreter
 
 #endif // ACCEL_LIB_INTERPRETER_MEMORIES_H

@@ -10,10 +10,6 @@
 
 namespace accel::interpreter {
 
-inline bool conflict(const isa::Range &a, const isa::Range &b) {
-  return (a.written || b.written) && a.memory == b.memory && a.begin < b.end && b.begin < a.end;
-}
-
 /// One range over all of `ranges` that are read, which must be in one memory.
 inline isa::Range coverReads(llvm::ArrayRef<isa::Range> ranges) {
   isa::Range cover{.begin = INT64_MAX};

@@ -20,6 +20,7 @@ public:
       done.emplace_back(list.size());
       total += list.size();
     }
+    tasks.reserve(total);
   }
 
   llvm::Expected<std::vector<Task>> run() {

@@ -12,6 +12,8 @@
 
 namespace accel::interpreter {
 
+class Channel;
+
 /// An operand in the form that a kernel multiplies.
 struct Packing {
   Buffer values;
@@ -41,6 +43,8 @@ struct Task {
   PackingUse input, weights;
   /// For a load, the host's address of its input.
   const uint8_t *source = nullptr;
+  /// For a send or a receive.
+  Channel *channel = nullptr;
   /// For a matmul, bytes that a later load will copy, and that it fetches into the cache meanwhile.
   llvm::ArrayRef<uint8_t> upcoming;
 };

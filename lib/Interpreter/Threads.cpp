@@ -2,7 +2,9 @@
 
 #include "llvm/Support/Threading.h"
 
+#include <chrono>
 #include <thread>
+#include <vector>
 
 namespace accel::interpreter {
 
@@ -18,36 +20,18 @@ void onThreads(size_t count, llvm::function_ref<void(size_t)> function) {
     function(0);
 }
 
-/// Runs each core until it needs a message, and sleeps when all of them do.
-static void executeCores(llvm::ArrayRef<Task> tasks, size_t thread, size_t threads,
-                         Executor &executor, const Links &links) {
-  std::map<int32_t, std::vector<Task>> lists;
-  for (const Task &task : tasks)
-    if (task.core % threads == thread)
-      lists[task.core].push_back(task);
-  std::vector<llvm::ArrayRef<Task>> cores;
-  for (const auto &[core, list] : lists)
-    cores.emplace_back(list);
-
-  while (!cores.empty()) {
-    uint32_t sends = links.sendCount();
-    for (llvm::ArrayRef<Task> &rest : cores)
-      rest = executor.executeUntilBlocked(rest);
-    std::erase_if(cores, [](llvm::ArrayRef<Task> rest) { return rest.empty(); });
-    if (!cores.empty())
-      links.sendCount().wait(sends);
-  }
+void pollUntil(llvm::function_ref<bool()> isDone) {
+  using namespace std::chrono;
+  for (auto begin = steady_clock::now(); !isDone();)
+    if (steady_clock::now() - begin < 1ms)
+      std::this_thread::yield();
+    else
+      std::this_thread::sleep_for(100us);
 }
 
-void executeTasks(llvm::ArrayRef<Task> tasks, llvm::MutableArrayRef<Executor> executors,
-                  const Links &links) {
-  // In their own order, no task waits.
-  if (executors.size() == 1)
-    std::ignore = executors.front().executeUntilBlocked(tasks);
-  else
-    onThreads(executors.size(), [&](size_t thread) {
-      executeCores(tasks, thread, executors.size(), executors[thread], links);
-    });
+void Barrier::arriveAndWait() {
+  size_t all = (arrivals++ / threads + 1) * threads;
+  pollUntil([&] { return arrivals >= all; });
 }
 
 } // namespace accel::interpreter

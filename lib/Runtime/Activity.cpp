@@ -57,6 +57,12 @@ void addShares(llvm::ArrayRef<Activity> activities, int64_t cycles, Shares &shar
 std::vector<std::vector<Activity>> activitiesOf(const isa::Program &program,
                                                 const isa::Timeline &timeline) {
   std::vector<std::vector<Activity>> cores(program.target.numCores());
+  for (auto [core, activities] : llvm::enumerate(cores)) {
+    size_t count = 0;
+    for (const isa::Phase &phase : program.phases)
+      count += phase.cores.empty() ? 0 : phase.cores[core].size();
+    activities.reserve(count);
+  }
   for (auto [number, phase, phaseEvents] : llvm::enumerate(program.phases, timeline.events))
     for (auto [core, code, events] : llvm::enumerate(phase.cores, phaseEvents))
       for (auto [index, instruction, event] : llvm::enumerate(code, events))

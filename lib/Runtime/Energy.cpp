@@ -12,6 +12,7 @@ using namespace isa;
 struct EnergyCounter {
   const Target &target;
   int64_t core;
+  const std::array<double, numMemories> &byteCosts;
   Energy energy;
 
   static int64_t rowsOf(const Block &block) { return block.pixels() * block.rows; }
@@ -26,18 +27,8 @@ struct EnergyCounter {
   }
 
   void access(int64_t rows, Memory memory, ElementType type) {
-    const Costs &costs = target.costs;
-    double bytes = lanesIn(rows * byteSize(type));
-    if (memory == Memory::Dram) {
-      energy.dram += bytes * costs.dramByte;
-      return;
-    }
-    const Device &device = target.deviceOf(core);
-    auto capacity = static_cast<double>(memory == Memory::Scratchpad ? device.scratchpadBytes
-                                                                     : device.accumulatorBytes);
-    energy.onChip +=
-        bytes * costs.sramByte *
-        std::pow(capacity / static_cast<double>(costs.sramReferenceBytes), costs.sramExponent);
+    (memory == Memory::Dram ? energy.dram : energy.onChip) +=
+        lanesIn(rows * byteSize(type)) * byteCosts[static_cast<size_t>(memory)];
   }
   void access(int64_t rows, const Operand &operand) { access(rows, operand.memory, operand.type); }
 
@@ -97,8 +88,19 @@ struct EnergyCounter {
 
 } // namespace
 
-Energy energyOf(const Operation &operation, const Target &target, int64_t core) {
-  EnergyCounter counter{target, core, {}};
+EnergyMeter::EnergyMeter(const Target &target, int64_t core) : target(target), core(core) {
+  const Costs &costs = target.costs;
+  auto sramByte = [&](int64_t capacity) {
+    return costs.sramByte *
+           std::pow(static_cast<double>(capacity) / static_cast<double>(costs.sramReferenceBytes),
+                    costs.sramExponent);
+  };
+  const Device &device = target.deviceOf(core);
+  byteCosts = {sramByte(device.scratchpadBytes), sramByte(device.accumulatorBytes), costs.dramByte};
+}
+
+Energy EnergyMeter::measure(const Operation &operation) const {
+  EnergyCounter counter{target, core, byteCosts, {}};
   std::visit(counter, operation);
   return counter.energy;
 }

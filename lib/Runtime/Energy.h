@@ -6,8 +6,19 @@
 
 namespace accel {
 
-/// The energy of the events of one instruction. It has no leakage.
-Energy energyOf(const isa::Operation &operation, const Target &target, int64_t core);
+/// Prices the instructions of one core.
+class EnergyMeter {
+public:
+  EnergyMeter(const Target &target, int64_t core);
+  /// The energy of the events of one instruction. It has no leakage.
+  Energy measure(const isa::Operation &operation) const;
+
+private:
+  const Target &target;
+  int64_t core;
+  /// Picojoules for a byte of each memory.
+  std::array<double, isa::numMemories> byteCosts;
+};
 
 /// Square millimetres.
 double areaOf(const Target &target, const Device &device);

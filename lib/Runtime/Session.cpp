@@ -7,14 +7,13 @@
 #include "accel/Support/Text.h"
 
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Threading.h"
 
 #include <chrono>
 
 namespace accel {
 
 /// How many runs of a batch each thread takes between two reports of progress.
-static constexpr int64_t runsPerReport = 32;
+static constexpr size_t runsPerReport = 32;
 
 std::string hostLibraryBeside(llvm::StringRef binary) {
   return (llvm::sys::path::parent_path(binary) + "/../lib/libAccelHost.so").str();
@@ -62,12 +61,16 @@ llvm::Error Session::prepare() {
   if (llvm::Error error = host->compile(options))
     return error;
   options.machine.hostCall = std::bind_front(&HostSegments::run, host.get());
+  batches.emplace(code, options.machine);
   return Machine::create(code, options.machine).moveInto(interpreter);
 }
 
 llvm::Error Session::runItems(llvm::ArrayRef<BatchItem> items) {
-  if (items.size() > 1 && options.machine.threads != 1)
-    return runBatch(code, options.machine, items);
+  // A thread takes a run of its own, unless there are more cores to share out than runs.
+  auto threads = static_cast<int64_t>(batches->threads());
+  if (threads > 1 && items.size() > 1 &&
+      std::ssize(items) >= std::min(threads, code.target.numCores()))
+    return batches->run(items);
   for (const BatchItem &item : items)
     if (llvm::Error error = interpreter->run(item.inputs, item.outputs))
       return error;
@@ -80,14 +83,13 @@ llvm::Expected<std::vector<Array>> Session::run(llvm::ArrayRef<ArrayView> inputs
     return runs.takeError();
   if (llvm::Error error = prepare())
     return error;
-  int64_t threads = llvm::hardware_concurrency(options.machine.threads).compute_thread_count();
   auto begin = std::chrono::steady_clock::now();
   llvm::Expected<std::vector<Array>> outputs = allocateOutputs(code, *runs);
   if (!outputs)
     return outputs.takeError();
   for (int64_t done = 0; done < *runs;) {
     std::vector<BatchItem> items;
-    for (; done < *runs && std::ssize(items) < runsPerReport * threads; ++done)
+    for (; done < *runs && items.size() < runsPerReport * batches->threads(); ++done)
       items.push_back(sliceRun(inputs, *outputs, done, *runs));
     if (llvm::Error error = runItems(items))
       return error;

@@ -50,9 +50,11 @@ public:
 
   Statistics build() && {
     listParts();
-    for (CoreStatistics &core : stats.cores)
+    for (CoreStatistics &core : stats.cores) {
+      EnergyMeter meter(target, core.core);
       for (const Activity &activity : activities[core.core])
-        count(activity, core);
+        count(activity, meter.measure(*activity.operation), core);
+    }
     finishMachine();
     finishTotals();
     shareOutCycles(activities, stats.cycles, stats.layers);
@@ -95,7 +97,7 @@ private:
                                .areaMm2 = areaOf(target, device)});
   }
 
-  void count(const Activity &activity, CoreStatistics &core) {
+  void count(const Activity &activity, const Energy &energy, CoreStatistics &core) {
     LayerStatistics &layer = stats.layers[activity.layer];
     const Event &event = activity.event;
     layer.start = layer.instructions == 0 ? event.start : std::min(layer.start, event.start);
@@ -106,7 +108,6 @@ private:
       (*busy)[static_cast<size_t>(activity.unit)] += activity.busy();
     countTraffic(activity, core, layer);
 
-    Energy energy = energyOf(*activity.operation, target, core.core);
     layer.energyPj += energy.total();
     for (auto part : {&Energy::arithmetic, &Energy::onChip, &Energy::dram, &Energy::links})
       stats.energy.*part += energy.*part;

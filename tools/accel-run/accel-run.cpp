@@ -6,6 +6,7 @@
 #include "accel/Support/Text.h"
 #include "accel/Support/Tool.h"
 
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -202,7 +203,9 @@ llvm::Error runTool(const char *argv0) {
   if (!timingOnly)
     if (llvm::Error error = computeValues(**session, files))
       return error;
-  return report(**session, files);
+  llvm::Error error = report(**session, files);
+  llvm::BuryPointer(std::move(*session));
+  return error;
 }
 
 } // namespace

@@ -19,8 +19,10 @@ struct Timeline {
   std::vector<std::vector<std::vector<Event>>> events;
 };
 
-/// Times a verified program. Fails if it would deadlock, with what each core waits for.
-llvm::Expected<Timeline> runClock(const Program &program);
+/// Times a verified program. Fails if it would deadlock, with what each core waits for. With
+/// long latencies, finding conflicts can take quadratic time, which `maxComparisons` bounds.
+llvm::Expected<Timeline> runClock(const Program &program,
+                                  int64_t maxComparisons = int64_t{1} << 32);
 
 } // namespace accel::isa
 

@@ -19,6 +19,11 @@ struct Range {
   int64_t end = 0;
 };
 
+/// Whether the two overlap, and one is written.
+inline bool conflict(const Range &a, const Range &b) {
+  return (a.written | b.written) & (a.memory == b.memory) & (a.begin < b.end) & (b.begin < a.end);
+}
+
 /// Every range of `operation`, parameters too. An operand that wraps round a ring has two.
 llvm::SmallVector<Range, 8> rangesOf(const Operation &operation, int64_t lanes);
 

@@ -51,7 +51,7 @@ struct MachineOptions {
   std::optional<SimdLevel> simd;
   /// What every byte of every memory holds until it is written.
   uint8_t prefill = 0;
-  /// Runs a host call. `runBatch` calls it from several threads at once.
+  /// Runs a host call. A `BatchRunner` calls it from several threads at once.
   std::function<llvm::Error(const isa::HostCall &, InputArrays, OutputArrays)> hostCall;
   /// Called after each instruction. A machine that has an observer runs in the order of `step`.
   std::function<void(const Machine &, InstructionId)> observer;
@@ -68,7 +68,8 @@ public:
 
   SimdLevel simdLevel() const;
 
-  /// `start`, then `finish`. There is an array for each of the program's inputs and outputs.
+  /// Like `start` and then `finish`, but on several threads if it can. There is an array for each
+  /// of the program's inputs and outputs.
   llvm::Error run(InputArrays inputs, OutputArrays outputs);
 
   /// Begins a run: restores the constants, and takes the host's steps up to the first instruction.
@@ -100,10 +101,22 @@ struct BatchItem {
   std::vector<llvm::MutableArrayRef<uint8_t>> outputs;
 };
 
-/// Runs `program` once for each item, on a machine for each of `options.threads`. If any fail, the
-/// error is that of the first of them.
-llvm::Error runBatch(const isa::Program &program, const MachineOptions &options,
-                     llvm::ArrayRef<BatchItem> items);
+/// Runs a program on many inputs, on a machine for each of `options.threads`.
+class BatchRunner {
+public:
+  /// `program` must have passed the verifier, and must outlive the runner.
+  BatchRunner(const isa::Program &program, MachineOptions options);
+
+  size_t threads() const { return machines.size(); }
+  /// Runs the program once for each item. If any fail, the error is that of the first of them.
+  llvm::Error run(llvm::ArrayRef<BatchItem> items);
+
+private:
+  const isa::Program &program;
+  MachineOptions options;
+  /// Each is made by the first call that needs it.
+  std::vector<std::optional<Machine>> machines;
+};
 
 } // namespace accel
 

@@ -68,6 +68,7 @@ private:
   isa::Timeline times;
   std::unique_ptr<HostSegments> host;
   std::optional<Machine> interpreter;
+  std::optional<BatchRunner> batches;
   /// The inputs of the run that `start` began, until it ends.
   std::optional<std::vector<std::vector<uint8_t>>> startedInputs;
   std::vector<llvm::ArrayRef<uint8_t>> startedViews;

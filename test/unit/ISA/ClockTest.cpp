@@ -91,16 +91,16 @@ TEST(Clock, ADeadlockSaysWhatEachCoreWaitsFor) {
   EXPECT_THAT(message, HasSubstr("core 1: instruction 1 (send) waits for instruction 0 (receive)"));
 }
 
-TEST(Clock, RefusesRangesThatWouldTakeQuadraticMemory) {
-  constexpr int64_t count = 12000;
+TEST(Clock, BoundsItsComparisons) {
+  // With so long a latency, each store is compared with every load before it.
   std::vector<Instruction> code;
-  for (int64_t i = 0; i < count; ++i) {
-    Load nested = load(0, 2, 16 * i);
-    nested.input.pixelStride = 32 * (count - i);
-    code.push_back({nested});
-  }
-  EXPECT_THAT(llvm::toString(runClock(programOf("ref16", {code})).takeError()),
-              HasSubstr("the limit of 2^27 overlaps"));
+  for (int64_t i = 0; i < 1000; ++i)
+    code.insert(code.end(), {{load(0, 1)}, {store(16, 1, 16)}});
+  EXPECT_THAT(
+      llvm::toString(runClock(programOf("dram_latency: 100000", {code}), 100'000).takeError()),
+      HasSubstr("the limit on comparisons"));
+  EXPECT_EQ(llvm::toString(runClock(programOf("dram_latency: 0", {code}), 100'000).takeError()),
+            "");
 }
 
 } // namespace

@@ -188,14 +188,14 @@ TEST(Batch, RunsEachItemAndReportsTheFirstFailure) {
   std::vector<BatchItem> items;
   for (Bytes &output : outputs)
     items.push_back({{inputs.emplace_back(16, inputs.size())}, {output}});
-  ASSERT_EQ(messageOf(runBatch(program, {.threads = 3}, items)), "");
+  BatchRunner runner(program, {.threads = 3});
+  ASSERT_EQ(messageOf(runner.run(items)), "");
   for (size_t i = 0; i < outputs.size(); ++i)
     EXPECT_THAT(outputs[i], Each(2 * i));
 
   items[20].inputs.clear();
   items[21].inputs.clear();
-  EXPECT_THAT(messageOf(runBatch(program, {.threads = 3}, items)),
-              testing::StartsWith("item 20: "));
+  EXPECT_THAT(messageOf(runner.run(items)), testing::StartsWith("item 20: "));
 }
 
 } // namespace
