@@ -22,13 +22,13 @@ static void loadDialects(MLIRContext &context) {
     context.getOrLoadDialect(name);
 }
 
-static FailureOr<schedule::Scheduled> placeAndLower(func::FuncOp function,
-                                                    const CompileOptions &options,
-                                                    const LoweringOptions &lowering) {
-  if (options.target.numCores() > 1 &&
-      failed(placeFunction(function, options.target, options.partition, lowering)))
-    return failure();
-  return lowerToProgram(function, options.target, lowering);
+static FailureOr<schedule::Scheduled> placeAndLower(func::FuncOp function, const Target &target,
+                                                    const Placement &placement,
+                                                    LoweringOptions lowering) {
+  if (placement.plan)
+    applyPartition(function, target, *placement.plan);
+  lowering.budget = placement.budget;
+  return lowerToProgram(function, target, std::move(lowering));
 }
 
 static FailureOr<std::vector<isa::Note>> layOut(func::FuncOp function, const Target &target,
@@ -40,50 +40,82 @@ static FailureOr<std::vector<isa::Note>> layOut(func::FuncOp function, const Tar
   return notes;
 }
 
-/// The cycles of `function`, or zero if it does not fit or cannot beat `cyclesToBeat`.
-static int64_t timeTrial(func::FuncOp function, const CompileOptions &options,
-                         LoweringOptions lowering, int64_t cyclesToBeat) {
-  ScopedDiagnosticHandler quiet(function.getContext(), [](Diagnostic &) {});
-  lowering.trial = {cyclesToBeat};
-  FailureOr<schedule::Scheduled> scheduled = placeAndLower(function, options, lowering);
-  return succeeded(scheduled) ? scheduled->timeline.cycles : 0;
-}
+namespace {
+/// A function as the published methods lay it out.
+struct Baseline {
+  /// Null if it is not needed, or is the same as the function that was laid out by cost.
+  OwningOpRef<func::FuncOp> function;
+  std::vector<isa::Note> notes;
+};
+} // namespace
 
 /// The cost model of layouts cannot see how the units will overlap. So the methods as published
-/// are timed as well, and taken in the rare case that they are faster.
-static FailureOr<isa::Program> layOutAndLower(func::FuncOp function, const CompileOptions &options,
-                                              const LoweringOptions &lowering) {
-  OwningOpRef<func::FuncOp> published = function.clone();
-  FailureOr<std::vector<isa::Note>> notes = layOut(function, options.target, options.asPublished);
-  FailureOr<std::vector<isa::Note>> publishedNotes = notes;
-  if (succeeded(notes) && !options.asPublished)
-    publishedNotes = layOut(*published, options.target, true);
-  if (failed(publishedNotes))
+/// are timed as well, and replace `function` and `scheduled` in the rare case that they are faster.
+static LogicalResult compareWith(Baseline baseline, func::FuncOp function,
+                                 schedule::Scheduled &scheduled, const CompileOptions &options,
+                                 const LoweringOptions &lowering) {
+  int64_t cycles = scheduled.timeline.cycles;
+  FailureOr<Placement> placement =
+      choosePlacement(*baseline.function, options.target, options.partition, lowering.layers,
+                      options.measureBaseline ? INT64_MAX : cycles);
+  if (failed(placement))
     return failure();
-  bool isSame = options.asPublished ||
-                OperationEquivalence::isEquivalentTo(function, *published,
-                                                     OperationEquivalence::IgnoreLocations);
-  FailureOr<schedule::Scheduled> scheduled = placeAndLower(function, options, lowering);
-  if (failed(scheduled))
-    return failure();
-  int64_t cycles = scheduled->timeline.cycles;
-  int64_t baseline = isSame ? cycles
-                            : timeTrial(*published, options, lowering,
-                                        options.measureBaseline ? INT64_MAX : cycles);
-  if (baseline > 0 && baseline < cycles && options.partition.objective == Objective::Latency) {
+  if (placement->budget && placement->cycles < cycles &&
+      options.partition.objective == Objective::Latency) {
     // Its remarks would repeat those already made.
     ScopedDiagnosticHandler quiet(function.getContext(), [](Diagnostic &diagnostic) {
       return success(diagnostic.getSeverity() == DiagnosticSeverity::Remark);
     });
-    function.getBody().takeBody(published->getBody());
-    notes = publishedNotes;
-    scheduled = lowerToProgram(function, options.target, lowering);
-    if (failed(scheduled))
+    function.getBody().takeBody(baseline.function->getBody());
+    FailureOr<schedule::Scheduled> faster =
+        placeAndLower(function, options.target, *placement, lowering);
+    if (failed(faster))
       return failure();
+    scheduled = std::move(*faster);
+    scheduled.program.notes = std::move(baseline.notes);
   }
+  scheduled.program.baselineCycles = options.measureBaseline ? placement->cycles : 0;
+  return success();
+}
+
+/// Lays out `copy`, a copy of what `function` was before its own layout.
+static FailureOr<Baseline> layOutBaseline(OwningOpRef<func::FuncOp> copy, func::FuncOp function,
+                                          const Target &target) {
+  if (!copy)
+    return Baseline{};
+  FailureOr<std::vector<isa::Note>> notes = layOut(*copy, target, /*asPublished=*/true);
+  if (failed(notes))
+    return failure();
+  if (OperationEquivalence::isEquivalentTo(function, *copy, OperationEquivalence::IgnoreLocations))
+    return Baseline{};
+  return Baseline{std::move(copy), std::move(*notes)};
+}
+
+static FailureOr<schedule::Scheduled> layOutAndLower(func::FuncOp function,
+                                                     const CompileOptions &options,
+                                                     const LoweringOptions &lowering) {
+  const Target &target = options.target;
+  OwningOpRef<func::FuncOp> copy;
+  if (!options.asPublished && hasLayoutChoices(function) &&
+      (options.measureBaseline || options.partition.objective == Objective::Latency))
+    copy = function.clone();
+  FailureOr<std::vector<isa::Note>> notes = layOut(function, target, options.asPublished);
+  if (failed(notes))
+    return failure();
+  FailureOr<Baseline> baseline = layOutBaseline(std::move(copy), function, target);
+  FailureOr<Placement> placement =
+      choosePlacement(function, target, options.partition, lowering.layers);
+  if (failed(baseline) || failed(placement))
+    return failure();
+  FailureOr<schedule::Scheduled> scheduled = placeAndLower(function, target, *placement, lowering);
+  if (failed(scheduled))
+    return failure();
   scheduled->program.notes = std::move(*notes);
-  scheduled->program.baselineCycles = options.measureBaseline ? baseline : 0;
-  return std::move(scheduled->program);
+  scheduled->program.baselineCycles = options.measureBaseline ? scheduled->timeline.cycles : 0;
+  if (baseline->function &&
+      failed(compareWith(std::move(*baseline), function, *scheduled, options, lowering)))
+    return failure();
+  return scheduled;
 }
 
 FailureOr<isa::Program> compileFunction(func::FuncOp function, const CompileOptions &options) {
@@ -94,9 +126,9 @@ FailureOr<isa::Program> compileFunction(func::FuncOp function, const CompileOpti
     return failure();
   legalizeForMachine(function);
   LoweringOptions lowering = {describeLayers(function, options.target), options.noHost};
-  if (!isPartitioned(function))
-    return layOutAndLower(function, options, lowering);
-  FailureOr<schedule::Scheduled> scheduled = lowerToProgram(function, options.target, lowering);
+  FailureOr<schedule::Scheduled> scheduled =
+      isPartitioned(function) ? lowerToProgram(function, options.target, lowering)
+                              : layOutAndLower(function, options, lowering);
   if (failed(scheduled))
     return failure();
   return std::move(scheduled->program);

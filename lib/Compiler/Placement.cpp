@@ -1,9 +1,6 @@
 #include "Placement.h"
 
-#include "accel/Partition/Partition.h"
 #include "accel/Runtime/Statistics.h"
-
-#include "mlir/IR/Diagnostics.h"
 
 #include <limits>
 
@@ -12,37 +9,38 @@ using namespace mlir;
 namespace accel {
 
 /// `auto` tries every plan that another mode would, so it is never the slower one.
-static FailureOr<std::vector<PartitionPlan>> listPlans(func::FuncOp function, const Target &target,
-                                                       const PartitionOptions &options) {
-  std::vector<std::pair<PartitionOptions, PartitionHints>> requests;
-  SmallVector<PartitionMode> modes = {options.mode};
-  if (options.mode == PartitionMode::Auto)
-    modes.append({PartitionMode::Switch, PartitionMode::Spatial, PartitionMode::Channel,
-                  PartitionMode::None});
-  for (PartitionMode mode : modes) {
-    PartitionOptions variant = options;
-    variant.mode = mode;
-    requests.emplace_back(variant, PartitionHints{});
-  }
-  if (options.mode == PartitionMode::Auto) {
-    requests.emplace_back(options, PartitionHints{.haloCost = 3, .linkCost = 2});
-    requests.emplace_back(options, PartitionHints{.haloCost = 0.4, .linkCost = 0.5});
-    // The plan with the fewest weights may spill more maps than the fastest.
-    requests.emplace_back(PartitionOptions{.aggregation = options.aggregation}, PartitionHints{});
-    // One device alone, and for energy each power of two.
-    for (int64_t devices = 1; devices < std::ssize(target.devices); devices *= 2)
-      if (devices == 1 || options.objective == Objective::Energy)
-        requests.emplace_back(options, PartitionHints{.devices = devices});
-  }
-  std::vector<PartitionPlan> plans;
-  for (const auto &[variant, hints] : requests) {
-    FailureOr<PartitionPlan> plan = planPartition(function, target, variant, hints);
-    if (failed(plan))
-      return failure();
-    if (!llvm::is_contained(plans, *plan))
-      plans.push_back(std::move(*plan));
-  }
-  return plans;
+static std::vector<PartitionRequest> listRequests(const Target &target,
+                                                  const PartitionOptions &options) {
+  std::vector<PartitionRequest> requests = {{options}};
+  if (options.mode != PartitionMode::Auto)
+    return requests;
+  for (PartitionMode mode :
+       {PartitionMode::Switch, PartitionMode::Spatial, PartitionMode::Channel, PartitionMode::None})
+    requests.push_back({{mode, options.objective, options.aggregation}});
+  requests.push_back({options, {.haloCost = 3, .linkCost = 2}});
+  requests.push_back({options, {.haloCost = 0.4, .linkCost = 0.5}});
+  // The plan with the fewest weights may spill more maps than the fastest.
+  if (options.objective == Objective::Memory)
+    requests.push_back({{.aggregation = options.aggregation}});
+  // One device alone, and for energy each power of two.
+  for (int64_t devices = 1; devices < std::ssize(target.devices); devices *= 2)
+    if (devices == 1 || options.objective == Objective::Energy)
+      requests.push_back({options, {.devices = devices}});
+  return requests;
+}
+
+static FailureOr<std::vector<Placement>> listPlacements(func::FuncOp function, const Target &target,
+                                                        const PartitionOptions &options) {
+  if (target.numCores() == 1)
+    return std::vector<Placement>(1);
+  FailureOr<std::vector<PartitionPlan>> plans =
+      planPartitions(function, target, listRequests(target, options));
+  if (failed(plans))
+    return failure();
+  std::vector<Placement> placements;
+  for (PartitionPlan &plan : *plans)
+    placements.push_back({std::move(plan)});
+  return placements;
 }
 
 /// Lower is better; cycles break ties.
@@ -56,29 +54,37 @@ static std::pair<double, int64_t> scoreOf(const schedule::Scheduled &scheduled,
   return {computeStatistics(scheduled.program, scheduled.timeline).energyPj, cycles};
 }
 
-LogicalResult placeFunction(func::FuncOp function, const Target &target,
-                            const PartitionOptions &options, LoweringOptions lowering) {
-  FailureOr<std::vector<PartitionPlan>> plans = listPlans(function, target, options);
-  if (failed(plans))
+FailureOr<Placement> choosePlacement(func::FuncOp function, const Target &target,
+                                     const PartitionOptions &options,
+                                     const std::vector<isa::Layer> &layers,
+                                     std::optional<int64_t> cyclesToBeat) {
+  FailureOr<std::vector<Placement>> placements = listPlacements(function, target, options);
+  if (failed(placements))
     return failure();
-  const PartitionPlan *best = &plans->front();
+  Placement best = placements->front();
+  if (placements->size() == 1 && !cyclesToBeat)
+    return best;
   std::pair<double, int64_t> bestScore = {std::numeric_limits<double>::infinity(), 0};
-  lowering.trial = lowering.trial.value_or(schedule::Trial{});
-  for (const PartitionPlan &plan :
-       ArrayRef(*plans).take_front(plans->size() > 1 ? plans->size() : 0)) {
-    ScopedDiagnosticHandler quiet(function.getContext(), [](Diagnostic &) {});
-    OwningOpRef<func::FuncOp> trial = function.clone();
-    applyPartition(*trial, target, plan);
-    FailureOr<schedule::Scheduled> scheduled = lowerToProgram(*trial, target, lowering);
-    if (succeeded(scheduled) && scoreOf(*scheduled, options.objective) < bestScore) {
-      bestScore = scoreOf(*scheduled, options.objective);
-      best = &plan;
+  int64_t goal = cyclesToBeat.value_or(INT64_MAX);
+  for (const Placement &placement : *placements) {
+    OwningOpRef<func::FuncOp> placed = function.clone();
+    if (placement.plan)
+      applyPartition(*placed, target, *placement.plan);
+    FailureOr<std::optional<schedule::Scheduled>> result =
+        lowerOnTrial(*placed, target, layers, goal);
+    if (failed(result))
+      return failure();
+    const std::optional<schedule::Scheduled> &trial = *result;
+    if (!trial)
+      continue;
+    if (auto score = scoreOf(*trial, options.objective); score < bestScore) {
+      bestScore = score;
+      best = {placement.plan, trial->budget, trial->timeline.cycles};
       if (options.objective == Objective::Latency)
-        lowering.trial->cyclesToBeat = std::min(lowering.trial->cyclesToBeat, bestScore.second);
+        goal = std::min(goal, best.cycles);
     }
   }
-  applyPartition(function, target, *best);
-  return success();
+  return best;
 }
 
 } // namespace accel

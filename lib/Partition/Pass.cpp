@@ -55,10 +55,10 @@ struct PartitionPass : impl::PartitionPassBase<PartitionPass> {
     }
     if (failed(importFunction(function)))
       return signalPassFailure();
-    FailureOr<PartitionPlan> plan = planPartition(function, machine, options);
-    if (failed(plan))
+    FailureOr<std::vector<PartitionPlan>> plans = planPartitions(function, machine, {{options}});
+    if (failed(plans))
       return signalPassFailure();
-    applyPartition(function, machine, *plan);
+    applyPartition(function, machine, plans->front());
   }
 
   Target machine;

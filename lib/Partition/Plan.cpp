@@ -14,17 +14,22 @@ using Assignment = std::vector<uint16_t>;
 
 enum class Family : uint8_t { Any, Spatial, Channel };
 
+/// What a caller asks for, beyond its hints.
+struct Goal {
+  PartitionMode mode = PartitionMode::Auto;
+  Aggregation aggregation = Aggregation::Auto;
+  std::optional<size_t> switchAt;
+  /// The cycles that a byte of weights on a device is worth.
+  double bytePrice = 0;
+};
+
+/// Keeps the costs that it has found, for any number of goals.
 class Planner {
 public:
-  Planner(const Network &network, const CostModel &costs, const PartitionOptions &options,
-          int32_t cores);
+  Planner(const Network &network, std::vector<int32_t> working, const PartitionHints &hints);
 
-  /// The cheapest assignment if a byte of weights on a device costs `bytePrice` cycles.
-  Assignment solve(double bytePrice, std::optional<size_t> switchAt);
-  int64_t dramBytes(const Assignment &assignment) const;
-  const Split &splitOf(size_t node, const Assignment &assignment) const {
-    return choices[node][assignment[node]].split;
-  }
+  /// The fastest plan whose weights fit `room`, or else the one with the fewest.
+  PartitionPlan plan(const Goal &wanted, int64_t room);
 
 private:
   SmallVector<uint16_t> allowedChoices(size_t node, Family family) const;
@@ -32,21 +37,23 @@ private:
   double costOf(size_t node, uint16_t choice, const Assignment &earlier);
   Assignment search(function_ref<Family(size_t)> familyOf);
   size_t bestSwitch();
+  Assignment solve(double bytePrice);
+  Assignment solveWithin(int64_t room);
+  int64_t dramBytes(const Assignment &assignment) const;
 
   const Network &network;
-  const CostModel &costs;
-  const PartitionOptions &options;
+  std::vector<int32_t> cores;
+  CostModel costs;
   std::vector<std::vector<Choice>> choices;
   DenseMap<std::tuple<size_t, unsigned, size_t, unsigned>, double> exchanges;
-  double bytePrice = 0;
+  Goal goal;
 };
 
-Planner::Planner(const Network &network, const CostModel &costs, const PartitionOptions &options,
-                 int32_t cores)
-    : network(network), costs(costs), options(options) {
+Planner::Planner(const Network &network, std::vector<int32_t> working, const PartitionHints &hints)
+    : network(network), cores(std::move(working)), costs(network, cores, hints) {
   for (const Node &node : network.nodes) {
     choices.emplace_back();
-    for (const Split &split : possibleSplits(node, cores))
+    for (const Split &split : possibleSplits(node, static_cast<int32_t>(cores.size())))
       choices.back().push_back(costs.choiceOf(node, split));
   }
 }
@@ -57,7 +64,7 @@ SmallVector<uint16_t> Planner::allowedChoices(size_t node, Family family) const 
       return accept(choices[node][choice].split);
     });
   };
-  bool mustSum = options.aggregation != Aggregation::Auto && !network.nodes[node].tiles.empty();
+  bool mustSum = goal.aggregation != Aggregation::Auto && !network.nodes[node].tiles.empty();
   SmallVector<uint16_t> allowed = where([&](const Split &split) {
     if (mustSum && split.cutsChannels() && split.kind != Split::Kind::Inputs)
       return false;
@@ -88,7 +95,7 @@ double Planner::costOf(size_t node, uint16_t choice, const Assignment &earlier) 
     total += cycles;
   }
   return own.cycles + longest + (total - longest) / 4 +
-         bytePrice * static_cast<double>(own.dramBytes);
+         goal.bytePrice * static_cast<double>(own.dramBytes);
 }
 
 /// Keeps, for each choice of the latest node, the best assignment that ends in it. That is exact
@@ -134,13 +141,13 @@ size_t Planner::bestSwitch() {
   return best.second;
 }
 
-Assignment Planner::solve(double price, std::optional<size_t> switchAt) {
-  bytePrice = price;
-  if (options.mode == PartitionMode::Auto)
+Assignment Planner::solve(double bytePrice) {
+  goal.bytePrice = bytePrice;
+  if (goal.mode == PartitionMode::Auto)
     return search([](size_t) { return Family::Any; });
-  size_t first = options.mode == PartitionMode::Channel ? 0 : choices.size();
-  if (options.mode == PartitionMode::Switch)
-    first = switchAt ? *switchAt : bestSwitch();
+  size_t first = goal.mode == PartitionMode::Channel ? 0 : choices.size();
+  if (goal.mode == PartitionMode::Switch)
+    first = goal.switchAt ? *goal.switchAt : bestSwitch();
   return search([&](size_t node) { return node < first ? Family::Spatial : Family::Channel; });
 }
 
@@ -149,6 +156,31 @@ int64_t Planner::dramBytes(const Assignment &assignment) const {
   for (auto [node, choice] : llvm::zip_equal(choices, assignment))
     bytes += node[choice].dramBytes;
   return bytes;
+}
+
+Assignment Planner::solveWithin(int64_t room) {
+  constexpr double leastPrice = 1e-4, mostPrice = 100, step = 1.25;
+  Assignment assignment = solve(0);
+  if (dramBytes(assignment) <= room)
+    return assignment;
+  if (Assignment leanest = solve(mostPrice); dramBytes(leanest) > room)
+    return leanest;
+  double price = leastPrice;
+  while (dramBytes(assignment) > room) {
+    assignment = solve(price);
+    price = std::min(price * step, mostPrice);
+  }
+  return assignment;
+}
+
+PartitionPlan Planner::plan(const Goal &wanted, int64_t room) {
+  goal = wanted;
+  PartitionPlan result = {cores, {}, goal.aggregation};
+  Assignment assignment = solveWithin(room);
+  for (auto [node, choice] : llvm::zip_equal(choices, assignment))
+    result.splits.push_back(node[choice].split);
+  chooseHalos(network, costs, result);
+  return result;
 }
 
 /// The cores of the I/O device, and then those of the fastest devices.
@@ -179,44 +211,42 @@ int64_t roomForWeights(const Network &network, ArrayRef<int32_t> cores) {
   return (room - 4 * largest * network.target.coresPerDevice / std::ssize(cores)) / 100 * 96;
 }
 
-/// The fastest assignment whose weights fit `room`, or else the one with the fewest.
-Assignment solveWithin(Planner &planner, int64_t room, std::optional<size_t> switchAt) {
-  constexpr double leastPrice = 1e-4, mostPrice = 100;
-  Assignment assignment = planner.solve(0, switchAt);
-  double price = leastPrice;
-  while (price < mostPrice && planner.dramBytes(assignment) > room) {
-    assignment = planner.solve(price, switchAt);
-    price *= 1.25;
-  }
-  return assignment;
+FailureOr<Goal> goalOf(const Network &network, const PartitionOptions &options, Location loc) {
+  Goal goal = {options.mode, options.aggregation};
+  if (options.switchAt.empty())
+    return goal;
+  auto named = llvm::find_if(network.nodes, [&](const Node &node) {
+    return !node.isInput() && layerName(node.fused.root->getLoc()) == options.switchAt;
+  });
+  if (named == network.nodes.end())
+    return emitError(loc) << "there is no layer '" << options.switchAt
+                          << "' to switch at; the statistics list the layers' names";
+  goal.switchAt = named - network.nodes.begin();
+  return goal;
 }
 
 } // namespace
 
-FailureOr<PartitionPlan> accel::planPartition(func::FuncOp function, const Target &target,
-                                              const PartitionOptions &options,
-                                              const PartitionHints &hints) {
+FailureOr<std::vector<PartitionPlan>> accel::planPartitions(func::FuncOp function,
+                                                            const Target &target,
+                                                            ArrayRef<PartitionRequest> requests) {
   Network network(function.front(), target);
-  PartitionPlan plan = {chooseCores(target, hints.devices), {}, options.aggregation};
-  if (options.mode == PartitionMode::None)
-    plan.cores.resize(1);
-  std::optional<size_t> switchAt;
-  if (!options.switchAt.empty()) {
-    auto named = llvm::find_if(network.nodes, [&](const Node &node) {
-      return !node.isInput() && layerName(node.fused.root->getLoc()) == options.switchAt;
-    });
-    if (named == network.nodes.end())
-      return emitError(function.getLoc())
-             << "there is no layer '" << options.switchAt
-             << "' to switch at; the statistics list the layers' names";
-    switchAt = named - network.nodes.begin();
+  std::vector<PartitionPlan> plans;
+  std::optional<Planner> planner;
+  std::pair<std::vector<int32_t>, PartitionHints> setting;
+  for (const auto &[options, hints] : requests) {
+    FailureOr<Goal> goal = goalOf(network, options, function.getLoc());
+    if (failed(goal))
+      return failure();
+    std::vector<int32_t> cores = chooseCores(target, hints.devices);
+    if (options.mode == PartitionMode::None)
+      cores.resize(1);
+    if (!planner || setting != std::pair(cores, hints))
+      planner.emplace(network, cores, hints);
+    setting = {cores, hints};
+    int64_t room = options.objective == Objective::Memory ? 0 : roomForWeights(network, cores);
+    if (PartitionPlan plan = planner->plan(*goal, room); !llvm::is_contained(plans, plan))
+      plans.push_back(std::move(plan));
   }
-  CostModel costs(network, plan.cores, hints);
-  Planner planner(network, costs, options, static_cast<int32_t>(plan.cores.size()));
-  int64_t room = options.objective == Objective::Memory ? 0 : roomForWeights(network, plan.cores);
-  Assignment assignment = solveWithin(planner, room, switchAt);
-  for (size_t node = 0; node < network.nodes.size(); ++node)
-    plan.splits.push_back(planner.splitOf(node, assignment));
-  chooseHalos(network, costs, plan);
-  return plan;
+  return plans;
 }

@@ -12,13 +12,12 @@ namespace {
 constexpr int64_t unlimited = std::numeric_limits<int64_t>::max() / 2;
 
 /// For each task, roughly the cycles of work that `core` has before it.
-std::vector<int64_t> workBefore(const Target &target, const Stream &stream, int32_t core) {
+std::vector<int64_t> workBefore(const Stream &stream, int32_t core) {
   std::vector<int64_t> work = {0};
   work.reserve(stream.tasks.size() + 1);
   for (const Task &task : stream.tasks) {
-    const isa::Operation &operation = task.instruction.operation;
-    bool counts = task.core == core && isa::unitOf(operation) != isa::Unit::Drain;
-    work.push_back(work.back() + (counts ? isa::timeOf(operation, target, core).busy : 0));
+    bool counts = task.core == core && task.unit != isa::Unit::Drain;
+    work.push_back(work.back() + (counts ? task.time.busy : 0));
   }
   return work;
 }
@@ -177,7 +176,7 @@ bool allocateScratchpad(const Target &target, Stream &stream, int32_t core) {
   for (std::vector<Buffer *> *buffers : {&packed, &transients})
     llvm::stable_sort(*buffers, [](Buffer *a, Buffer *b) { return a->life.begin < b->life.begin; });
   int64_t capacity = target.deviceOf(core).scratchpadBytes / target.lanes * target.lanes;
-  std::vector<int64_t> work = workBefore(target, stream, core);
+  std::vector<int64_t> work = workBefore(stream, core);
   Packer packer(packed, work);
   // No more slack is of use than the time that it takes to refill the scratchpad.
   for (auto slack = static_cast<int64_t>(isa::dramCycles(target, capacity)); slack >= 256;
@@ -226,7 +225,7 @@ std::vector<int64_t> allocateDram(const Graph &graph, Stream &stream) {
     for (auto [tensor, buffer] : llvm::zip_equal(graph.tensors, stream.dramBuffers))
       if (buffer >= 0 && tensor.core == core && tensor.constant.data.empty())
         buffers.push_back(&stream.buffers[buffer]);
-    std::vector<int64_t> work = workBefore(target, stream, core);
+    std::vector<int64_t> work = workBefore(stream, core);
     work.push_back(work.back());
     auto slack =
         static_cast<int64_t>(isa::dramCycles(target, target.deviceOf(core).scratchpadBytes));

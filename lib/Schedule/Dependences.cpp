@@ -2,44 +2,67 @@
 
 #include "accel/ISA/Ranges.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace accel::schedule {
 
+namespace {
+
+/// Finds the conflicts among the tasks of one core.
+class CoreTracker {
+public:
+  /// Returns the accumulator buffer that the task uses, or -1.
+  int32_t add(int32_t id, llvm::SmallVector<isa::Range, 8> ranges,
+              llvm::SmallVectorImpl<int32_t> &conflicts) {
+    int32_t used = -1;
+    // A tracker slows down as it fills, so it gets only what can still conflict. That leaves out
+    // constants, and sums once their drain has come.
+    llvm::SmallVector<isa::Range, 2> onSums;
+    for (const isa::Range &range : ranges)
+      if (range.memory == isa::Memory::Accumulators)
+        used = bufferAt(onSums.emplace_back(range).begin);
+    llvm::erase_if(ranges, [](const isa::Range &range) { return bufferAt(range.begin) != 0; });
+    placed.add(id, ranges, conflicts);
+    if (used < 0)
+      return used;
+    if (std::exchange(latestSums, used) != used)
+      sums = {};
+    sums.add(id, onSums, conflicts);
+    return used;
+  }
+
+private:
+  isa::ConflictTracker placed, sums;
+  int32_t latestSums = -1;
+};
+
+} // namespace
+
 std::vector<Node> findDependences(const Target &target, const Stream &stream, Interval tasks) {
-  struct Issued {
-    int32_t node;
-    isa::Unit unit;
-    int32_t latency;
-  };
-  std::vector<Issued> issued;
   std::vector<Node> nodes;
   nodes.reserve(tasks.size());
-  std::vector<isa::ConflictTracker> trackers(target.numCores());
+  std::vector<int32_t> nodeOfTask;
+  std::vector<CoreTracker> trackers(target.numCores());
   llvm::SmallVector<int32_t> conflicts;
   for (int32_t index = tasks.begin; index < tasks.end; ++index) {
     const Task &task = stream.tasks[index];
-    const isa::Operation &operation = task.instruction.operation;
-    isa::Unit unit = isa::unitOf(operation);
-    isa::Time time = isa::timeOf(operation, target, task.core);
-    if (unit == isa::Unit::Receive)
+    if (task.unit == isa::Unit::Receive)
       nodes.back().peer = task.core;
     else
-      nodes.push_back({index, task.core, -1, unit});
+      nodes.push_back({index, task.core, -1, task.unit});
     Node &node = nodes.back();
-    node.time = time;
-    auto id = static_cast<int32_t>(nodes.size()) - 1;
+    node.time = task.time;
+    int32_t id = nodeOfTask.emplace_back(nodes.size() - 1);
 
-    llvm::SmallVector<isa::Range, 8> ranges = isa::rangesOf(operation, target.lanes);
-    for (const isa::Range &range : ranges)
-      if (range.memory == isa::Memory::Accumulators)
-        node.sums = bufferAt(range.begin);
     conflicts.clear();
-    trackers[task.core].add(index - tasks.begin, ranges, conflicts);
+    node.sums = trackers[task.core].add(
+        index, isa::rangesOf(stream.instructions[index].operation, target.lanes), conflicts);
     for (int32_t conflict : conflicts) {
-      const Issued &earlier = issued[conflict];
-      nodes[earlier.node].successors.push_back({id, earlier.unit == unit ? 0 : earlier.latency});
+      const Task &earlier = stream.tasks[conflict];
+      auto delay = static_cast<int32_t>(earlier.unit == task.unit ? 0 : earlier.time.latency);
+      nodes[nodeOfTask[conflict - tasks.begin]].successors.push_back({id, delay});
       ++node.predecessors;
     }
-    issued.push_back({id, unit, static_cast<int32_t>(time.latency)});
   }
   return nodes;
 }

@@ -2,6 +2,7 @@
 
 #include "Dependences.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <deque>
@@ -82,6 +83,8 @@ private:
   std::vector<int64_t> urgency, readyAt;
   std::vector<int32_t> waitingFor;
   std::vector<Resource> resources;
+  /// The resources that have a ready node.
+  llvm::BitVector wanted;
   std::vector<Sums> sums;
   std::vector<Accumulators> accumulators;
   /// Each core's accumulator buffers in the stream's order, from the first that is not open.
@@ -96,7 +99,7 @@ ListScheduler::ListScheduler(const Target &target, const Stream &stream,
                              const std::vector<Node> &nodes, std::vector<int64_t> urgency)
     : target(target), stream(stream), nodes(nodes), urgency(std::move(urgency)),
       readyAt(nodes.size()), resources(2 * isa::numUnits * target.numCores()),
-      sums(stream.buffers.size()), unopened(target.numCores()) {
+      wanted(resources.size()), sums(stream.buffers.size()), unopened(target.numCores()) {
   for (int64_t core = 0; core < target.numCores(); ++core)
     accumulators.emplace_back(target.deviceOf(core).accumulatorBytes / target.lanes * target.lanes);
   for (auto [id, node] : llvm::enumerate(nodes)) {
@@ -189,12 +192,18 @@ void ListScheduler::startReady(Resource &resource, Order &order) {
 
 void ListScheduler::run(Order &order) {
   while (!events.empty()) {
-    for (now = events.top().first; !events.empty() && events.top().first == now; events.pop())
-      if (int32_t id = events.top().second; id >= 0)
-        resourceOf(nodes[id]).ready.emplace(-urgency[id], id);
-    for (Resource &resource : resources)
-      if (resource.freeAt <= now && !resource.ready.empty())
-        startReady(resource, order);
+    for (now = events.top().first; !events.empty() && events.top().first == now; events.pop()) {
+      if (int32_t id = events.top().second; id >= 0) {
+        Resource &resource = resourceOf(nodes[id]);
+        resource.ready.emplace(-urgency[id], id);
+        wanted.set(&resource - resources.data());
+      }
+    }
+    for (unsigned index : wanted.set_bits()) {
+      if (resources[index].freeAt <= now)
+        startReady(resources[index], order);
+      wanted[index] = !resources[index].ready.empty();
+    }
   }
   order.cycles += end;
   order.bound += bound;

@@ -19,6 +19,8 @@ struct Order {
   bool isNearBound() const { return cycles - bound <= cycles / 200; }
   /// Whether a further search would hardly get below `goal`.
   bool isFarAbove(int64_t goal) const { return cycles - cycles / 10 > goal || bound > goal; }
+  /// Whether the clock, which may differ a little from `cycles`, would hardly get below `goal`.
+  bool isAbove(int64_t goal) const { return cycles - cycles / 25 > goal || bound > goal; }
 };
 
 /// List scheduling: whenever a unit is free, it takes the most urgent task that is ready. It also

@@ -13,10 +13,14 @@ struct Stage {
     Tiling tiling;
     /// The lines of its domain that are done after each step.
     std::vector<int32_t> progress;
+
+    bool operator==(const Member &) const = default;
   };
   std::vector<Member> members;
   /// Scratchpad bytes that the pieces passing through need.
   int64_t reserve = 0;
+
+  bool operator==(const Stage &) const = default;
 };
 
 struct Placement {
@@ -32,12 +36,16 @@ struct Placement {
   int32_t stage = -1;
   /// The tensor whose buffer it overwrites, or -1.
   int32_t replaces = -1;
+
+  bool operator==(const Placement &) const = default;
 };
 
 struct Plan {
   /// In an order in which they can run.
   std::vector<Stage> stages;
   std::vector<Placement> tensors;
+
+  bool operator==(const Plan &) const = default;
 };
 
 } // namespace accel::schedule

@@ -4,16 +4,9 @@
 
 #include "Plan.h"
 #include "Profile.h"
+#include "accel/Schedule/Schedule.h"
 
 namespace accel::schedule {
-
-/// Shares of the scratchpad.
-struct Budget {
-  /// For the tensors that stay in it from one stage to another.
-  double resident = 0;
-  /// For everything; the rest allows for fragmentation and for prefetching.
-  double total = 1;
-};
 
 /// The plan that the cost model likes best, or nothing if a layer does not fit.
 std::optional<Plan> planGraph(const Profile &profile, const Budget &budget);

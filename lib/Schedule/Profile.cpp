@@ -71,14 +71,34 @@ Profile::Profile(const Graph &graph)
   }
 }
 
-double Profile::busiestMatrixUnit() const {
+/// Adds the cycles that `move` takes on the ports, out and in, of each device.
+static void addLinkCycles(const Graph &graph, const Layer &layer, const Move &move,
+                          std::vector<double> &ports) {
   const Target &target = graph.target();
-  std::vector<double> cycles(cores.size());
+  const Tensor &output = graph.outputOf(layer);
+  int64_t to = target.deviceIndexOf(output.core);
+  for (const Move::Rectangle &rectangle : move.rectangles) {
+    if (rectangle.input < 0)
+      continue;
+    int64_t from = target.deviceIndexOf(graph.shapeOf(layer.inputs[rectangle.input]).core);
+    int64_t bytes =
+        graph.rowBytes(output) * output.rows * rectangle.lines.size() * rectangle.columns;
+    if (from != to)
+      for (int64_t port : {2 * from, 2 * to + 1})
+        ports[port] += static_cast<double>(bytes) / target.deviceLink.bytesPerCycle;
+  }
+}
+
+double Profile::leastCycles() const {
+  const Target &target = graph.target();
+  std::vector<double> matrix(cores.size()), ports(2 * target.devices.size());
   for (auto [layer, profile] : llvm::zip_equal(graph.layers, layers)) {
     int32_t core = graph.outputOf(layer).core;
-    cycles[core] += profile.matrix * target.devices.front().clockHz / target.deviceOf(core).clockHz;
+    matrix[core] += profile.matrix * target.devices.front().clockHz / target.deviceOf(core).clockHz;
+    if (const auto *move = std::get_if<Move>(&layer.work))
+      addLinkCycles(graph, layer, *move, ports);
   }
-  return *llvm::max_element(cycles);
+  return std::max(*llvm::max_element(matrix), *llvm::max_element(ports));
 }
 
 } // namespace accel::schedule

@@ -35,8 +35,8 @@ struct LayerProfile {
 
 struct Profile {
   explicit Profile(const Graph &graph);
-  /// The most cycles, of device 0, that any core's matrix unit must work.
-  double busiestMatrixUnit() const;
+  /// The cycles, of device 0, of the busiest matrix unit or link port. No plan takes fewer.
+  double leastCycles() const;
 
   const Graph &graph;
   std::vector<LayerProfile> layers;

@@ -39,15 +39,30 @@ std::vector<isa::MemorySample> sampleMemory(const Target &target, const Stream &
     }
     std::map<int32_t, int64_t> peaks;
     int64_t live = 0;
-    for (auto [task, bytes] : llvm::zip(stream.tasks, change)) {
+    for (auto [task, instruction, bytes] : llvm::zip(stream.tasks, stream.instructions, change)) {
       live += bytes;
       if (task.core == core)
-        peaks[task.instruction.layer] = std::max(peaks[task.instruction.layer], live);
+        peaks[instruction.layer] = std::max(peaks[instruction.layer], live);
     }
     for (auto [layer, bytes] : peaks)
       samples.push_back({core, layer, bytes});
   }
   return samples;
+}
+
+/// Moves the instructions to their phases and cores, in the given order of tasks.
+void placeInstructions(Stream &stream, llvm::ArrayRef<int32_t> order, isa::Program &program) {
+  int64_t cores = program.target.numCores();
+  std::vector<size_t> counts(program.phases.size() * cores);
+  for (const Task &task : stream.tasks)
+    ++counts[task.phase * cores + task.core];
+  for (int32_t index : order) {
+    const Task &task = stream.tasks[index];
+    isa::Phase &phase = program.phases[task.phase];
+    phase.cores.resize(cores);
+    phase.cores[task.core].reserve(counts[task.phase * cores + task.core]);
+    phase.cores[task.core].push_back(std::move(stream.instructions[index]));
+  }
 }
 
 isa::Program assemble(const Graph &graph, Candidate candidate, bool withConstants) {
@@ -68,31 +83,42 @@ isa::Program assemble(const Graph &graph, Candidate candidate, bool withConstant
     if (buffer.memory == isa::Memory::Accumulators)
       buffer.address = address;
   stream.resolveAddresses([](const Buffer &) { return true; });
-  for (int32_t index : candidate.order.tasks) {
-    Task &task = stream.tasks[index];
-    isa::Phase &phase = program.phases[task.phase];
-    phase.cores.resize(graph.target().numCores());
-    phase.cores[task.core].push_back(std::move(task.instruction));
-  }
+  placeInstructions(stream, candidate.order.tasks, program);
   return program;
+}
+
+llvm::Expected<Scheduled> timed(isa::Program program, Budget budget) {
+  llvm::Expected<isa::Timeline> timeline = isa::runClock(program);
+  if (!timeline)
+    return timeline.takeError();
+  return Scheduled{std::move(program), std::move(*timeline), budget};
 }
 
 } // namespace
 
-llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, const std::optional<Trial> &trial) {
-  llvm::Expected<Candidate> best = findBestCandidate(graph, trial);
+llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, std::optional<Budget> budget) {
+  llvm::Expected<Candidate> best = findBestCandidate(graph, budget);
   if (!best)
     return best.takeError();
-  isa::Program program = assemble(graph, std::move(*best), !trial);
+  budget = best->budget;
+  isa::Program program = assemble(graph, std::move(*best), /*withConstants=*/true);
   if (llvm::Error error = checkDram(program))
     return error;
   // Never write a program that the loader would refuse.
-  if (llvm::Error error = trial ? llvm::Error::success() : isa::verify(program))
+  if (llvm::Error error = isa::verify(program))
     return error;
-  llvm::Expected<isa::Timeline> timeline = isa::runClock(program);
-  if (!timeline)
-    return timeline.takeError();
-  return Scheduled{std::move(program), std::move(*timeline)};
+  return timed(std::move(program), *budget);
+}
+
+llvm::Expected<std::optional<Scheduled>> scheduleOnTrial(const Graph &graph, int64_t cyclesToBeat) {
+  std::optional<Candidate> best = findFasterCandidate(graph, cyclesToBeat);
+  if (!best)
+    return std::nullopt;
+  Budget budget = best->budget;
+  isa::Program program = assemble(graph, std::move(*best), /*withConstants=*/false);
+  if (llvm::errorToBool(checkDram(program)))
+    return std::nullopt;
+  return timed(std::move(program), budget);
 }
 
 } // namespace accel::schedule

@@ -32,11 +32,12 @@ public:
   Search(const Graph &graph, int64_t cyclesToBeat)
       : graph(graph), profile(graph), cyclesToBeat(cyclesToBeat) {}
   std::optional<Candidate> run();
-  /// Why `run` found nothing.
+  std::optional<Candidate> tryBudget(const Budget &budget);
+  /// Why nothing was found.
   llvm::Error explain() const;
 
 private:
-  std::optional<Candidate> tryBudget(const Budget &budget);
+  std::optional<Candidate> tryPlan(const Plan &plan, const Budget &budget);
   std::optional<Candidate> tryResidentShare(double resident);
 
   const Graph &graph;
@@ -44,14 +45,16 @@ private:
   int64_t cyclesToBeat;
   /// At first, what the loader takes.
   int64_t mostInstructions = 2'000'000;
+  /// Different budgets often give the same plan.
+  std::vector<Plan> misfits;
+  std::optional<Plan> latestFit;
   bool isTooLong = false;
+  /// Whether a smaller budget has changed nothing.
+  bool isRepeat = false;
 };
 
-std::optional<Candidate> Search::tryBudget(const Budget &budget) {
-  std::optional<Plan> plan = planGraph(profile, budget);
-  if (!plan)
-    return std::nullopt;
-  std::optional<Stream> stream = emitPlan(graph, *plan, mostInstructions);
+std::optional<Candidate> Search::tryPlan(const Plan &plan, const Budget &budget) {
+  std::optional<Stream> stream = emitPlan(graph, plan, mostInstructions);
   isTooLong = !stream;
   if (!stream || !allocateScratchpads(graph.target(), *stream))
     return std::nullopt;
@@ -60,13 +63,27 @@ std::optional<Candidate> Search::tryBudget(const Budget &budget) {
     return buffer.memory != isa::Memory::Accumulators && !buffer.constant;
   });
   Order order = orderStream(graph.target(), *stream, cyclesToBeat);
-  return Candidate{std::move(*stream), std::move(order), std::move(dramBytes)};
+  return Candidate{std::move(*stream), std::move(order), std::move(dramBytes), budget};
+}
+
+std::optional<Candidate> Search::tryBudget(const Budget &budget) {
+  std::optional<Plan> plan = planGraph(profile, budget);
+  isRepeat = plan && plan == latestFit;
+  if (!plan || isRepeat || llvm::is_contained(misfits, *plan))
+    return std::nullopt;
+  std::optional<Candidate> candidate = tryPlan(*plan, budget);
+  if (candidate)
+    latestFit = std::move(plan);
+  else
+    misfits.push_back(std::move(*plan));
+  return candidate;
 }
 
 /// A plan can fail to fit by fragmentation, and is then made again for less of the scratchpad.
 std::optional<Candidate> Search::tryResidentShare(double resident) {
   for (double total : {0.92, 0.8, 0.65, 0.5})
-    if (std::optional<Candidate> candidate = tryBudget({resident, total}); candidate || isTooLong)
+    if (std::optional<Candidate> candidate = tryBudget({resident, total});
+        candidate || isTooLong || isRepeat)
       return candidate;
   return std::nullopt;
 }
@@ -74,7 +91,7 @@ std::optional<Candidate> Search::tryResidentShare(double resident) {
 std::optional<Candidate> Search::run() {
   // A longer program is in its steady state nearly throughout, and one try has to do.
   constexpr int64_t longProgram = 150'000;
-  if (profile.busiestMatrixUnit() > static_cast<double>(cyclesToBeat))
+  if (profile.leastCycles() > static_cast<double>(cyclesToBeat))
     return std::nullopt;
   std::optional<Candidate> best;
   for (double resident : {0.42, 0.15, 0.0}) {
@@ -124,14 +141,22 @@ llvm::Error Search::explain() const {
 
 } // namespace
 
-llvm::Expected<Candidate> findBestCandidate(const Graph &graph, const std::optional<Trial> &trial) {
+llvm::Expected<Candidate> findBestCandidate(const Graph &graph, std::optional<Budget> budget) {
   if (llvm::Error error = checkAccumulators(graph))
     return error;
-  Search search(graph, trial.value_or(Trial{}).cyclesToBeat);
-  if (std::optional<Candidate> best = search.run())
+  Search search(graph, INT64_MAX);
+  if (std::optional<Candidate> best = budget ? search.tryBudget(*budget) : search.run())
     return std::move(*best);
-  return trial ? llvm::createStringError("the trial does not fit, or is too slow")
-               : search.explain();
+  return search.explain();
+}
+
+std::optional<Candidate> findFasterCandidate(const Graph &graph, int64_t cyclesToBeat) {
+  if (llvm::errorToBool(checkAccumulators(graph)))
+    return std::nullopt;
+  std::optional<Candidate> best = Search(graph, cyclesToBeat).run();
+  if (best && best->order.isAbove(cyclesToBeat))
+    return std::nullopt;
+  return best;
 }
 
 } // namespace accel::schedule

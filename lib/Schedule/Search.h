@@ -14,10 +14,14 @@ struct Candidate {
   Order order;
   /// On each device, without the constants.
   std::vector<int64_t> dramBytes;
+  Budget budget;
 };
 
-/// Fails with `DoesNotFit`.
-llvm::Expected<Candidate> findBestCandidate(const Graph &graph, const std::optional<Trial> &trial);
+/// Tries only `budget`, if there is one. Fails with `DoesNotFit`.
+llvm::Expected<Candidate> findBestCandidate(const Graph &graph, std::optional<Budget> budget);
+
+/// Nothing if the graph does not fit, or clearly takes more than `cyclesToBeat`.
+std::optional<Candidate> findFasterCandidate(const Graph &graph, int64_t cyclesToBeat);
 
 } // namespace accel::schedule
 

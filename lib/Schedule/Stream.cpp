@@ -38,8 +38,8 @@ void forEachAddress(isa::Operation &operation, llvm::function_ref<void(int64_t &
 }
 
 void Stream::resolveAddresses(llvm::function_ref<bool(const Buffer &)> select) {
-  for (Task &task : tasks)
-    forEachAddress(task.instruction.operation, [&](int64_t &address) {
+  for (isa::Instruction &instruction : instructions)
+    forEachAddress(instruction.operation, [&](int64_t &address) {
       if (const Buffer &buffer = buffers[bufferAt(address)]; select(buffer))
         address += buffer.address - addressOf(bufferAt(address));
     });

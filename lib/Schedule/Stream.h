@@ -3,6 +3,7 @@
 #define ACCEL_LIB_SCHEDULE_STREAM_H
 
 #include "Tiling.h"
+#include "accel/ISA/Timing.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -30,11 +31,12 @@ inline constexpr int offsetBits = 40;
 inline int64_t addressOf(int32_t buffer) { return int64_t{buffer} << offsetBits; }
 inline int32_t bufferAt(int64_t address) { return static_cast<int32_t>(address >> offsetBits); }
 
-/// A `Send` is directly followed by its `Receive`.
+/// Where and for how long an instruction runs. A `Send` is directly followed by its `Receive`.
 struct Task {
-  isa::Instruction instruction;
   int32_t core = 0;
   int32_t phase = 0;
+  isa::Unit unit = isa::Unit::Matrix;
+  isa::Time time;
 };
 
 /// What a DRAM buffer of parameters holds: the weight tiles of a product, or else the other
@@ -47,7 +49,9 @@ struct ParameterBlock {
 };
 
 struct Stream {
-  std::deque<Task> tasks;
+  std::vector<Task> tasks;
+  /// One for each task. They are large, and most passes do not look at them.
+  std::deque<isa::Instruction> instructions;
   std::vector<Buffer> buffers;
   std::vector<ParameterBlock> parameters;
   /// The DRAM buffer of each tensor, or -1.

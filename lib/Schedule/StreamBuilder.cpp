@@ -67,7 +67,9 @@ void StreamBuilder::append(isa::Operation operation, int32_t onCore) {
     buffer.life = buffer.life.hull({task, task + 1});
     buffer.reserve = std::max(buffer.reserve, plan.stages[stage].reserve);
   });
-  stream.tasks.push_back({{std::move(operation), layer->source}, onCore, layer->phase});
+  stream.tasks.push_back({onCore, layer->phase, isa::unitOf(operation),
+                          isa::timeOf(operation, graph.target(), onCore)});
+  stream.instructions.emplace_back(std::move(operation), layer->source);
 }
 
 int64_t StreamBuilder::newBuffer(Memory memory, int64_t size, bool transient, int32_t onCore) {

@@ -15,6 +15,8 @@ struct TilingLimits {
   bool pipelineRows = false;
   /// Loads a conv's input anew for each instruction, rather than once for each tile.
   bool streamInput = false;
+
+  bool operator==(const TilingLimits &) const = default;
 };
 
 /// A tile is `lines` x `columns` pixels, and is done in chunks of `rows` rows.
@@ -32,6 +34,7 @@ struct Tiling {
   int64_t tilesIn(const Tensor &domain) const {
     return int64_t{ceilDiv(domain.lines(), lines)} * ceilDiv(domain.width, columns);
   }
+  bool operator==(const Tiling &) const = default;
 };
 
 Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &limits);

@@ -66,6 +66,13 @@ LogicalResult chooseLayouts(func::FuncOp function, const Target &target,
   return success();
 }
 
+bool hasLayoutChoices(func::FuncOp function) {
+  return llvm::any_of(function.getOps(), [](Operation &op) {
+    auto conv = dyn_cast<GroupedConvOp>(op);
+    return mapsFeatures(&op) || llvm::isa<ArrangeWeightsOp>(op) || (conv && conv.getGroups() > 1);
+  });
+}
+
 namespace {
 
 struct ChooseLayoutsPass : impl::ChooseLayoutsBase<ChooseLayoutsPass> {

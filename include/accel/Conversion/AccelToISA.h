@@ -21,13 +21,20 @@ struct LoweringOptions {
   std::vector<isa::Layer> layers;
   /// Makes it an error if the host must move data between pixels and lanes in mid-graph.
   bool noHost = false;
-  /// A trial also makes no remarks.
-  std::optional<schedule::Trial> trial;
+  /// From a trial of the same function.
+  std::optional<schedule::Budget> budget;
 };
 
 /// Lowers a function whose host segments are outlined and whose layouts are chosen.
 mlir::FailureOr<schedule::Scheduled> lowerToProgram(mlir::func::FuncOp function,
                                                     const Target &target, LoweringOptions options);
+
+/// Lowers it only to be timed, without weights or remarks. Gives nothing if it does not fit the
+/// target or clearly takes more than `cyclesToBeat`. Any other failure is an error.
+mlir::FailureOr<std::optional<schedule::Scheduled>> lowerOnTrial(mlir::func::FuncOp function,
+                                                                 const Target &target,
+                                                                 std::vector<isa::Layer> layers,
+                                                                 int64_t cyclesToBeat);
 
 } // namespace accel
 

@@ -46,12 +46,20 @@ struct PartitionHints {
   double haloCost = 1;
   /// Scales the estimated share of link time that work does not hide.
   double linkCost = 1;
+
+  bool operator==(const PartitionHints &) const = default;
 };
 
-/// Chooses each layer's split by a cost model.
-mlir::FailureOr<PartitionPlan> planPartition(mlir::func::FuncOp function, const Target &target,
-                                             const PartitionOptions &options,
-                                             const PartitionHints &hints = {});
+struct PartitionRequest {
+  PartitionOptions options;
+  PartitionHints hints;
+};
+
+/// Chooses each layer's split by a cost model, for each request, and lists each plan once.
+/// Neighbouring requests with the same hints share most of the work.
+mlir::FailureOr<std::vector<PartitionPlan>>
+planPartitions(mlir::func::FuncOp function, const Target &target,
+               llvm::ArrayRef<PartitionRequest> requests);
 
 /// Rewrites `function`, or a clone of the one that was planned for, into ops on single cores with
 /// an `accel.transfer` for each exchange.

@@ -22,22 +22,29 @@ struct DoesNotFit : llvm::ErrorInfo<DoesNotFit> {
   std::string reason;
 };
 
+/// Shares of the scratchpad.
+struct Budget {
+  /// For the tensors that stay in it from one stage to another.
+  double resident = 0;
+  /// For everything; the rest allows for fragmentation and for prefetching.
+  double total = 1;
+};
+
 struct Scheduled {
   isa::Program program;
   isa::Timeline timeline;
-};
-
-/// A program that is only to be timed. It gets no weights.
-struct Trial {
-  /// The search stops early, or fails, on a graph that clearly takes more cycles than these.
-  int64_t cyclesToBeat = INT64_MAX;
+  Budget budget;
 };
 
 /// Reorders the layers of a graph on one core, if another order needs less memory at its peak.
 void orderForLowPeak(Graph &graph);
 
-/// The fastest program among a few strategies.
-llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, const std::optional<Trial> &trial = {});
+/// The fastest program among a few budgets. The `budget` of an earlier trial saves that search.
+llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, std::optional<Budget> budget = {});
+
+/// A program that is only to be timed, and has no weights. Nothing if the graph does not fit, or
+/// clearly takes more than `cyclesToBeat`.
+llvm::Expected<std::optional<Scheduled>> scheduleOnTrial(const Graph &graph, int64_t cyclesToBeat);
 
 } // namespace accel::schedule
 

@@ -61,6 +61,10 @@ struct LayoutOptions {
 mlir::LogicalResult chooseLayouts(mlir::func::FuncOp function, const Target &target,
                                   const LayoutOptions &options = {});
 
+/// Whether an imported function has anything that the search could lay out otherwise than the
+/// published methods do: groups, filler or a channel map.
+bool hasLayoutChoices(mlir::func::FuncOp function);
+
 /// Splits each `accel.channel_map` that the machine runs into an `accel.shift_matmul` for the rows
 /// whose values change lanes, and a map for the others. Without `useSelects`, so are the rows that
 /// draw on several rows. Other ops stay as they are, and new ops keep the map's attributes.

@@ -70,7 +70,11 @@ static void lowerOps(GraphBuilder &builder, ArrayRef<Operation *> ops) {
   }
 }
 
-static void buildGraph(GraphBuilder &builder, Block &body) {
+static LogicalResult buildGraph(GraphBuilder &builder, func::FuncOp function) {
+  for (Type type : llvm::concat<const Type>(function.getArgumentTypes(), function.getResultTypes()))
+    if (!elementTypeOf(cast<ShapedType>(type).getElementType()))
+      return emitError(function.getLoc()) << "a program cannot take or return " << type;
+  Block &body = function.front();
   isa::Program &program = builder.graph.program;
   for (Value argument : body.getArguments()) {
     program.inputs.push_back(builder.hostTensors[argument] =
@@ -94,13 +98,14 @@ static void buildGraph(GraphBuilder &builder, Block &body) {
   }
   for (Value result : body.getTerminator()->getOperands()) {
     if (builder.failed)
-      return;
+      return failure();
     int32_t tensor = lowering::hostTensorOf(builder, result);
     if (llvm::isa<BlockArgument>(result) || isConstant(result) ||
         llvm::is_contained(program.outputs, tensor))
       tensor = lowering::copyHostTensor(builder, tensor, shapeOf(result));
     program.outputs.push_back(tensor);
   }
+  return failure(builder.failed);
 }
 
 /// Records each conv's tiles for the report. Of a conv that is split, the first part stands for
@@ -117,37 +122,47 @@ static void describeTiles(schedule::Graph &graph) {
   }
 }
 
-FailureOr<schedule::Scheduled> lowerToProgram(func::FuncOp function, const Target &target,
-                                              LoweringOptions options) {
-  Block &body = function.front();
-  for (Type type : llvm::concat<const Type>(function.getArgumentTypes(), function.getResultTypes()))
-    if (!elementTypeOf(cast<ShapedType>(type).getElementType()))
-      return emitError(function.getLoc()) << "a program cannot take or return " << type;
-  GraphBuilder builder(body, target, std::move(options.layers));
-  if (!options.trial)
-    reportRoundTrips(builder, body, options.noHost);
-  buildGraph(builder, body);
-  if (builder.failed)
-    return failure();
-  if (!options.trial)
-    describeTiles(builder.graph);
-  schedule::orderForLowPeak(builder.graph);
-  llvm::Expected<schedule::Scheduled> scheduled =
-      schedule::scheduleGraph(builder.graph, options.trial);
-  if (scheduled)
-    return std::move(*scheduled);
+static LogicalResult report(const GraphBuilder &builder, Location loc, llvm::Error failed) {
   llvm::handleAllErrors(
-      scheduled.takeError(),
+      std::move(failed),
       [&](const schedule::DoesNotFit &error) {
         if (error.layer < 0)
-          emitError(function.getLoc()) << "the model " << error.reason;
+          emitError(loc) << "the model " << error.reason;
         else
           emitError(builder.locations[error.layer])
               << "layer '" << builder.graph.program.layers[error.layer].name << "' "
               << error.reason;
       },
-      [&](const llvm::ErrorInfoBase &error) { emitError(function.getLoc(), error.message()); });
+      [&](const llvm::ErrorInfoBase &error) { emitError(loc, error.message()); });
   return failure();
+}
+
+FailureOr<schedule::Scheduled> lowerToProgram(func::FuncOp function, const Target &target,
+                                              LoweringOptions options) {
+  GraphBuilder builder(function.front(), target, std::move(options.layers));
+  reportRoundTrips(builder, function.front(), options.noHost);
+  if (failed(buildGraph(builder, function)))
+    return failure();
+  describeTiles(builder.graph);
+  schedule::orderForLowPeak(builder.graph);
+  auto scheduled = schedule::scheduleGraph(builder.graph, options.budget);
+  if (!scheduled)
+    return report(builder, function.getLoc(), scheduled.takeError());
+  return std::move(*scheduled);
+}
+
+FailureOr<std::optional<schedule::Scheduled>> lowerOnTrial(func::FuncOp function,
+                                                           const Target &target,
+                                                           std::vector<isa::Layer> layers,
+                                                           int64_t cyclesToBeat) {
+  GraphBuilder builder(function.front(), target, std::move(layers));
+  if (failed(buildGraph(builder, function)))
+    return failure();
+  schedule::orderForLowPeak(builder.graph);
+  auto scheduled = schedule::scheduleOnTrial(builder.graph, cyclesToBeat);
+  if (!scheduled)
+    return report(builder, function.getLoc(), scheduled.takeError());
+  return std::move(*scheduled);
 }
 
 } // namespace accel
