@@ -52,17 +52,24 @@ static void layOut(Block &block, const Pricing &pricing, const Decisions &decisi
       });
 }
 
+static bool mapsWideSums(func::FuncOp function) {
+  return llvm::any_of(function.getOps(), [](Operation &op) {
+    return mapsFeatures(&op) && elementTypeOf(op.getResult(0)) == ElementType::I48;
+  });
+}
+
 LogicalResult chooseLayouts(func::FuncOp function, const Target &target,
                             const LayoutOptions &options) {
   if (failed(importFunction(function)))
     return failure();
   TargetCostModel cycles(target);
-  Pricing pricing{target, options.costModel ? *options.costModel : cycles, options.asPublished};
+  Pricing pricing{target, options.costModel ? *options.costModel : cycles,
+                  options.asPublished && !mapsWideSums(function)};
   Decisions decisions(function, "accel-choose-layouts", options.onDecision);
   for (Block &block : function.getBody())
     layOut(block, pricing, decisions);
   // A shift matrix at the boundary brings the rearrangements beyond it onto the machine.
-  legalizeChannelMaps(function, target.lanes, /*useSelects=*/!options.asPublished);
+  legalizeChannelMaps(function, target.lanes, /*useSelects=*/!pricing.asPublished);
   return success();
 }
 

@@ -88,8 +88,11 @@ static double tieBreak(const LayoutCostModel &model, int64_t count) {
 static double costOfWork(const Pricing &pricing, const Read &read, const ReadWork &work) {
   const LayoutCostModel &model = pricing.model;
   double cost = tieBreak(model, work.runs);
+  // Lowering refuses a shift that the machine cannot do, so nearly any layout is better.
+  constexpr double prohibitive = 1e6;
   if (work.shiftTiles > 0)
-    cost += model.shiftCost(work.shiftTiles, read.pixels, read.type);
+    cost += model.shiftCost(work.shiftTiles, read.pixels, read.type) *
+            (canShift(read.type) ? 1 : prohibitive);
   if (work.vectorSteps > 0)
     cost += model.vectorCost(work.vectorSteps * read.pixels, read.type);
   if (work.dramRows > 0)
@@ -130,7 +133,7 @@ ReadWork Pricing::workOf(const Plan &plan, const Read &read) const {
   int64_t lanes = target.lanes, rows = rowsFor(map.size(), lanes);
   ReadWork onHost{.dramRows = toHost ? countSourceRows(read, map, lanes, false) : rows,
                   .onHost = true};
-  if (read.type == ElementType::I64 || llvm::isa<ArrangeWeightsOp>(read.firstUser))
+  if (!canShift(read.type) || llvm::isa<ArrangeWeightsOp>(read.firstUser))
     return onHost;
   // Only shift matrices keep a map at the boundary from the host. Where DRAM is slow they can pay,
   // by making fewer rows cross it.

@@ -216,3 +216,8 @@ def test_a_shuffle_ahead_of(g, user):
         "output": lambda: shuffled,
     }[user]()
     g.check(y, g.layer(x, 7), x)
+
+
+def test_a_slice_of_48_bit_sums_needs_no_shift_matrix(g):
+    sums = g.conv(g.input("i16", *PIXELS, 8), g.weights("i8", 12, 1, 1, 8))
+    g.check(g.rescale(g.slice(sums, 3, 3, 8), "i16", 1 << 14, 24), g.slice(sums, 3, 5, 12))

@@ -47,7 +47,8 @@ using DecisionCallback = std::function<void(mlir::Location, llvm::StringRef)>;
 
 struct LayoutOptions {
   /// The methods as published, and no search: every group is padded, and every concat, slice and
-  /// shuffle that is not of whole rows runs on the matrix unit.
+  /// shuffle that is not of whole rows runs on the matrix unit. They cannot move i48 values, so a
+  /// function that does is searched all the same.
   bool asPublished = false;
   /// If null, the target's `TargetCostModel`.
   const LayoutCostModel *costModel = nullptr;
