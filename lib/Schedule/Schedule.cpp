@@ -68,17 +68,18 @@ void placeInstructions(Stream &stream, llvm::ArrayRef<int32_t> order, isa::Progr
 isa::Program assemble(const Graph &graph, Candidate candidate, bool withConstants) {
   Stream &stream = candidate.stream;
   isa::Program program = graph.program;
-  for (isa::Phase &phase : program.phases)
-    for (isa::HostStep &step : phase.host)
+  program.memory = sampleMemory(graph.target(), stream);
+  program.dramBytes = candidate.dramBytes;
+  placeConstants(graph, stream, withConstants, program);
+  // The host may download a constant's rows. The uploads of weights, at the end, have addresses.
+  for (auto [phase, lowered] : llvm::zip_equal(program.phases, graph.program.phases))
+    for (isa::HostStep &step : llvm::MutableArrayRef(phase.host).take_front(lowered.host.size()))
       std::visit(
           [&](auto &exchange) {
             if constexpr (requires { exchange.address; })
               exchange.address = stream.buffers[stream.dramBuffers[exchange.address]].address;
           },
           step);
-  program.memory = sampleMemory(graph.target(), stream);
-  program.dramBytes = candidate.dramBytes;
-  placeConstants(graph, stream, withConstants, program);
   for (auto [buffer, address] : llvm::zip_equal(stream.buffers, candidate.order.accumulators))
     if (buffer.memory == isa::Memory::Accumulators)
       buffer.address = address;
