@@ -17,36 +17,37 @@ std::vector<int32_t> busyCoresOf(const isa::Program &program) {
 ParallelRun::ParallelRun(const isa::Program &program, const DecodedProgram &decoded,
                          int64_t threads, const Kernels &kernels, Memories &memories, Host &host)
     : program(program), memories(memories), host(host), threadOfCore(program.target.numCores()),
-      barrier(threads) {
+      phases(decoded.phases.size()), barrier(threads) {
   std::vector<int32_t> cores = busyCoresOf(program);
   for (auto [rank, core] : llvm::enumerate(cores))
     threadOfCore[core] = rank * threads / cores.size();
-  for (int64_t thread = 0; thread < threads; ++thread) {
-    workers.push_back({Executor(kernels, program.target.lanes, memories)});
-    workers.back().phases.resize(decoded.phases.size());
-  }
-  for (auto [phase, tasks] : llvm::enumerate(decoded.phases))
+  for (int64_t thread = 0; thread < threads; ++thread)
+    executors.emplace_back(kernels, program.target.lanes, memories);
+  for (auto [jobs, tasks] : llvm::zip_equal(phases, decoded.phases))
     for (llvm::ArrayRef<Task> rest = tasks; !rest.empty();) {
       int32_t core = rest.front().core;
       auto stretch = rest.take_while([&](const Task &task) { return task.core == core; });
-      workers[threadOfCore[core]].phases[phase][core].push_back(stretch);
+      jobs[core].home = threadOfCore[core];
+      jobs[core].stretches.push_back(stretch);
       rest = rest.drop_front(stretch.size());
     }
 }
 
 llvm::Error ParallelRun::run() {
   failure.reset();
-  onThreads(workers.size(), [&](size_t thread) {
+  for (Jobs &jobs : phases)
+    for (Job &job : llvm::make_second_range(jobs)) {
+      job.later = job.stretches;
+      job.done = false;
+    }
+  onThreads(executors.size(), [&](size_t thread) {
     for (auto [core, owner] : llvm::enumerate(threadOfCore))
       if (owner == thread)
         resetCore(memories, static_cast<int64_t>(core));
-    Worker &worker = workers[thread];
-    for (auto [phase, cores] : llvm::zip_equal(program.phases, worker.phases)) {
-      if (&phase != &program.phases.front())
-        barrier.arriveAndWait();
+    for (auto [phase, jobs] : llvm::zip_equal(program.phases, phases)) {
       if (!takeHostSteps(phase, thread))
         return;
-      executeCores(cores, worker.executor);
+      execute(jobs, thread);
     }
   });
   return failure ? llvm::createStringError(*failure) : llvm::Error::success();
@@ -70,32 +71,31 @@ bool ParallelRun::takeHostSteps(const isa::Phase &phase, size_t thread) {
   for (const isa::HostStep &step : llvm::drop_begin(phase.host, serial.size()))
     if (threadOfCore[std::get<isa::Upload>(step).device * coresPerDevice] == thread)
       llvm::cantFail(host.execute(step));
-  // Another thread's core may share the device.
-  if (coresPerDevice > 1)
-    barrier.arriveAndWait();
+  barrier.arriveAndWait();
   return true;
 }
 
-/// Runs each core until it needs a message, and waits when all of them do.
-void ParallelRun::executeCores(const std::map<int32_t, Stretches> &cores, Executor &executor) {
-  struct Progress {
-    llvm::ArrayRef<Task> current;
-    llvm::ArrayRef<llvm::ArrayRef<Task>> later;
-  };
-  llvm::SmallVector<Progress> unfinished;
-  for (const Stretches &stretches : llvm::make_second_range(cores))
-    unfinished.push_back({{}, stretches});
-  auto advance = [&](Progress &core) {
-    const Task *first = core.current.data();
-    while ((core.current = executor.executeUntilBlocked(core.current)).empty() &&
-           !core.later.empty())
-      core.current = core.later.consume_front();
-    return core.current.data() != first;
-  };
-  while (!unfinished.empty()) {
-    pollUntil([&] { return llvm::count_if(unfinished, advance) != 0; });
-    llvm::erase_if(unfinished, [](const Progress &core) { return core.current.empty(); });
-  }
+bool ParallelRun::Job::tryToAdvance(Executor &executor) {
+  if (done || taken.test() || taken.test_and_set(std::memory_order_acquire))
+    return false;
+  const Task *first = current.data();
+  while ((current = executor.executeUntilBlocked(current)).empty() && !later.empty())
+    current = later.consume_front();
+  bool moved = current.data() != first;
+  done = current.empty();
+  taken.clear(std::memory_order_release);
+  return moved;
+}
+
+/// Returns when every job is done.
+void ParallelRun::execute(Jobs &jobs, size_t thread) {
+  auto list = llvm::make_second_range(jobs);
+  auto isDone = [&] { return llvm::all_of(list, [](Job &job) { return job.done.load(); }); };
+  auto atHome = [&](Job &job) { return job.home == thread && job.tryToAdvance(executors[thread]); };
+  auto away = [&](Job &job) { return job.home != thread && job.tryToAdvance(executors[thread]); };
+  while (!isDone())
+    pollUntil(
+        [&] { return llvm::count_if(list, atHome) != 0 || llvm::any_of(list, away) || isDone(); });
 }
 
 } // namespace accel::interpreter

@@ -12,7 +12,8 @@ namespace accel::interpreter {
 /// The cores that have instructions, in order.
 std::vector<int32_t> busyCoresOf(const isa::Program &program);
 
-/// Each thread takes a few neighbouring cores, and the uploads to their devices.
+/// Each thread is at home on a few neighbouring cores, and makes the uploads to their devices.
+/// While all of those wait for messages, it helps out on the others.
 class ParallelRun {
 public:
   ParallelRun(const isa::Program &program, const DecodedProgram &decoded, int64_t threads,
@@ -22,23 +23,32 @@ public:
   llvm::Error run();
 
 private:
-  /// A core's tasks in one phase, as the stretches in which they lie among those of the others.
-  using Stretches = std::vector<llvm::ArrayRef<Task>>;
+  /// A core's tasks in one phase.
+  struct alignas(64) Job {
+    size_t home = 0;
+    /// The stretches in which the tasks lie among those of the other cores.
+    std::vector<llvm::ArrayRef<Task>> stretches;
+    /// Held by the thread that executes the tasks, and guards what is left of them.
+    std::atomic_flag taken;
+    llvm::ArrayRef<Task> current;
+    llvm::ArrayRef<llvm::ArrayRef<Task>> later;
+    std::atomic<bool> done;
 
-  struct Worker {
-    Executor executor;
-    /// For each phase, the tasks of each of the thread's cores.
-    std::vector<std::map<int32_t, Stretches>> phases;
+    /// Executes tasks until one needs a message, and says whether there were any.
+    bool tryToAdvance(Executor &executor);
   };
+  using Jobs = std::map<int32_t, Job>;
 
   bool takeHostSteps(const isa::Phase &phase, size_t thread);
-  static void executeCores(const std::map<int32_t, Stretches> &cores, Executor &executor);
+  void execute(Jobs &jobs, size_t thread);
 
   const isa::Program &program;
   Memories &memories;
   Host &host;
   std::vector<size_t> threadOfCore;
-  std::vector<Worker> workers;
+  std::vector<Jobs> phases;
+  /// One for each thread.
+  std::vector<Executor> executors;
   Barrier barrier;
   /// The error of a host step, which ends the run.
   std::optional<std::string> failure;
