@@ -20,7 +20,7 @@ void registerImportDependencies(mlir::DialectRegistry &registry);
 void populateTosaToAccelPatterns(mlir::RewritePatternSet &patterns);
 
 /// Patterns that import the linalg and `tensor` ops of `function`, likewise. They leave each
-/// softmax and layer norm that it has now whole, for the host.
+/// softmax that it has now whole, for the host.
 void populateLinalgToAccelPatterns(mlir::RewritePatternSet &patterns, mlir::func::FuncOp function);
 
 /// Applies import patterns to the ops of `function` in order, and to the ops that they create. If

@@ -157,7 +157,7 @@ Value TosaBuilder::buildRescale(const Rescale &rescale) {
 }
 
 /// An i48 takes a 16-bit multiplier, which must stay a constant if it is one. One that needs more
-/// bits stays as it is, for TOSA's validation to refuse.
+/// bits stays as it is, which is outside TOSA but keeps the values.
 Value TosaBuilder::narrowMultiplier(Value multiplier) {
   std::optional<ConstantData> data = getConstantData(multiplier);
   if (!data)

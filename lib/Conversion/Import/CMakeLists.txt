@@ -12,6 +12,7 @@ accel_library(AccelImportBuilder USES_MLIR
   SimplifyAffine.cpp
   SimplifyGroups.cpp
   SimplifyWindows.cpp
+  Variance.cpp
   Windows.cpp
   LINK AccelDialect
 )

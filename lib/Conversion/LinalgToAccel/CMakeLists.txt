@@ -11,5 +11,6 @@ accel_library(AccelLinalgToAccel USES_MLIR
   ScalarOps.cpp
   Tables.cpp
   TensorOps.cpp
+  Variance.cpp
   LINK AccelHostNormalizations AccelImportBuilder
 )

@@ -126,7 +126,7 @@ static Value accumulate(ImportBuilder &builder, const Contraction &c, ArrayRef<L
     init = nullptr;
   Type element = elementOf(c.init);
   Value bias;
-  if (init && takesBias && pixelsOf(init) == 1 &&
+  if (init && takesBias && isConstant(init) && pixelsOf(init) == 1 &&
       (element.isFloat() || element.getIntOrFloatBitWidth() >= 32)) {
     bias = builder.reshape(init, {channelsOf(init)});
     init = nullptr;

@@ -85,13 +85,35 @@ static LogicalResult importMappable(Operation *op, PatternRewriter &rewriter) {
   return failure();
 }
 
+/// The ops of the normalisations that take more than sums, as a softmax takes a maximum. The
+/// machine runs the others, such as a layer norm.
+static llvm::SetVector<Operation *> findHostNormalizations(Block &block) {
+  DenseSet<Operation *> members = findNormalizations(block);
+  llvm::SetVector<Operation *> found;
+  for (auto op : block.getOps<linalg::LinalgOp>())
+    if (members.contains(op) && op.getNumReductionLoops() > 0 &&
+        !isa_and_present<arith::AddFOp>(
+            op.getBlock()->getTerminator()->getOperand(0).getDefiningOp()))
+      found.insert(op);
+  auto add = [&](Operation *neighbour) {
+    if (members.contains(neighbour))
+      found.insert(neighbour);
+  };
+  for (size_t next = 0; next < found.size(); ++next) {
+    llvm::for_each(found[next]->getUsers(), add);
+    for (Value operand : found[next]->getOperands())
+      add(operand.getDefiningOp());
+  }
+  return found;
+}
+
 namespace {
 struct ImportArithmetic : RewritePattern {
   explicit ImportArithmetic(func::FuncOp function)
       : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, function.getContext()),
         function(function) {
     for (Block &block : function.getBody())
-      normalizations.insert_range(findNormalizations(block));
+      normalizations.insert_range(findHostNormalizations(block));
   }
 
   LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
@@ -101,7 +123,7 @@ struct ImportArithmetic : RewritePattern {
     if (!structured && !isMappable)
       return failure();
     if (normalizations.contains(op))
-      return rewriter.notifyMatchFailure(op, "a softmax or normalisation goes to the host whole");
+      return rewriter.notifyMatchFailure(op, "a softmax goes to the host as a whole");
     if (op->getParentOp() != function || op->getNumResults() == 0 ||
         !llvm::all_of(op->getOperandTypes(), isScalarOrStatic) ||
         !llvm::all_of(op->getResultTypes(), isScalarOrStatic))
@@ -118,6 +140,6 @@ struct ImportArithmetic : RewritePattern {
 
 void accel::populateLinalgToAccelPatterns(RewritePatternSet &patterns, func::FuncOp function) {
   patterns.add<linalg_import::ImportArithmetic>(function);
-
   linalg_import::populateTensorPatterns(patterns);
+  linalg_import::populateVariancePatterns(patterns);
 }
