@@ -94,6 +94,22 @@ struct HostStepChecker {
     lanes(download.lanes, static_cast<double>(host->shape[3]));
   }
 
+  void callProgram(const HostCall &call, int32_t index) const {
+    const Program &caller = check.program;
+    check.require(call.source.empty(), "it has both a source and a program");
+    if (!check.isIndex("host program", index, caller.hostPrograms.size()))
+      return;
+    const Program &callee = caller.hostPrograms[index];
+    auto fits = [&](int32_t given, int32_t taken) {
+      const HostTensor &a = caller.tensors[given], &b = callee.tensors[taken];
+      return check.addWork(elementCount(a.shape)) && a.type == b.type && a.shape == b.shape;
+    };
+    check.require(llvm::all_of_zip(call.inputs, callee.inputs, fits) &&
+                      llvm::all_of_zip(call.outputs, callee.outputs, fits),
+                  "its tensors are not those of host program {0}", index);
+    check.addWork(check.hostProgramWork[index]);
+  }
+
   void operator()(const HostCall &call) const {
     for (int32_t input : call.inputs)
       tensor(input, false);
@@ -102,6 +118,8 @@ struct HostStepChecker {
         check.require(!llvm::is_contained(call.inputs, output) &&
                           llvm::count(call.outputs, output) == 1,
                       "it writes tensor {0} and has another use for it", output);
+    if (call.program)
+      callProgram(call, *call.program);
   }
 };
 

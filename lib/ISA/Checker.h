@@ -49,6 +49,12 @@ public:
   const Program &program;
   const Target &target;
   std::string problem;
+  /// What counts toward the limits of a whole program. Its host programs add to each.
+  double work = 0;
+  double hostBytes = 0;
+  int64_t dramBytes = 0;
+  /// The work of one run of each host program.
+  std::vector<double> hostProgramWork;
 
 private:
   template <typename... Arguments>
@@ -56,8 +62,6 @@ private:
     if (ok())
       problem = llvm::formatv(format, arguments...).str();
   }
-
-  double work = 0;
 };
 
 inline double elementCount(llvm::ArrayRef<int64_t> shape) { return llvm::product_of(shape, 1.0); }

@@ -120,6 +120,12 @@ public:
     if (llvm::Error error = parseTarget(text).moveInto(target))
       fail(llvm::toString(std::move(error)));
   }
+  void read(std::vector<Program> &hostPrograms) {
+    if (std::exchange(isInHostProgram, true))
+      return fail("a host program has host programs");
+    read<std::vector<Program>>(hostPrograms);
+    isInHostProgram = false;
+  }
   void read(Bytes &bytes) {
     size_t index = below(sections.size());
     if (problem.empty())
@@ -178,6 +184,7 @@ private:
   }
 
   size_t memoryLeft = size_t{1} << 30;
+  bool isInHostProgram = false;
 };
 
 } // namespace accel::isa

@@ -16,7 +16,8 @@ namespace {
 
 constexpr llvm::StringLiteral magic = "\x89"
                                       "ACCEL\r\n";
-constexpr uint64_t version = 1;
+/// Version 2 added host programs. A file without any is written as version 1, which it is.
+constexpr uint64_t firstVersion = 1, lastVersion = 2;
 constexpr size_t sectionAlignment = 64;
 
 /// The description follows the header: the list of sections, and then the program.
@@ -56,9 +57,9 @@ llvm::Expected<llvm::ArrayRef<uint8_t>> readDescription(llvm::ArrayRef<uint8_t> 
   if (file.size() < sizeof header)
     return damaged("it is cut short");
   std::memcpy(&header, file.data(), sizeof header);
-  if (header.version != version)
-    return makeError("the program file has version {0}, and this accel reads version {1}",
-                     uint64_t{header.version}, version);
+  if (header.version < firstVersion || header.version > lastVersion)
+    return makeError("the program file has version {0}, and this accel reads versions {1} to {2}",
+                     uint64_t{header.version}, firstVersion, lastVersion);
   if (header.descriptionBytes > file.size() - sizeof header)
     return damaged("it is cut short");
   llvm::ArrayRef<uint8_t> description = file.slice(sizeof header, header.descriptionBytes);
@@ -102,7 +103,7 @@ void encodeProgram(const Program &program, llvm::raw_ostream &stream) {
 
   Header header{};
   llvm::copy(magic, header.magic.begin());
-  header.version = version;
+  header.version = program.hostPrograms.empty() ? firstVersion : lastVersion;
   header.descriptionBytes = description.size();
   header.descriptionHash = llvm::xxh3_64bits(description);
   stream.write(reinterpret_cast<const char *>(&header), sizeof header) << description;

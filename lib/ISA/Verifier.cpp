@@ -32,9 +32,9 @@ constexpr int64_t maxDramBytes = int64_t{64} << 30;
 constexpr int64_t maxSentBytes = int64_t{8} << 30;
 constexpr int64_t maxCycles = int64_t{1} << 50;
 constexpr size_t maxArguments = 4096;
+constexpr size_t maxHostPrograms = 4096;
 
 void checkTensors(Checker &check) {
-  double hostBytes = 0;
   for (auto [index, tensor] : llvm::enumerate(check.program.tensors)) {
     check.inRange("a tensor's rank", std::ssize(tensor.shape), 0, 16);
     for (int64_t size : tensor.shape)
@@ -43,9 +43,9 @@ void checkTensors(Checker &check) {
     size_t contents = tensor.contents.data.size();
     check.require(contents == 0 || static_cast<double>(contents) == bytes,
                   "tensor {0} has {1} bytes of contents, not {2:F0}", index, contents, bytes);
-    hostBytes += contents == 0 ? bytes : 0;
+    check.hostBytes += contents == 0 ? bytes : 0;
   }
-  check.require(hostBytes <= maxHostBytes, "the host's tensors pass the limit of 8 GiB");
+  check.require(check.hostBytes <= maxHostBytes, "the host's tensors pass the limit of 8 GiB");
 }
 
 void checkSignature(Checker &check) {
@@ -71,13 +71,12 @@ void checkDram(Checker &check) {
                      "dram_bytes has {0} entries for {1} devices", program.dramBytes.size(),
                      check.target.devices.size()))
     return;
-  int64_t total = 0;
   for (auto [index, used, device] : llvm::enumerate(program.dramBytes, check.target.devices))
     if (check.require(used >= 0 && used <= device.dramBytes,
                       "the program uses {0} bytes of DRAM on device {1}, which has {2}", used,
                       index, device.dramBytes))
-      total += used;
-  check.require(total <= maxDramBytes, "the DRAM in use passes the limit of 64 GiB");
+      check.dramBytes += used;
+  check.require(check.dramBytes <= maxDramBytes, "the DRAM in use passes the limit of 64 GiB");
   for (const Constant &constant : program.constants) {
     auto bytes = static_cast<double>(constant.contents.data.size());
     checkDramRange(check, constant.device, constant.address, bytes);
@@ -184,22 +183,54 @@ private:
   int64_t cycles = 0;
 };
 
-} // namespace
-
-llvm::Error verify(const Program &program) {
-  if (llvm::Error error = verifyTarget(program.target))
-    return locate("the program's target", std::move(error));
-  Checker check(program);
+llvm::Error verifyParts(Checker &check) {
   for (auto *part : {checkTensors, checkSignature, checkDram, checkDescriptions}) {
     part(check);
     if (!check.ok())
       return llvm::createStringError(check.problem);
   }
   PhaseVerifier verifier(check);
-  for (auto [number, phase] : llvm::enumerate(program.phases))
+  for (auto [number, phase] : llvm::enumerate(check.program.phases))
     if (llvm::Error error = verifier.verify(number, phase))
       return error;
   return llvm::Error::success();
+}
+
+/// Counts what `program` takes toward the limits of its `caller`.
+llvm::Error verifyHostProgram(const Program &program, Checker &caller) {
+  auto callsHost = [](const Phase &phase) {
+    return llvm::any_of(
+        phase.host, [](const HostStep &step) { return std::holds_alternative<HostCall>(step); });
+  };
+  if (program.target != Target{})
+    return makeError("its target must be ref16");
+  if (!program.hostPrograms.empty() || llvm::any_of(program.phases, callsHost))
+    return makeError("it has host calls or host programs of its own");
+  Checker check(program);
+  if (llvm::Error error = verifyParts(check))
+    return error;
+  caller.hostBytes += check.hostBytes;
+  caller.dramBytes += check.dramBytes;
+  // Each run starts by clearing the chip's memories.
+  const Device &device = program.target.devices.front();
+  caller.hostProgramWork.push_back(
+      check.work + static_cast<double>(device.scratchpadBytes + device.accumulatorBytes));
+  caller.addWork(caller.hostProgramWork.back());
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Error verify(const Program &program) {
+  if (llvm::Error error = verifyTarget(program.target))
+    return locate("the program's target", std::move(error));
+  if (program.hostPrograms.size() > maxHostPrograms)
+    return makeError("the host programs pass the limit of {0}", maxHostPrograms);
+  Checker check(program);
+  for (auto [index, hostProgram] : llvm::enumerate(program.hostPrograms))
+    if (llvm::Error error = verifyHostProgram(hostProgram, check))
+      return locate("host program " + std::to_string(index), std::move(error));
+  return verifyParts(check);
 }
 
 } // namespace accel::isa

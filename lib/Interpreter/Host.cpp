@@ -37,6 +37,13 @@ llvm::Error Host::prepare() {
       else if (const auto *step = std::get_if<isa::Download>(&any))
         dramOf(step->device).expectRead(step->address, endOf(*step));
 
+  for (const isa::Program &hostProgram : program.hostPrograms) {
+    llvm::Expected<Machine> machine = Machine::create(hostProgram, {.simd = options.simd});
+    if (!machine)
+      return machine.takeError();
+    machines.push_back(std::move(*machine));
+  }
+
   for (auto [index, source] : llvm::enumerate(program.tensors)) {
     Tensor &tensor = tensors.emplace_back();
     tensor.contents = source.contents.data;
@@ -65,8 +72,8 @@ llvm::Error Host::giveOutputs(OutputArrays outputs) const {
   return llvm::Error::success();
 }
 
-llvm::Error Host::call(const isa::HostCall &step) const {
-  if (!options.hostCall)
+llvm::Error Host::call(const isa::HostCall &step) {
+  if (!step.program && !options.hostCall)
     return makeError("the program has ops for the host, and nothing to run them");
   llvm::SmallVector<llvm::ArrayRef<uint8_t>> inputs;
   llvm::SmallVector<llvm::MutableArrayRef<uint8_t>> outputs;
@@ -74,7 +81,8 @@ llvm::Error Host::call(const isa::HostCall &step) const {
     inputs.push_back(tensors[input].contents);
   for (int32_t output : step.outputs)
     outputs.push_back({tensors[output].storage.data(), tensors[output].contents.size()});
-  return options.hostCall(step, inputs, outputs);
+  return step.program ? machines[*step.program].run(inputs, outputs)
+                      : options.hostCall(step, inputs, outputs);
 }
 
 llvm::Error Host::execute(const isa::HostStep &any) {

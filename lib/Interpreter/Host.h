@@ -28,13 +28,15 @@ private:
   };
 
   Memory &dramOf(int32_t device) const;
-  llvm::Error call(const isa::HostCall &step) const;
+  llvm::Error call(const isa::HostCall &step);
 
   const isa::Program &program;
   const MachineOptions &options;
   const Kernels &kernels;
   Memories &memories;
   std::vector<Tensor> tensors;
+  /// One for each host program.
+  std::vector<Machine> machines;
 };
 
 } // namespace accel::interpreter

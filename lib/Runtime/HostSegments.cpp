@@ -29,7 +29,7 @@ llvm::Error HostSegments::compile(const SessionOptions &options) {
   for (auto [number, phase] : llvm::enumerate(program.phases)) {
     for (auto [index, step] : llvm::enumerate(phase.host)) {
       const auto *call = std::get_if<isa::HostCall>(&step);
-      if (!call)
+      if (!call || call->program)
         continue;
       if (!destroySegment)
         if (llvm::Error error = loadLibrary(options.hostLibrary))

@@ -13,7 +13,7 @@ class HostSegments {
 public:
   explicit HostSegments(const isa::Program &program) : program(program) {}
 
-  /// Compiles every host call. Without any, it loads no library.
+  /// Compiles every host call that has a source. Without any, it loads no library.
   llvm::Error compile(const SessionOptions &options);
   llvm::Error run(const isa::HostCall &call, InputArrays inputs, OutputArrays outputs) const;
 

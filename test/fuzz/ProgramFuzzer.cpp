@@ -44,10 +44,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
       isa::decodeProgram(llvm::MemoryBuffer::getMemBufferCopy(withGoodChecksum({data, size}))));
   if (!program)
     return 0;
-  // Host calls are left out: they would load MLIR, which is not instrumented.
+  // Calls of a source are left out: they would load MLIR, which is not instrumented.
   for (isa::Phase &phase : program->phases)
-    std::erase_if(phase.host,
-                  [](auto &step) { return std::holds_alternative<isa::HostCall>(step); });
+    std::erase_if(phase.host, [](auto &step) {
+      auto *call = std::get_if<isa::HostCall>(&step);
+      return call && !call->program;
+    });
   for (bool check : {false, true}) {
     auto session =
         llvm::expectedToOptional(Session::create(*program, {.machine = {.check = check}}));

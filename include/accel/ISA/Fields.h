@@ -240,7 +240,8 @@ template <> inline constexpr auto schema<isa::HostCall> = Schema{
     "host_call",
     Field{"source", &isa::HostCall::source, "An MLIR module of tensor ops, with a function main"},
     Field{"inputs", &isa::HostCall::inputs, "Tensors"},
-    Field{"outputs", &isa::HostCall::outputs, "Tensors"}};
+    Field{"outputs", &isa::HostCall::outputs, "Tensors"},
+    Field{"program", &isa::HostCall::program, "A host program to run, in place of a source"}};
 
 template <> inline constexpr auto schema<isa::Phase> = Schema{
     "phase",
@@ -292,7 +293,8 @@ template <> inline constexpr auto schema<isa::Program> = Schema{
     Field{"notes", &isa::Program::notes},
     Field{"memory", &isa::Program::memory},
     Field{"host_ops", &isa::Program::hostOps},
-    Field{"baseline_cycles", &isa::Program::baselineCycles}};
+    Field{"baseline_cycles", &isa::Program::baselineCycles},
+    Field{"host_programs", &isa::Program::hostPrograms}};
 // clang-format on
 
 namespace isa {

@@ -74,12 +74,14 @@ struct Download {
   std::vector<int32_t> lanes;
 };
 
-/// Runs ops that the machine cannot. `source` is an MLIR module of tensor ops whose function
-/// `main` takes `inputs` and returns `outputs`.
+/// Runs ops that the machine cannot: either `source` or `program`, from `inputs` to `outputs`.
 struct HostCall {
+  /// An MLIR module of tensor ops, with a function `main`.
   std::string source;
   std::vector<int32_t> inputs;
   std::vector<int32_t> outputs;
+  /// An index into `Program::hostPrograms`.
+  std::optional<int32_t> program;
 };
 
 using HostStep = std::variant<HostCopy, Upload, Download, HostCall>;
@@ -152,6 +154,9 @@ struct Program {
   int64_t hostOps = 0;
   /// The cycles of the same model at -O0, if the compiler measured them; else zero.
   int64_t baselineCycles = 0;
+  /// Host segments as programs for `ref16`, which the host interprets in no cycles. They make no
+  /// host calls themselves.
+  std::vector<Program> hostPrograms;
 };
 
 } // namespace accel::isa

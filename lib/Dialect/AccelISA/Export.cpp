@@ -13,11 +13,13 @@ public:
   explicit Exporter(mlir::ModuleOp module)
       : builder(mlir::OpBuilder::atBlockEnd(module.getBody())), loc(module.getLoc()) {}
 
-  void addProgram(Program program) {
+  void add(Program program) {
+    mlir::OpBuilder::InsertionGuard leaveProgram(builder);
     // What becomes ops is taken out, and the rest becomes the program op's fields.
-    auto lists = std::tuple(std::exchange(program.tensors, {}),
-                            std::exchange(program.constants, {}), std::exchange(program.layers, {}),
-                            std::exchange(program.notes, {}), std::exchange(program.memory, {}));
+    auto lists =
+        std::tuple(std::exchange(program.tensors, {}), std::exchange(program.constants, {}),
+                   std::exchange(program.layers, {}), std::exchange(program.notes, {}),
+                   std::exchange(program.memory, {}), std::exchange(program.hostPrograms, {}));
     std::vector<Phase> phases = std::exchange(program.phases, {});
     mlir::NamedAttrList fields(llvm::cast<mlir::DictionaryAttr>(toAttribute(builder, program)));
     fields.set("target", toAttribute(builder, program.target));
@@ -72,7 +74,7 @@ mlir::OwningOpRef<mlir::ModuleOp> exportToMlir(const Program &program, mlir::MLI
   context.loadDialect<AccelISADialect>();
   mlir::OwningOpRef<mlir::ModuleOp> module =
       mlir::ModuleOp::create(mlir::UnknownLoc::get(&context));
-  Exporter(*module).addProgram(program);
+  Exporter(*module).add(program);
   return module;
 }
 

@@ -102,6 +102,10 @@ inline llvm::Error fromAttribute(mlir::Attribute, std::vector<isa::Phase> &) {
   return makeError("write each phase as an op");
 }
 
+inline llvm::Error fromAttribute(mlir::Attribute, std::vector<isa::Program> &) {
+  return makeError("write each host program as an op");
+}
+
 template <Described T>
 llvm::Error fromAttribute(mlir::Attribute attribute, T &value) {
   auto entries = llvm::dyn_cast<mlir::DictionaryAttr>(attribute);

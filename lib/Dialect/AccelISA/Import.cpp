@@ -87,6 +87,13 @@ private:
   LogicalResult readDeclaration(mlir::Operation &op) {
     if (auto phase = llvm::dyn_cast<PhaseOp>(op))
       return readPhase(phase);
+    if (auto nested = llvm::dyn_cast<ProgramOp>(op)) {
+      mlir::FailureOr<Program> hostProgram = Importer().import(nested);
+      if (failed(hostProgram))
+        return failure();
+      program.hostPrograms.push_back(std::move(*hostProgram));
+      return success();
+    }
     std::optional<LogicalResult> result;
     auto readInto = [&]<typename T>(std::vector<T> &list) {
       if (standsFor<T>(op))

@@ -65,8 +65,17 @@ TEST(ProgramFile, EveryFlippedBitAndEveryTruncationIsNoticed) {
 
 TEST(ProgramFile, NamesAnotherVersion) {
   std::string bytes = encode(withConstants());
-  bytes[8] = 2;
-  EXPECT_THAT(errorOf(bytes), HasSubstr("has version 2, and this accel reads version 1"));
+  bytes[8] = 3;
+  EXPECT_THAT(errorOf(bytes), HasSubstr("has version 3, and this accel reads versions 1 to 2"));
+}
+
+TEST(ProgramFile, HostProgramsDoNotNest) {
+  Program program = withConstants();
+  EXPECT_EQ(encode(program)[8], 1);
+  program.hostPrograms = {withConstants()};
+  EXPECT_EQ(encode(program)[8], 2);
+  program.hostPrograms[0].hostPrograms = {withConstants()};
+  EXPECT_THAT(errorOf(encode(program)), HasSubstr("a host program has host programs"));
 }
 
 TEST(ProgramFile, AnInvalidProgramWithAGoodChecksumIsRefused) {

@@ -14,8 +14,8 @@ def AccelISA_Dialect : Dialect {
     a keyword, a string, `{fields}` or `[values]`. In a list, `0 to 3` stands for `0, 1, 2, 3`
     and `3 x -1` for `-1, -1, -1`. `contents` takes dense elements.
 
-    Cores, devices, tensors and layers are known by their number, from 0 in the order of their ops.
-    docs/isa-fields.md lists every field.
+    Cores, devices, tensors, layers and host programs are known by their number, from 0 in the order
+    of their ops. docs/isa-fields.md lists every field.
   }];
 }
 
@@ -53,7 +53,8 @@ def AccelISA_ProgramOp :
   let description = [{
     `target` is a built-in target's name, or the text of a target file. `inputs` and `outputs` list
     tensors. Without `dram_bytes`, each device has the DRAM up to the last byte that is used.
-    The op verifies if the program passes every check that is made on a program file.
+    The op verifies if the program passes every check that is made on a program file. A program
+    within a program is one of its host programs.
 
     ```mlir
     accel_isa.program(target = "{base: ref16, devices: 2}", inputs = [0], outputs = [1]) { ... }

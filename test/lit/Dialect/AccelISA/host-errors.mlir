@@ -133,3 +133,100 @@ accel_isa.program() {
     accel_isa.host_call(inputs = [1], outputs = [1])
   }
 }
+
+// -----
+
+accel_isa.program() {
+  accel_isa.tensor(shape = [8])
+  accel_isa.tensor(shape = [8])
+  accel_isa.phase {
+    // expected-error @+1 {{there is no host program 0}}
+    accel_isa.host_call(program = 0)
+  }
+}
+
+// -----
+
+accel_isa.program() {
+  accel_isa.tensor(shape = [8])
+  accel_isa.tensor(shape = [8])
+  accel_isa.program(inputs = [0], outputs = [1]) {
+    accel_isa.tensor(shape = [8])
+    accel_isa.tensor(shape = [9])
+  }
+  accel_isa.phase {
+    // expected-error @+1 {{its tensors are not those of host program 0}}
+    accel_isa.host_call(inputs = [0], outputs = [1], program = 0)
+  }
+}
+
+// -----
+
+accel_isa.program() {
+  accel_isa.tensor(shape = [8])
+  accel_isa.tensor(shape = [8])
+  accel_isa.program(inputs = [0], outputs = [1]) {
+    accel_isa.tensor(shape = [8])
+    accel_isa.tensor(shape = [8])
+  }
+  accel_isa.phase {
+    // expected-error @+1 {{it has both a source and a program}}
+    accel_isa.host_call(source = "x", inputs = [0], outputs = [1], program = 0)
+  }
+}
+
+// -----
+
+accel_isa.program() {
+  accel_isa.tensor(shape = [8])
+  accel_isa.tensor(shape = [8])
+  accel_isa.program() {
+    accel_isa.tensor(shape = [8])
+    accel_isa.tensor(shape = [8])
+    accel_isa.phase {
+      accel_isa.host_copy(shape = [600000000000], from = {strides = [0]}, to = {tensor = 1, strides = [0]})
+    }
+  }
+  accel_isa.phase {
+    // expected-error @+1 {{passes the limit of 2^40 lane steps}}
+    accel_isa.host_call(program = 0)
+  }
+}
+
+// -----
+
+// expected-error @+1 {{the host's tensors pass the limit of 8 GiB}}
+accel_isa.program() {
+  accel_isa.tensor(shape = [8])
+  accel_isa.tensor(shape = [8])
+  accel_isa.program() {
+    accel_isa.tensor(shape = [5, 1073741824])
+  }
+  accel_isa.program() {
+    accel_isa.tensor(shape = [5, 1073741824])
+  }
+}
+
+// -----
+
+// expected-error @+1 {{host program 0: its target must be ref16}}
+accel_isa.program() {
+  accel_isa.tensor(shape = [8])
+  accel_isa.tensor(shape = [8])
+  accel_isa.program(target = "wide64") {
+    accel_isa.tensor(shape = [8])
+  }
+}
+
+// -----
+
+// expected-error @+1 {{host program 0: it has host calls or host programs of its own}}
+accel_isa.program() {
+  accel_isa.tensor(shape = [8])
+  accel_isa.tensor(shape = [8])
+  accel_isa.program() {
+    accel_isa.phase {
+      accel_isa.host_call()
+    }
+  }
+}
