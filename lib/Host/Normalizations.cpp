@@ -1,5 +1,7 @@
 #include "accel/Host/Normalizations.h"
 
+#include "accel/Host/HostProgram.h"
+
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -22,8 +24,9 @@ static bool isElementwise(Operation *op) {
     return structured.getNumReductionLoops() == 0 && op->getNumResults() == 1;
   return op->hasTrait<OpTrait::tosa::TosaElementwiseOperator>() ||
          (OpTrait::hasElementwiseMappableTraits(op) && op->getNumResults() == 1) ||
-         isa<tosa::RescaleOp, tosa::TableOp, tosa::CastOp, tosa::ClampOp, tosa::ReshapeOp,
-             tosa::TileOp, tensor::ExpandShapeOp, tensor::CollapseShapeOp>(op);
+         isa<tosa::MulOp, tosa::NegateOp, tosa::RescaleOp, tosa::TableOp, tosa::CastOp,
+             tosa::ClampOp, tosa::ReshapeOp, tosa::TileOp, tensor::ExpandShapeOp,
+             tensor::CollapseShapeOp>(op);
 }
 
 static bool reducesOneAxis(Operation *op) {
@@ -113,6 +116,8 @@ static void addWideEnds(Block &body, DenseSet<Operation *> &members) {
 
 DenseSet<Operation *> findNormalizations(Block &body) {
   DenseSet<Operation *> members;
+  if (isHostProgram(body.getParentOp()))
+    return members;
   for (Operation &op : body) {
     if (!reducesOneAxis(&op) || elementsOf(op.getOperand(0)) == 0)
       continue;

@@ -18,6 +18,8 @@ void registerImportDependencies(mlir::DialectRegistry &registry);
 /// Patterns that import TOSA. They work best from the first op to the last, as `importWith` applies
 /// them, because an op adopts the layout of its operands.
 void populateTosaToAccelPatterns(mlir::RewritePatternSet &patterns);
+/// The same for `function` alone. They leave each softmax over channels whole, for the host.
+void populateTosaToAccelPatterns(mlir::RewritePatternSet &patterns, mlir::func::FuncOp function);
 
 /// Patterns that import the linalg and `tensor` ops of `function`, likewise. They leave each
 /// softmax that it has now whole, for the host.

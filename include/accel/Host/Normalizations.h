@@ -8,8 +8,8 @@
 namespace accel {
 
 /// The TOSA and linalg ops that reduce one axis of a tensor and apply the outcome to each element
-/// again, with the element-wise ops between them. The linalg importer leaves these whole, or the
-/// tensor would pass between the host and the machine several times.
+/// again, with the element-wise ops between them. The importers leave these whole, or the tensor
+/// would pass between the host and the machine several times. A host program has none.
 llvm::DenseSet<mlir::Operation *> findNormalizations(mlir::Block &body);
 
 } // namespace accel

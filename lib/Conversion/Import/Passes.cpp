@@ -21,7 +21,7 @@ namespace {
 struct ConvertTosaToAccel : impl::ConvertTosaToAccelBase<ConvertTosaToAccel> {
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
-    populateTosaToAccelPatterns(patterns);
+    populateTosaToAccelPatterns(patterns, getOperation());
     if (failed(importWith(getOperation(), std::move(patterns))))
       signalPassFailure();
   }
@@ -52,7 +52,7 @@ LogicalResult importFunction(func::FuncOp function) {
   if (llvm::all_of(function.getOps(), isImported))
     return success();
   RewritePatternSet patterns(function.getContext());
-  populateTosaToAccelPatterns(patterns);
+  populateTosaToAccelPatterns(patterns, function);
   populateLinalgToAccelPatterns(patterns, function);
   return importWith(function, std::move(patterns));
 }

@@ -1,12 +1,63 @@
 #include "Patterns.h"
 
 #include "accel/Conversion/Import.h"
+#include "accel/Host/Normalizations.h"
 
 using namespace mlir;
 
 namespace accel {
 
 namespace {
+/// A normalisation goes to the host from its maximum on, if the machine could not take that.
+class HostSoftmaxes {
+public:
+  explicit HostSoftmaxes(func::FuncOp function) {
+    for (Block &block : function.getBody())
+      normalizations.insert_range(findNormalizations(block));
+  }
+
+  /// Ops must be asked about in order: a maximum that is still there then stays on the host.
+  bool claim(Operation *op) {
+    auto isOnHost = [&](Value operand) {
+      Operation *source = operand.getDefiningOp();
+      return claimed.contains(source) ||
+             (isa_and_present<tosa::ReduceMaxOp>(source) && normalizations.contains(source));
+    };
+    if (normalizations.contains(op) &&
+        (widensInput(op) || llvm::any_of(op->getOperands(), isOnHost)))
+      claimed.insert(op);
+    return claimed.contains(op);
+  }
+
+private:
+  /// The host takes the narrow input of an integer softmax over the last axis, in any layout.
+  static bool widensInput(Operation *op) {
+    return isa<tosa::RescaleOp>(op) && llvm::any_of(op->getUsers(), [](Operation *user) {
+             auto maximum = dyn_cast<tosa::ReduceMaxOp>(user);
+             return maximum && maximum.getAxis() + 1 == shapeOf(maximum.getInput()).size();
+           });
+  }
+
+  DenseSet<Operation *> normalizations, claimed;
+};
+
+/// Applies a pattern of one op, unless that op is part of a softmax for the host.
+struct OutsideSoftmaxes : RewritePattern {
+  OutsideSoftmaxes(std::unique_ptr<RewritePattern> inner, std::shared_ptr<HostSoftmaxes> softmaxes)
+      : RewritePattern(inner->getRootKind()->getStringRef(), inner->getBenefit(),
+                       inner->getContext()),
+        inner(std::move(inner)), softmaxes(std::move(softmaxes)) {}
+
+  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
+    return softmaxes->claim(op)
+               ? rewriter.notifyMatchFailure(op, "a softmax goes to the host as a whole")
+               : inner->matchAndRewrite(op, rewriter);
+  }
+
+  std::unique_ptr<RewritePattern> inner;
+  std::shared_ptr<HostSoftmaxes> softmaxes;
+};
+
 struct ImportPattern : RewritePattern {
   using Import = std::function<Imported(Operation *, ImportBuilder &)>;
 
@@ -16,8 +67,6 @@ struct ImportPattern : RewritePattern {
   LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
     if (!isImportable(op))
       return rewriter.notifyMatchFailure(op, "has a shape or a type that the machine has not");
-    if (isInHostSoftmax(op))
-      return rewriter.notifyMatchFailure(op, "a softmax goes to the host as a whole");
     ImportBuilder builder(rewriter, op);
     Imported result = import(op, builder);
     return result.value ? builder.replace(result.value)
@@ -39,6 +88,14 @@ void populateTosaToAccelPatterns(RewritePatternSet &patterns) {
   populateTosaLayoutPatterns(patterns);
   populateTosaTensorPatterns(patterns);
   populateTosaVariancePatterns(patterns);
+}
+
+void populateTosaToAccelPatterns(RewritePatternSet &patterns, func::FuncOp function) {
+  RewritePatternSet imports(patterns.getContext());
+  populateTosaToAccelPatterns(imports);
+  auto softmaxes = std::make_shared<HostSoftmaxes>(function);
+  for (std::unique_ptr<RewritePattern> &import : imports.getNativePatterns())
+    patterns.add<OutsideSoftmaxes>(std::move(import), softmaxes);
 }
 
 } // namespace accel

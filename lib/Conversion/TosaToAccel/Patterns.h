@@ -35,9 +35,6 @@ void populateTosaLayoutPatterns(mlir::RewritePatternSet &patterns);
 void populateTosaTensorPatterns(mlir::RewritePatternSet &patterns);
 void populateTosaVariancePatterns(mlir::RewritePatternSet &patterns);
 
-/// Whether `op` is part of a softmax whose maximum the machine could not take.
-bool isInHostSoftmax(mlir::Operation *op);
-
 /// The value of a constant zero point, shift or other scalar operand.
 inline std::optional<int64_t> getInteger(mlir::Value value) {
   std::optional<double> scalar = getSplatValue(value);
