@@ -9,6 +9,7 @@ accel_library(AccelModelReader USES_MLIR
 accel_library(AccelCompiler USES_MLIR
   Compiler.cpp
   Diagnostics.cpp
+  HostPrograms.cpp
   Placement.cpp
   LINK AccelImport AccelModelReader AccelPartition AccelRuntime AccelToISA AccelTransforms
 )

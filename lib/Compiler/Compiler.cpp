@@ -1,5 +1,6 @@
 #include "accel/Compiler/Compiler.h"
 
+#include "HostPrograms.h"
 #include "Placement.h"
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Queries.h"
@@ -118,7 +119,8 @@ static FailureOr<schedule::Scheduled> layOutAndLower(func::FuncOp function,
   return scheduled;
 }
 
-FailureOr<isa::Program> compileFunction(func::FuncOp function, const CompileOptions &options) {
+static FailureOr<isa::Program> importAndLower(func::FuncOp function,
+                                              const CompileOptions &options) {
   loadDialects(*function.getContext());
   if (!options.partition.switchAt.empty() && options.partition.mode != PartitionMode::Switch)
     return emitError(function.getLoc(), "a layer to switch at needs the partition mode 'switch'");
@@ -132,6 +134,13 @@ FailureOr<isa::Program> compileFunction(func::FuncOp function, const CompileOpti
   if (failed(scheduled))
     return failure();
   return std::move(scheduled->program);
+}
+
+FailureOr<isa::Program> compileFunction(func::FuncOp function, const CompileOptions &options) {
+  FailureOr<isa::Program> program = importAndLower(function, options);
+  if (succeeded(program))
+    addHostPrograms(function, *program);
+  return program;
 }
 
 } // namespace accel

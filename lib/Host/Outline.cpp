@@ -31,9 +31,7 @@ int64_t countHostOps(HostOp op) {
   return std::max<int64_t>(1, llvm::count_if(*op.getBody(), doesWork));
 }
 
-std::string serializeHostSegment(HostOp op) { return serializeForHost(op.getRegion()); }
-
-std::string serializeForHost(Region &body) {
+OwningOpRef<ModuleOp> copyForHost(Region &body) {
   OpBuilder builder(body.getContext());
   Location unknown = builder.getUnknownLoc();
   OwningOpRef<ModuleOp> module = ModuleOp::create(unknown);
@@ -56,13 +54,17 @@ std::string serializeForHost(Region &body) {
     for (BlockArgument argument : block->getArguments())
       argument.setLoc(unknown);
   });
+  return module;
+}
+
+std::string serializeForHost(Region &body) {
   std::string text;
   llvm::raw_string_ostream stream(text);
   // No flag on the command line may elide a constant.
-  module->print(stream, OpPrintingFlags()
-                            .enableDebugInfo()
-                            .elideLargeElementsAttrs(INT64_MAX)
-                            .elideLargeResourceString(INT64_MAX));
+  copyForHost(body)->print(stream, OpPrintingFlags()
+                                       .enableDebugInfo()
+                                       .elideLargeElementsAttrs(INT64_MAX)
+                                       .elideLargeResourceString(INT64_MAX));
   return text;
 }
 
@@ -74,7 +76,6 @@ static bool has64Bits(Type type) {
 static StringRef reasonFor(Operation *op, const DenseSet<Operation *> &normalizations) {
   if (normalizations.contains(op) || isa<linalg::SoftmaxOp>(op))
     return "a softmax or normalisation combines the values along an axis";
-
   if (isa<tosa::ArgMaxOp>(op) || (isa<linalg::LinalgOp>(op) && op->getNumResults() > 1))
     return "the machine cannot find the position of a value";
   if (isa<tosa::GatherOp, tosa::ScatterOp>(op) ||

@@ -1,6 +1,10 @@
 """Compiled programs that hand some of their ops to the host."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
+import pytest
 
 from support import tools
 from support.linalg import function, random, tensor
@@ -34,8 +38,7 @@ MODEL = function({"x": X, "i": INDICES}, BODY, {"y": X, "best": INDICES}, w=W)
 
 
 def test_host_runs_before_between_and_after():
-    powers = np.exp(X[:, INDICES[0]] @ W)
-    y = powers / powers.sum(2, keepdims=True) @ W
+    y = softmax(X[:, INDICES[0]] @ W) @ W
     result = tools.compile_and_run(MODEL, [X, INDICES], outputs=2)
     assert_outputs(result.outputs, [y, y.argmax(2).astype("int32")])
     assert result.stats["host_ops"] == 8
@@ -51,6 +54,65 @@ def test_softmax_is_one_segment_in_tosa_and_in_linalg():
         )
         assert outlined.count("accel.host") == 1
         assert "accel.elementwise" not in outlined
+
+
+def softmax(x, axis=-1):
+    powers = np.exp(x - x.max(axis, keepdims=True))
+    return powers / powers.sum(axis, keepdims=True)
+
+
+@pytest.mark.parametrize("passes", ["cse", "tosa-to-linalg"], ids=["tosa", "linalg"])
+def test_a_softmax_runs_without_the_host_library(tmp_path, passes):
+    model = function({"x": X}, dense("h", "x", "w") + SOFTMAX, {"s": X}, w=W)
+    model = tools.opt(model, f"--pass-pipeline=builtin.module(func.func({passes}))")
+    program = tools.compile_model(model, tmp_path / "p.accel")
+    alone = shutil.copy(tools.BUILD / "bin/accel-run", tmp_path)
+    batch = random([5, 6, 20])
+    np.save(tmp_path / "x.npy", batch)
+    tools.run(alone, program, "--input=x.npy", "--output=y.npy", "--threads=2", cwd=tmp_path)
+    assert_outputs([np.load(tmp_path / "y.npy")], [softmax(batch @ W)])
+
+    tools.compile_model(MODEL, program)
+    np.save(tmp_path / "i.npy", np.tile(INDICES, (5, 1)))
+    result = tools.run(alone, program, "--input=x.npy", "--input=i.npy", status=1, cwd=tmp_path)
+    assert "the library that runs them did not load" in result.stderr
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 12), (1, 1000), (37, 2), (2, 5, 7, 21)], ids=str)
+def test_an_integer_host_program_is_exact_and_takes_no_cycles(tmp_path, shape):
+    x = random(shape, "int32") // 4096
+    whole, reduced = tensor(x), tensor(x[..., :1])
+    body = f"""
+      %max = tosa.reduce_max %x {{axis = {x.ndim - 1} : i32}} : ({whole}) -> {reduced}
+      %centred = tosa.sub %x, %max : ({whole}, {reduced}) -> {whole}
+      %sum = tosa.reduce_sum %centred {{axis = {x.ndim - 1} : i32}} : ({whole}) -> {reduced}
+      %y = tosa.sub %centred, %sum : ({whole}, {reduced}) -> {whole}"""
+    program = tools.compile_model(function({"x": x}, body, {"y": x}), tmp_path / "p.accel")
+    (y,), stats = tools.run_program(program, [x], "--check")
+    centred = x - x.max(-1, keepdims=True)
+    np.testing.assert_array_equal(y, centred - centred.sum(-1, keepdims=True))
+    text = tools.run("accel-translate", "--program-to-isa", program).stdout
+    assert "source =" not in text
+    if shape[-1] > 1:
+        assert (stats["cycles"], stats["instructions"], stats["host_ops"]) == (0, 0, 4)
+    tools.run("accel-translate", "--isa-to-program", "-", "-o", tmp_path / "q.accel", stdin=text)
+    assert (tmp_path / "q.accel").read_bytes() == program.read_bytes()
+
+
+def test_a_division_by_zero_in_a_segment_is_an_error(tmp_path):
+    x = np.array([[-3, 0, -1]], "int32")
+    body = """%max = tosa.reduce_max %x {axis = 1 : i32} : (tensor<1x3xi32>) -> tensor<1x1xi32>
+      %y = tosa.intdiv %x, %max : (tensor<1x3xi32>, tensor<1x1xi32>) -> tensor<1x3xi32>"""
+    program = tools.compile_model(function({"x": x}, body, {"y": x}), tmp_path / "p.accel")
+    np.save(tmp_path / "x.npy", x)
+    result = tools.run("accel-run", program, "--input=x.npy", status=1, cwd=tmp_path)
+    assert "an integer division is by zero" in result.stderr
+
+
+def test_a_version_2_file_still_runs():
+    (y,), stats = tools.run_program(Path(__file__).parent / "data/softmax-v2.accel", [X], "--check")
+    assert_outputs([y], [softmax(X)])
+    assert stats["host_ops"] == 6
 
 
 def test_segment_carries_its_resource_constants():

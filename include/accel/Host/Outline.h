@@ -23,10 +23,12 @@ mlir::LogicalResult outlineHostSegments(mlir::func::FuncOp function,
 /// The dialects that `outlineHostSegments` creates, for a pass's `getDependentDialects`.
 void registerOutlineDependencies(mlir::DialectRegistry &registry);
 
-/// The text of a module whose function `main` is the body of `op`.
-std::string serializeHostSegment(HostOp op);
-/// The same for any region of one block, which uses no value from outside.
+/// A module whose function `main` is a copy of `body`: a region of one block, which uses no value
+/// from outside. Its locations are the layers' names.
+mlir::OwningOpRef<mlir::ModuleOp> copyForHost(mlir::Region &body);
+/// The text of that module.
 std::string serializeForHost(mlir::Region &body);
+inline std::string serializeHostSegment(HostOp op) { return serializeForHost(op.getRegion()); }
 
 /// The ops in the body of `op`, other than constants and reshapes.
 int64_t countHostOps(HostOp op);

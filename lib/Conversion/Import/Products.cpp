@@ -3,6 +3,8 @@
 #include "Frame.h"
 #include "Simplify.h"
 
+#include "accel/Host/HostProgram.h"
+
 using namespace mlir;
 
 namespace accel {
@@ -46,6 +48,15 @@ static Frame frameAround(ArrayRef<int64_t> shape, FactorTest combined) {
   return frame;
 }
 
+/// Likewise, but with a single lane rather than a combined one.
+static Frame frameOverPixels(ArrayRef<int64_t> shape, FactorTest combined) {
+  Frame frame = frameAround(shape, combined);
+  for (Frame::Factor &factor : frame.factors)
+    if (factor.mapAxis == Lanes && combined(factor))
+      factor.mapAxis = Columns;
+  return frame;
+}
+
 /// The rescale that has only widened `value` from i8, which a conv can then read instead.
 static RescaleOp findWidening(Value value) {
   Value map = machineMapOf(value);
@@ -69,6 +80,8 @@ FailureOr<Value> ImportBuilder::reduce(PoolKind kind, Value input, Ints axes, Ty
   Frame frame = Frame::of(input);
   if (!machineMapOf(input) && axes.size() > 1)
     frame = frameAround(shapeOf(input), combined);
+  if (sizeOn(frame, Lanes, combined) > 1 && isHostProgram(rewriter.getBlock()->getParentOp()))
+    frame = frameOverPixels(shapeOf(input), combined);
   gatherWindow(frame, combined);
   std::array kernel = {sizeOn(frame, Lines, combined), sizeOn(frame, Columns, combined)};
   int64_t width = sizeOn(frame, Lanes, combined);

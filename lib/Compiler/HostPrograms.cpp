@@ -1,0 +1,79 @@
+#include "HostPrograms.h"
+
+#include "accel/Conversion/AccelToISA.h"
+#include "accel/Conversion/Import.h"
+#include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/Queries.h"
+#include "accel/Host/HostProgram.h"
+#include "accel/Host/Outline.h"
+#include "accel/ISA/Verifier.h"
+#include "accel/Transforms/ChooseLayouts.h"
+
+#include "llvm/ADT/StringMap.h"
+
+using namespace mlir;
+
+namespace accel {
+
+static bool suitsHostProgram(Operation &op) {
+  // The host reports an integer division by zero, which the machine does not.
+  if (auto arithmetic = dyn_cast<ElementwiseOp>(op))
+    return arithmetic.getKind() != ElementwiseKind::Div || isFloat(elementTypeOf(arithmetic));
+  return llvm::isa<AccelDialect>(op.getDialect()) || llvm::isa<func::ReturnOp>(op) ||
+         (op.getNumResults() == 1 && isConstant(op.getResult(0)));
+}
+
+static std::optional<isa::Program> compileHostProgram(HostOp segment) {
+  ScopedDiagnosticHandler quiet(segment.getContext(), [](Diagnostic &) {});
+  OwningOpRef<ModuleOp> module = copyForHost(segment.getRegion());
+  auto function = cast<func::FuncOp>(module->getBody()->front());
+  function->setAttr(hostProgramAttrName, UnitAttr::get(segment.getContext()));
+  if (failed(importFunction(function)) || !llvm::all_of(function.front(), suitsHostProgram))
+    return std::nullopt;
+  Target ref16;
+  legalizeForMachine(function);
+  LoweringOptions lowering = {describeLayers(function, ref16)};
+  // The search saves cycles by giving each channel its own row, which the interpreter pays for.
+  if (failed(chooseLayouts(function, ref16, {.asPublished = true})))
+    return std::nullopt;
+  FailureOr<schedule::Scheduled> scheduled = lowerToProgram(function, ref16, std::move(lowering));
+  if (failed(scheduled))
+    return std::nullopt;
+  return std::move(scheduled->program);
+}
+
+/// Drops what only the statistics read.
+static isa::Program stripDescriptions(isa::Program program) {
+  program.layers.clear();
+  program.memory.clear();
+  program.hostOps = 0;
+  for (isa::Phase &phase : program.phases)
+    for (std::vector<isa::Instruction> &code : phase.cores)
+      for (isa::Instruction &instruction : code)
+        instruction.layer = -1;
+  return program;
+}
+
+void addHostPrograms(func::FuncOp function, isa::Program &program) {
+  std::vector<isa::Program> hostPrograms;
+  llvm::StringMap<int32_t> indexOfSource;
+  for (HostOp segment : function.getOps<HostOp>())
+    if (std::optional<isa::Program> compiled = compileHostProgram(segment))
+      if (indexOfSource.try_emplace(serializeHostSegment(segment), hostPrograms.size()).second)
+        hostPrograms.push_back(stripDescriptions(std::move(*compiled)));
+  if (hostPrograms.empty())
+    return;
+
+  isa::Program changed = program;
+  changed.hostPrograms = std::move(hostPrograms);
+  for (isa::Phase &phase : changed.phases)
+    for (isa::HostStep &step : phase.host)
+      if (auto *call = std::get_if<isa::HostCall>(&step);
+          call && indexOfSource.contains(call->source))
+        call->program = indexOfSource.at(std::exchange(call->source, {}));
+  // Host programs count toward the limits of the whole, which sources do not.
+  if (!llvm::errorToBool(isa::verify(changed)))
+    program = std::move(changed);
+}
+
+} // namespace accel
