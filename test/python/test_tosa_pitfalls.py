@@ -267,6 +267,12 @@ def test_near_misses_of_hard_swish(g):
     g.check(*results)
 
 
+@pytest.mark.parametrize(("kind", "neutral"), [("any", False), ("all", True)])
+def test_neutral_pad_ahead_of_a_boolean_reduction(g, kind, neutral):
+    padded = g.pad(g.input("i1", 1, 2, 4, 8), [(0, 0), (1, 1), (0, 0), (0, 0)], neutral)
+    g.check(g.reduce(kind, padded, 1))
+
+
 def test_layer_norm_needs_no_host(g):
     x = g.conv(g.input("f32", 1, 3, 3, 4), g.weights("f32", 20, 1, 1, 4))
     centred = g.sub(x, g.mul(g.reduce("sum", x, 3), g.scalar(1 / 20, x)))

@@ -204,7 +204,7 @@ void LayerLowering::lower(DepthwiseConvOp op) {
 void LayerLowering::lower(PoolOp op) {
   isa::Pool pool = {op.getKind()};
   ElementType type = pool.input.type = elementTypeOf(op.getInput());
-  double pad = pool.kind == PoolKind::Max ? rangeOf(type).low : rangeOf(type).high;
+  double pad = identityOf(pool.kind, elementOf(op.getInput()));
   if (pool.kind == PoolKind::Sum || pool.kind == PoolKind::Average) {
     pool.inputZeroPoint = static_cast<int32_t>(op.getInputZp());
     pad = pool.inputZeroPoint;
