@@ -65,7 +65,12 @@ LogicalResult narrowVariance(Operation *entry, const VarianceSpelling &spelling,
       !elementOf(entry->getOperand(0)).isF32())
     return rewriter.notifyMatchFailure(entry, "does not widen f32 to f64");
   Island island = findIsland(entry);
-  if (!llvm::all_of(island, spelling.isStep) || llvm::none_of(island, spelling.squaresDifference))
+  auto isStep = [&](Operation *op) {
+    return spelling.isStep(op) && llvm::all_of(op->getResults(), [](Value result) {
+             return isDouble(result) || getElementTypeOrSelf(result).isF32();
+           });
+  };
+  if (!llvm::all_of(island, isStep) || llvm::none_of(island, spelling.squaresDifference))
     return rewriter.notifyMatchFailure(entry, "does not start a variance");
 
   SmallVector<std::pair<OpOperand *, TypedAttr>> constants;
