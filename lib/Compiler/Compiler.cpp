@@ -124,7 +124,8 @@ static FailureOr<isa::Program> importAndLower(func::FuncOp function,
   loadDialects(*function.getContext());
   if (!options.partition.switchAt.empty() && options.partition.mode != PartitionMode::Switch)
     return emitError(function.getLoc(), "a layer to switch at needs the partition mode 'switch'");
-  if (failed(importFunction(function)) || failed(outlineHostSegments(function, {options.noHost})))
+  if (failed(importFunction(function)) || failed(outlineHostSegments(function, {options.noHost})) ||
+      failed(checkMapSizes(function)))
     return failure();
   legalizeForMachine(function);
   LoweringOptions lowering = {describeLayers(function, options.target), options.noHost};

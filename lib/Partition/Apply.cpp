@@ -28,6 +28,7 @@ private:
   void setWindow(const Node &node, Operation *op, const Box &box);
   Value emitConv(const Node &node, ValueRange maps, const Extent &extent,
                  ArrayRef<int32_t> inputLanes, bool withBias, size_t core);
+  SmallVector<Value> withParameters(Operation *op, ValueRange maps, const Rows &rows);
   Value emitRoot(const Node &node, ValueRange maps, const Extent &extent, size_t core);
   void finish(int32_t index, Value value, size_t core);
   Value combine(ElementwiseKind kind, ArrayRef<Term> terms, size_t core);
@@ -111,6 +112,14 @@ Value Rewriter::emitConv(const Node &node, ValueRange maps, const Extent &extent
   return result;
 }
 
+/// `maps`, and then the further operands of `op` for some rows of its result.
+SmallVector<Value> Rewriter::withParameters(Operation *op, ValueRange maps, const Rows &rows) {
+  SmallVector<Value> operands = maps;
+  for (Value parameter : op->getOperands().drop_front(maps.size()))
+    operands.push_back(llvm::isa<TableOp>(op) ? parameter : parts.slice(parameter, rows));
+  return operands;
+}
+
 Value Rewriter::emitRoot(const Node &node, ValueRange maps, const Extent &extent, size_t core) {
   Operation *root = node.fused.root, *op = nullptr;
   Extent need = network.need(node, *node.operands.front(), extent);
@@ -118,11 +127,7 @@ Value Rewriter::emitRoot(const Node &node, ValueRange maps, const Extent &extent
     op = emitConv(node, maps, extent, parts.channelsIn(root->getOperand(0), need.rows), true, core)
              .getDefiningOp();
   } else {
-    SmallVector<Value> operands = maps;
-    for (Value parameter : root->getOperands().drop_front(maps.size()))
-      operands.push_back(llvm::isa<TableOp>(root) ? parameter
-                                                  : parts.slice(parameter, extent.rows));
-    op = parts.copy(root, operands, extent.box,
+    op = parts.copy(root, withParameters(root, maps, extent.rows), extent.box,
                     std::ssize(parts.channelsIn(node.result(), extent.rows)), core);
   }
   if (llvm::isa<GroupedConvOp, DepthwiseConvOp, PoolOp>(op))
@@ -152,13 +157,11 @@ Value Rewriter::emitRoot(const Node &node, ValueRange maps, const Extent &extent
 /// Applies the node's epilogue to `value`, which is its root's result on `core`.
 void Rewriter::finish(int32_t index, Value value, size_t core) {
   const Extent &extent = shares[index][core].computed;
-  for (Operation *step : network.nodes[index].fused.epilogue()) {
-    SmallVector<Value> operands = {value};
-    for (Value parameter : step->getOperands().drop_front())
-      operands.push_back(llvm::isa<TableOp>(step) ? parameter
-                                                  : parts.slice(parameter, extent.rows));
-    value = parts.copy(step, operands, extent.box, channelsOf(value), core)->getResult(0);
-  }
+  for (Operation *step : network.nodes[index].fused.epilogue())
+    value = parts
+                .copy(step, withParameters(step, value, extent.rows), extent.box, channelsOf(value),
+                      core)
+                ->getResult(0);
   parts.define(index, core, value);
 }
 
@@ -284,14 +287,13 @@ void Rewriter::splitPoolByInputs(int32_t index, ArrayRef<SmallVector<Value>> map
 
 void Rewriter::rewrite(int32_t index) {
   const Node &node = network.nodes[index];
-
   builder.setInsertionPointAfterValue(node.result());
   node.fused.root->setAttr("accel.split", builder.getStringAttr(describe(plan.splits[index])));
   // All exchanges come first, so that none stands in the middle of a core's work.
   auto maps = llvm::map_to_vector(llvm::seq(plan.cores.size()),
                                   [&](size_t core) { return fetchOperands(index, core); });
   if (plan.splits[index].kind == Split::Kind::Inputs)
-    return node.tiles.empty() ? splitPoolByInputs(index, maps) : splitConvByInputs(index, maps);
+    return node.isConv() ? splitConvByInputs(index, maps) : splitPoolByInputs(index, maps);
   for (auto [core, share] : llvm::enumerate(shares[index]))
     if (!share.computed.empty())
       finish(index, emitRoot(node, maps[core], share.computed, core), core);

@@ -49,18 +49,24 @@ static int64_t rowBytes(const Target &target, Value value) {
   return target.lanes * byteSize(elementTypeOf(value));
 }
 
-static int64_t countCommon(const Rows &rows, const Rows &range) {
+/// How many of the sorted `rows` lie in `range`, which has no gaps.
+static int64_t countCommon(ArrayRef<int32_t> rows, ArrayRef<int32_t> range) {
   return range.empty()
              ? 0
              : llvm::upper_bound(rows, range.back()) - llvm::lower_bound(rows, range.front());
 }
 
 int64_t CostModel::tilesOf(const Node &node, const Rows &outputs, const Rows *inputs) const {
+  if (!node.isConv())
+    return 0;
   int64_t tiles = 0;
-  for (int32_t row : node.tiles.empty() ? Rows() : outputs)
-    tiles += inputs ? countCommon(Rows(node.tiles[row].begin(), node.tiles[row].end()), *inputs)
-                    : std::ssize(node.tiles[row]);
-  return tiles * node.window[0].kernel * node.window[1].kernel;
+  for (int32_t row : outputs)
+    tiles += inputs ? countCommon(node.tiles[row], *inputs) : std::ssize(node.tiles[row]);
+  return tiles * node.taps();
+}
+
+int64_t CostModel::weightBytes(const Node &conv, int64_t tiles) const {
+  return tiles * target.lanes * rowBytes(target, conv.fused.root->getOperand(1));
 }
 
 double CostModel::cyclesOf(const Node &node, int64_t pixels, int64_t rows, int64_t tiles,
@@ -68,14 +74,13 @@ double CostModel::cyclesOf(const Node &node, int64_t pixels, int64_t rows, int64
   if (node.isInput() || pixels == 0)
     return 0;
   double slowness = target.devices.front().clockHz / target.deviceOf(cores[core]).clockHz;
-  if (node.tiles.empty())
+  if (!node.isConv())
     return slowness * vectorShare *
-           isa::vectorCycles(target, pixels * rows * node.window[0].kernel * node.window[1].kernel,
-                             elementTypeOf(node.result()));
+           isa::vectorCycles(target, pixels * rows * node.taps(), elementTypeOf(node.result()));
   ElementType type = elementTypeOf(node.fused.root->getOperand(0));
-  int64_t weightBytes = tiles * target.lanes * rowBytes(target, node.fused.root->getOperand(1));
-  return slowness * std::max(isa::matrixCycles(target, tiles, pixels, type),
-                             isa::dramCycles(target, weightBytes * target.coresPerDevice));
+  return slowness *
+         std::max(isa::matrixCycles(target, tiles, pixels, type),
+                  isa::dramCycles(target, weightBytes(node, tiles) * target.coresPerDevice));
 }
 
 double CostModel::workCycles(const Node &node, const Extent &extent, size_t core) const {
@@ -91,7 +96,7 @@ double CostModel::addingCycles(const Node &node, const Choice &choice) const {
     int64_t rows = share.owned.box.pixels() * std::ssize(share.owned.rows), received = 0;
     for (auto [from, other] : llvm::enumerate(choice.shares)) {
       if (other.summed.empty() ||
-          (!node.tiles.empty() && tilesOf(node, share.owned.rows, &other.summed.rows) == 0))
+          (node.isConv() && tilesOf(node, share.owned.rows, &other.summed.rows) == 0))
         continue;
       // A device's cores add their sums before the link.
       bool crosses = target.deviceIndexOf(cores[from]) != target.deviceIndexOf(cores[to]);
@@ -102,6 +107,26 @@ double CostModel::addingCycles(const Node &node, const Choice &choice) const {
     mostRows = std::max(mostRows, received);
   }
   return traffic.exposed(choice.cycles * 3 / 4) + isa::vectorCycles(target, mostRows, sum) / 2;
+}
+
+/// Records what `core` reads of earlier nodes, and returns the most bytes that it reads of a value
+/// that the host places in its DRAM.
+int64_t CostModel::addReads(const Node &node, size_t core, Choice &choice) const {
+  int64_t inputBytes = 0;
+  for (OpOperand *operand : node.operands) {
+    Extent need = needOf(network, node, choice.split, choice.shares[core], *operand);
+    if (network.host.provides(operand->get()) && !target.ioDevice)
+      inputBytes = std::max(inputBytes, need.box.pixels() * std::ssize(need.rows) *
+                                            rowBytes(target, operand->get()));
+    for (auto &[source, rows] : network.sourcesOf(operand->get(), need.rows)) {
+      auto *entry =
+          llvm::find_if(choice.reads, [&](const auto &read) { return read.first == source; });
+      if (entry == choice.reads.end())
+        entry = &choice.reads.emplace_back(source, SmallVector<Choice::Read, 0>());
+      entry->second.push_back({core, {need.box, std::move(rows)}});
+    }
+  }
+  return inputBytes;
 }
 
 Choice CostModel::choiceOf(const Node &node, const Split &split) const {
@@ -118,32 +143,19 @@ Choice CostModel::choiceOf(const Node &node, const Split &split) const {
     int64_t tiles =
         byInputs ? tilesOf(node, all.rows, &part.rows) : tilesOf(node, part.rows, nullptr);
     double cycles = !byInputs ? workCycles(node, part, core)
-                    : node.tiles.empty()
-                        ? workCycles(node, all, core) / static_cast<double>(cores.size())
-                        : cyclesOf(node, all.box.pixels(), node.rows, tiles, core);
+                    : node.isConv()
+                        ? cyclesOf(node, all.box.pixels(), node.rows, tiles, core)
+                        : workCycles(node, all, core) / static_cast<double>(cores.size());
     choice.cycles = std::max(choice.cycles, cycles);
-    deviceTiles[target.deviceIndexOf(cores[core])][part.rows] = tiles;
-    for (OpOperand *operand : node.operands) {
-      Extent need = needOf(network, node, split, share, *operand);
-      if (network.host.provides(operand->get()) && !target.ioDevice)
-        inputBytes = std::max(inputBytes, need.box.pixels() * std::ssize(need.rows) *
-                                              rowBytes(target, operand->get()));
-      for (auto &[source, rows] : network.sourcesOf(operand->get(), need.rows)) {
-        auto *entry =
-            llvm::find_if(choice.reads, [&](const auto &read) { return read.first == source; });
-        if (entry == choice.reads.end())
-          entry = &choice.reads.emplace_back(source, SmallVector<Choice::Read, 0>());
-        entry->second.push_back({core, {need.box, std::move(rows)}});
-      }
-    }
+    if (node.isConv())
+      deviceTiles[target.deviceIndexOf(cores[core])][part.rows] = tiles;
+    inputBytes = std::max(inputBytes, addReads(node, core, choice));
   }
   if (byInputs)
     choice.cycles += addingCycles(node, choice);
   for (const auto &[device, tiles] : deviceTiles)
-    if (!node.tiles.empty())
-      choice.dramBytes =
-          std::max(choice.dramBytes, llvm::sum_of(llvm::make_second_range(tiles)) * target.lanes *
-                                         rowBytes(target, node.fused.root->getOperand(1)));
+    choice.dramBytes =
+        std::max(choice.dramBytes, weightBytes(node, llvm::sum_of(llvm::make_second_range(tiles))));
   choice.dramBytes += inputBytes * target.coresPerDevice;
   return choice;
 }

@@ -41,6 +41,8 @@ private:
   class Traffic;
   double cyclesOf(const Node &node, int64_t pixels, int64_t rows, int64_t tiles, size_t core) const;
   int64_t tilesOf(const Node &node, const Rows &outputs, const Rows *inputs) const;
+  int64_t weightBytes(const Node &conv, int64_t tiles) const;
+  int64_t addReads(const Node &node, size_t core, Choice &choice) const;
   double addingCycles(const Node &node, const Choice &choice) const;
 
   const Network &network;

@@ -1,6 +1,7 @@
 #include "Network.h"
 
 #include "accel/Dialect/Accel/Constants.h"
+#include "accel/Schedule/Window.h"
 
 using namespace mlir;
 
@@ -44,13 +45,11 @@ static void normalise(Rows &rows) {
 }
 
 std::pair<Interval, WindowAxis> windowPart(WindowAxis axis, int32_t inputSize, Interval outputs) {
-  auto first = static_cast<int32_t>(outputs.begin * axis.stride - axis.padBefore);
-  auto end = static_cast<int32_t>(first + (outputs.size() - 1) * axis.stride + axis.extent());
-  Interval inputs = Interval{first, end}.intersect({0, inputSize});
+  auto [inputs, window] = schedule::partOf(schedule::windowOver(inputSize, axis), outputs);
   if (inputs.empty()) // Nothing but padding, which only a whole axis can be.
     return {{0, inputSize}, axis};
-  axis.padBefore = inputs.begin - first;
-  axis.padAfter = end - inputs.end;
+  axis.padBefore = window.pad;
+  axis.padAfter = schedule::reach(window, outputs.size()) - window.pad - inputs.size();
   return {inputs, axis};
 }
 

@@ -45,6 +45,8 @@ struct Node {
 
   mlir::Value result() const { return fused.result; }
   bool isInput() const { return !fused.root; }
+  bool isConv() const { return !tiles.empty(); }
+  int64_t taps() const { return window[0].kernel * window[1].kernel; }
   bool transposesWeights() const {
     auto relayout = llvm::dyn_cast<RelayoutOp>(fused.root);
     return relayout && !relayout.movesPixelsOnly();

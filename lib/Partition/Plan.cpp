@@ -64,7 +64,7 @@ SmallVector<uint16_t> Planner::allowedChoices(size_t node, Family family) const 
       return accept(choices[node][choice].split);
     });
   };
-  bool mustSum = goal.aggregation != Aggregation::Auto && !network.nodes[node].tiles.empty();
+  bool mustSum = goal.aggregation != Aggregation::Auto && network.nodes[node].isConv();
   SmallVector<uint16_t> allowed = where([&](const Split &split) {
     if (mustSum && split.cutsChannels() && split.kind != Split::Kind::Inputs)
       return false;

@@ -40,7 +40,7 @@ static bool fits(const Node &node, const Split &split) {
 
 SmallVector<Split> possibleSplits(const Node &node, int32_t cores) {
   SmallVector<Split> splits = {Split{}};
-  bool hasComputedWeights = !node.tiles.empty() && node.operands.size() > 1;
+  bool hasComputedWeights = node.isConv() && node.operands.size() > 1;
   if (node.isInput() || node.transposesWeights() || hasComputedWeights || cores == 1)
     return splits;
   splits.push_back({Split::Kind::Replicated});

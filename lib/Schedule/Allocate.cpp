@@ -10,6 +10,8 @@ namespace accel::schedule {
 namespace {
 
 constexpr int64_t unlimited = std::numeric_limits<int64_t>::max() / 2;
+/// Fewer cycles than these between two uses of an address are as good as none.
+constexpr int64_t leastSlack = 256;
 
 /// For each task, roughly the cycles of work that `core` has before it.
 std::vector<int64_t> workBefore(const Stream &stream, int32_t core) {
@@ -48,7 +50,6 @@ public:
   }
 
 private:
-  static constexpr int64_t leastSlack = 256;
   struct Neighbour {
     int64_t begin, end;
     /// The cycles between its life and the buffer's; negative if they overlap.
@@ -179,7 +180,7 @@ bool allocateScratchpad(const Target &target, Stream &stream, int32_t core) {
   std::vector<int64_t> work = workBefore(stream, core);
   Packer packer(packed, work);
   // No more slack is of use than the time that it takes to refill the scratchpad.
-  for (auto slack = static_cast<int64_t>(isa::dramCycles(target, capacity)); slack >= 256;
+  for (auto slack = static_cast<int64_t>(isa::dramCycles(target, capacity)); slack >= leastSlack;
        slack /= 3)
     if (packer.pack(capacity, slack, true) &&
         placeTransients(transients, packed, work, capacity, slack / 4))

@@ -6,6 +6,7 @@ accel_library(AccelSchedule
   EmitConv.cpp
   EmitMove.cpp
   EmitVector.cpp
+  Fit.cpp
   Geometry.cpp
   Graph.cpp
   LowPeak.cpp

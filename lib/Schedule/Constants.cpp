@@ -9,6 +9,9 @@
 namespace accel::schedule {
 namespace {
 
+/// A multiple of any target's lanes.
+constexpr int64_t constantsAlignment = 256;
+
 /// Writes the tiles of `product` from `trained`, whose elements have `size` bytes. Every byte of
 /// an inserted cell is `inserted`.
 void writeTiles(const Graph &graph, const Layer &layer, const Product &product,
@@ -115,7 +118,7 @@ void placeConstants(const Graph &graph, Stream &stream, bool withContents, isa::
           {&stream.buffers[index], nullptr, tensor.constant.data});
 
   for (auto [device, items, used] : llvm::enumerate(devices, program.dramBytes)) {
-    int64_t base = used = static_cast<int64_t>(llvm::alignTo(used, 256));
+    int64_t base = used = static_cast<int64_t>(llvm::alignTo(used, constantsAlignment));
     for (const Item &item : items)
       item.buffer->address = std::exchange(used, used + item.buffer->size);
     if (!withContents || items.empty())

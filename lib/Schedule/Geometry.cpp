@@ -20,19 +20,6 @@ llvm::SmallVector<Interval> splitAtMultiples(Interval range, int32_t period) {
   return parts;
 }
 
-AxisPart partOf(const isa::WindowAxis &axis, Interval outputs, Interval taps) {
-  isa::WindowAxis window = axis;
-  window.kernel = taps.size();
-  int32_t first = outputs.begin * axis.stride + taps.begin * axis.dilation - axis.pad;
-  Interval inputs =
-      Interval{first, first + reach(window, outputs.size())}.intersect({0, axis.inputSize});
-  if (inputs.empty())
-    inputs = {};
-  window.inputSize = inputs.size();
-  window.pad = inputs.empty() ? 0 : inputs.begin - first;
-  return {inputs, window};
-}
-
 bool poolsWholeImages(const Graph &graph, const Layer &layer) {
   const auto *lanewise = std::get_if<Lanewise>(&layer.work);
   const Tensor &output = graph.outputOf(layer);

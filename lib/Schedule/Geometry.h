@@ -3,6 +3,7 @@
 #define ACCEL_LIB_SCHEDULE_GEOMETRY_H
 
 #include "accel/Schedule/Graph.h"
+#include "accel/Schedule/Window.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -29,21 +30,6 @@ struct Box {
   isa::Block block() const { return {lines.size(), columns.size(), rows.size()}; }
   bool operator==(const Box &) const = default;
 };
-
-/// The input positions from the first tap of `outputs` positions to their last.
-inline int32_t reach(const isa::WindowAxis &axis, int32_t outputs) {
-  return (outputs - 1) * axis.stride + (axis.kernel - 1) * axis.dilation + 1;
-}
-
-/// The inputs that some outputs read through some taps, and the window over just those inputs.
-struct AxisPart {
-  Interval inputs;
-  isa::WindowAxis window;
-};
-AxisPart partOf(const isa::WindowAxis &axis, Interval outputs, Interval taps);
-inline AxisPart partOf(const isa::WindowAxis &axis, Interval outputs) {
-  return partOf(axis, outputs, {0, axis.kernel});
-}
 
 /// Whether the layer pools each whole image to one pixel. It can then take its input bit by bit.
 bool poolsWholeImages(const Graph &graph, const Layer &layer);

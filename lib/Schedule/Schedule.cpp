@@ -1,12 +1,12 @@
 #include "accel/Schedule/Schedule.h"
 
 #include "Constants.h"
+#include "Fit.h"
 #include "Search.h"
 #include "accel/ISA/Clock.h"
 #include "accel/ISA/Verifier.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 #include <map>
 
@@ -15,16 +15,6 @@ namespace accel::schedule {
 char DoesNotFit::ID = 0;
 
 namespace {
-
-llvm::Error checkDram(const isa::Program &program) {
-  for (auto [index, device, used] : llvm::enumerate(program.target.devices, program.dramBytes))
-    if (used > device.dramBytes)
-      return llvm::make_error<DoesNotFit>(
-          -1, llvm::formatv("does not fit the {0} bytes of DRAM of device {1}: it needs {2} bytes "
-                            "({3} MiB would do)",
-                            device.dramBytes, index, used, llvm::divideCeil(used, 1 << 20)));
-  return llvm::Error::success();
-}
 
 /// The most scratchpad bytes that are live during the tasks of each layer.
 std::vector<isa::MemorySample> sampleMemory(const Target &target, const Stream &stream) {

@@ -2,6 +2,7 @@
 
 #include "Allocate.h"
 #include "Emit.h"
+#include "Fit.h"
 #include "Planner.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -9,23 +10,6 @@
 
 namespace accel::schedule {
 namespace {
-
-/// Names the layer with the widest sums among those that do not fit, so that its size does for all.
-llvm::Error checkAccumulators(const Graph &graph) {
-  int32_t worst = -1;
-  int64_t most = 0;
-  for (const Layer &layer : graph.layers) {
-    const auto *conv = std::get_if<Conv>(&layer.work);
-    int64_t needed = conv ? graph.target().lanes * byteSize(conv->matmul.output.type) : 0;
-    int64_t size = graph.target().deviceOf(graph.outputOf(layer).core).accumulatorBytes;
-    if (needed > std::max(most, size))
-      std::tie(worst, most) = std::pair(layer.source, needed);
-  }
-  if (most == 0)
-    return llvm::Error::success();
-  return llvm::make_error<DoesNotFit>(
-      worst, llvm::formatv("does not fit the accumulators: {0} bytes would do", most));
-}
 
 class Search {
 public:
@@ -48,14 +32,21 @@ private:
   /// Different budgets often give the same plan.
   std::vector<Plan> misfits;
   std::optional<Plan> latestFit;
-  bool isTooLong = false;
+  /// What rules out every smaller budget too.
+  std::optional<std::string> obstacle;
   /// Whether a smaller budget has changed nothing.
   bool isRepeat = false;
 };
 
 std::optional<Candidate> Search::tryPlan(const Plan &plan, const Budget &budget) {
+  obstacle = findDramShortage(profile, plan);
+  if (obstacle)
+    return std::nullopt;
   std::optional<Stream> stream = emitPlan(graph, plan, mostInstructions);
-  isTooLong = !stream;
+  if (!stream)
+    obstacle = llvm::formatv(
+        "takes more than the limit of {0} instructions: a larger scratchpad needs fewer",
+        mostInstructions);
   if (!stream || !allocateScratchpads(graph.target(), *stream))
     return std::nullopt;
   std::vector<int64_t> dramBytes = allocateDram(graph, *stream);
@@ -83,7 +74,7 @@ std::optional<Candidate> Search::tryBudget(const Budget &budget) {
 std::optional<Candidate> Search::tryResidentShare(double resident) {
   for (double total : {0.92, 0.8, 0.65, 0.5})
     if (std::optional<Candidate> candidate = tryBudget({resident, total});
-        candidate || isTooLong || isRepeat)
+        candidate || obstacle || isRepeat)
       return candidate;
   return std::nullopt;
 }
@@ -103,19 +94,16 @@ std::optional<Candidate> Search::run() {
       best = std::move(next);
       mostInstructions = std::ssize(best->stream.tasks) * 3 / 2;
     }
-    if (isTooLong || (best && (best->order.isNearBound() || best->order.isFarAbove(cyclesToBeat) ||
-                               std::ssize(best->stream.tasks) > longProgram)))
+    if (obstacle || (best && (best->order.isNearBound() || best->order.isFarAbove(cyclesToBeat) ||
+                              std::ssize(best->stream.tasks) > longProgram)))
       break;
   }
   return best;
 }
 
 llvm::Error Search::explain() const {
-  if (isTooLong)
-    return llvm::make_error<DoesNotFit>(
-        -1, llvm::formatv(
-                "takes more than the limit of {0} instructions: a larger scratchpad needs fewer",
-                mostInstructions));
+  if (obstacle)
+    return llvm::make_error<DoesNotFit>(-1, *obstacle);
   int32_t worst = 0;
   int64_t needed = 0;
   for (int32_t layer = 0; layer < std::ssize(graph.layers); ++layer)
@@ -123,6 +111,8 @@ llvm::Error Search::explain() const {
       std::tie(worst, needed) = std::pair(layer, bytes);
   // The estimate leaves out fragmentation, so a size is tried before it is named.
   Graph larger = graph;
+  for (Device &device : larger.program.target.devices)
+    device.dramBytes = INT64_MAX;
   for (;; needed += needed / 4) {
     needed = static_cast<int64_t>(llvm::alignTo(needed, 1024));
     for (Device &device : larger.program.target.devices)

@@ -37,14 +37,15 @@ void paceStage(const Profile &profile, int32_t stripes, Stage &stage) {
     const LayerProfile &layer = profile.layers[member.layer];
     std::vector<int32_t> progress(leadSteps + stripes, -layer.lines);
     bool isRead = false;
-    forEachReader(profile, stage, profile.graph.layers[member.layer].output,
-                  [&](const Stage::Member &reader, const LineNeeds &needs) {
-                    isRead = true;
-                    int32_t stride = profile.graph.layers[reader.layer].window.y.stride;
-                    for (auto [lines, done] : llvm::zip_equal(progress, reader.progress))
-                      lines = std::max(lines, done > 0 ? needs[done - 1].end
-                                                       : needs.front().end + (done - 1) * stride);
-                  });
+    forEachReader(
+        profile, stage, profile.graph.layers[member.layer].output,
+        [&](const Stage::Member &reader, const LineNeeds &needs) {
+          isRead = true;
+          int64_t stride = profile.graph.layers[reader.layer].window.y.stride;
+          for (auto [lines, done] : llvm::zip_equal(progress, reader.progress))
+            lines = static_cast<int32_t>(std::max<int64_t>(
+                lines, done > 0 ? needs[done - 1].end : needs.front().end + (done - 1) * stride));
+        });
     if (!isRead)
       for (auto [step, lines] : llvm::enumerate(progress))
         lines = ceilDiv((static_cast<int64_t>(step) + 1 - leadSteps) * layer.lines, stripes);

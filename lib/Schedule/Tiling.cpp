@@ -28,8 +28,8 @@ int64_t parameterBytes(const Layer &layer, int32_t rows) {
 int64_t inputBlockBytes(const Graph &graph, const Input &input, const isa::Window &window,
                         const Tiling &tiling) {
   const Tensor &shape = graph.shapeOf(input);
-  int64_t lines = std::min(reach(window.y, tiling.lines), shape.lines());
-  int64_t columns = std::min(reach(window.x, tiling.columns), shape.width);
+  int64_t lines = std::min<int64_t>(reach(window.y, tiling.lines), shape.lines());
+  int64_t columns = std::min<int64_t>(reach(window.x, tiling.columns), shape.width);
   int64_t rows = input.rotation.channels != 0 ? input.segments.front().rows : 1;
   return lines * columns * rows * graph.rowBytes(shape);
 }

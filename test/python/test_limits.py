@@ -46,6 +46,9 @@ PAST_A_LIMIT = {
     "lanes": (absolute(1), "lanes: 512", "256"),
     "scratchpad": (absolute(1), "scratchpad: 1024 GiB", "256 MiB"),
     "DRAM": (absolute("1x256x256x256"), "dram: 64 MiB", "128 MiB would do"),
+    "DRAM, by far": (absolute("1x8192x8192x16"), "", "4294967296 bytes of DRAM of device 0: its maps alone"),
+    "channels": (absolute("1073741824"), "", "channels, which is more than the limit of 2^24"),
+    "lines": (absolute("32768x32768x1x1"), "", "lines, which is more than the limit of 2^24"),
     "the host's memory": (dense(32768, 24576), "", "error: out of memory"),
     "instructions": (
         absolute("1x16384x16384x1"),

@@ -82,3 +82,9 @@ def test_devices_agree_on_the_lanes_of_3_groups_of_12(g, mode, optimize):
 def test_two_dense_layers_on_four_devices(g, width, mode):
     y = layer(g, layer(g, g.input("i8", 1, 1, 1, width), width, size=1), width, size=1)
     check(g, y, target="ref16x4", partition=mode)
+
+
+def test_a_move_of_more_pixels_than_are_traced_at_once(g):
+    x = on_chip(g, 1, 150, 130, 4)
+    moved = g.concat([g.reverse(x, 1), g.slice(x, 1, 3, 40), on_chip(g, 1, 9, 130, 4)], 1)
+    check(g, g.max_pool(moved, kernel=(2, 1)))

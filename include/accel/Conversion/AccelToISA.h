@@ -12,6 +12,9 @@ namespace accel {
 /// or depthwise weights that are not constants, and grouped convs with computed weights.
 void legalizeForMachine(mlir::func::FuncOp function);
 
+/// Reports a map with more lines, columns or channels than the passes after import can handle.
+mlir::LogicalResult checkMapSizes(mlir::func::FuncOp function);
+
 /// Describes the layers of an imported function for the statistics, and gives each its index in
 /// the attribute `accel.layer`, which later passes keep.
 std::vector<isa::Layer> describeLayers(mlir::func::FuncOp function, const Target &target);

@@ -85,6 +85,7 @@ struct Move {
   struct Pixel {
     int32_t line = 0;
     int32_t column = 0;
+    Pixel operator-(Pixel other) const { return {line - other.line, column - other.column}; }
     bool operator==(const Pixel &) const = default;
   };
   /// Output pixel (lines.begin + i, column + j * columnStep) is `origin + i * perLine +

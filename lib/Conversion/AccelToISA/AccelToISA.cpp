@@ -47,12 +47,12 @@ static void reportRoundTrips(GraphBuilder &builder, Block &body, bool noHost) {
 }
 
 static void lowerOps(GraphBuilder &builder, ArrayRef<Operation *> ops) {
+  int64_t cores = builder.graph.target().numCores();
   DenseSet<Operation *> fusedAway;
   for (Operation *op : ops) {
-    if (coreOf(op) < 0 || coreOf(op) >= builder.graph.target().numCores() ||
-        (llvm::isa<TransferOp>(op) &&
-         cast<TransferOp>(op).getFrom() >= builder.graph.target().numCores())) {
-      builder.error(op->getLoc()) << "the target has " << builder.graph.target().numCores()
+    auto transfer = dyn_cast<TransferOp>(op);
+    if (coreOf(op) < 0 || coreOf(op) >= cores || (transfer && transfer.getFrom() >= cores)) {
+      builder.error(op->getLoc()) << "the target has " << cores
                                   << " cores, and this op is placed on another";
       return;
     }

@@ -1,5 +1,6 @@
 #include "GraphBuilder.h"
 
+#include "accel/Schedule/Window.h"
 #include "accel/Support/StridedCopy.h"
 
 using namespace mlir;
@@ -20,14 +21,9 @@ schedule::Input View::asInput() const {
 }
 
 isa::Window isaWindowOf(Operation *op, double padValue) {
-  auto axis = [&](size_t index) {
-    WindowAxis window = windowOf(op)[index];
-    return isa::WindowAxis{static_cast<int32_t>(shapeOf(op->getOperand(0))[index + 1]),
-                           static_cast<int32_t>(window.kernel), static_cast<int32_t>(window.stride),
-                           static_cast<int32_t>(window.dilation),
-                           static_cast<int32_t>(window.padBefore)};
-  };
-  return {axis(0), axis(1), padValue};
+  auto [y, x] = windowOf(op);
+  ArrayRef<int64_t> input = shapeOf(op->getOperand(0));
+  return {schedule::windowOver(input[1], y), schedule::windowOver(input[2], x), padValue};
 }
 
 GraphBuilder::GraphBuilder(Block &body, const Target &target, std::vector<isa::Layer> layers)

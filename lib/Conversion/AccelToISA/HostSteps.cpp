@@ -1,5 +1,6 @@
 // Lowers the host's side to host steps, when something first needs a value.
 #include "GraphBuilder.h"
+#include "Runs.h"
 
 #include "accel/Host/Outline.h"
 
@@ -19,25 +20,12 @@ struct Destination {
   int32_t left = 0;
 };
 
-/// Evenly spaced entries of a list.
-struct Run {
-  int64_t position, first, step, count;
-};
-
 /// `entries` as runs, without those that are -1.
-SmallVector<Run> runsOf(ArrayRef<int32_t> entries) {
-  SmallVector<Run> runs;
-  for (int64_t position = 0; position < std::ssize(entries); ++position) {
-    if (entries[position] < 0)
-      continue;
-    Run *run = position > 0 && entries[position - 1] >= 0 ? &runs.back() : nullptr;
-    if (run && run->count == 1)
-      run->step = entries[position] - run->first;
-    if (run && run->first + run->count * run->step == entries[position])
-      ++run->count;
-    else
-      runs.push_back({position, entries[position], 1, 1});
-  }
+SmallVector<Run<int64_t>> runsOf(ArrayRef<int32_t> entries) {
+  auto runs = findRuns<int64_t>(static_cast<int32_t>(entries.size()), [&](int32_t position) {
+    return entries[position] < 0 ? Origin<int64_t>{} : Origin<int64_t>{0, entries[position]};
+  });
+  llvm::erase_if(runs, [](const Run<int64_t> &run) { return run.first.source < 0; });
   return runs;
 }
 
@@ -87,7 +75,10 @@ int32_t HostLowering::tensorOf(Value value) {
     tensor = newTensor(elementTypeOf(value), shapeOf(value),
                        isa::Bytes::own(builder.constantOf(value).bytes.vec()));
   } else {
-    int64_t channels = shapeOf(value).empty() ? 1 : channelsOf(value);
+    // Such a relayout takes all of its input anyway, and may have billions of channels.
+    auto relayout = value.getDefiningOp<RelayoutOp>();
+    bool takesAll = relayout && !relayout.movesPixelsOnly() && builder.host.runs(relayout);
+    int64_t channels = takesAll || shapeOf(value).empty() ? 1 : channelsOf(value);
     tensor = compute(value, llvm::to_vector(llvm::seq(static_cast<int32_t>(channels))));
   }
   return builder.hostTensors[value] = tensor;
@@ -167,7 +158,7 @@ void HostLowering::rearrange(PixelMapOp op, ArrayRef<int32_t> needed, int32_t re
         add(isa::HostCopy{
             {n.count, y.count, x.count, shape[3]},
             {input,
-             n.first * from[0] + y.first * from[1] + x.first * from[2],
+             n.first.place * from[0] + y.first.place * from[1] + x.first.place * from[2],
              {n.step * from[0], y.step * from[1], x.step * from[2], 1}},
             {result, n.position * to[0] + y.position * to[1] + x.position * to[2], to}});
 }
@@ -245,7 +236,7 @@ void HostLowering::copyChannels(Value value, const Destination &to) {
     shape.back() = run.count;
     from.back() = run.step;
     add(isa::HostCopy{
-        shape, {source, run.first, from}, {to.tensor, corner + run.position, strides}});
+        shape, {source, run.first.place, from}, {to.tensor, corner + run.position, strides}});
   }
 }
 

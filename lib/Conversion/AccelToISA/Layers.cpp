@@ -89,15 +89,18 @@ int64_t LayerLowering::addParameter(schedule::Parameter parameter) {
 isa::Scale LayerLowering::addScale(RescaleOp rescale) {
   ConstantData multipliers = builder.constantOf(rescale.getMultiplier());
   ConstantData shifts = builder.constantOf(rescale.getShift());
-  int64_t lanes = builder.lanes(), rowBytes = 5 * lanes;
+  // A row has the multipliers of all lanes, and then their shifts.
+  constexpr int64_t multiplierBytes = sizeof(int32_t);
+  int64_t lanes = builder.lanes(), rowBytes = (multiplierBytes + 1) * lanes;
   bool shared = multipliers.getSplat() && shifts.getSplat();
   std::vector<uint8_t> bytes((shared ? 1 : rows) * rowBytes);
   for (int64_t lane = 0; lane < (shared ? 1 : rows) * lanes; ++lane) {
     // Filler repeats the first channel, so that it never sends a kernel down a slow path.
     int64_t channel = lane < shifts.size() && shifts.bytes[lane] != 0 ? lane : 0;
     uint8_t *row = &bytes[lane / lanes * rowBytes];
-    std::memcpy(row + 4 * (lane % lanes), &multipliers.bytes[4 * channel], 4);
-    row[4 * lanes + lane % lanes] = shifts.bytes[channel];
+    std::memcpy(row + multiplierBytes * (lane % lanes),
+                &multipliers.bytes[multiplierBytes * channel], multiplierBytes);
+    row[multiplierBytes * lanes + lane % lanes] = shifts.bytes[channel];
   }
   int64_t stride = shared ? 0 : rowBytes;
   return {addParameter({std::move(bytes), stride}), stride, rescale.getDoubleRound()};

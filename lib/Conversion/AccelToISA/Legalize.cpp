@@ -1,4 +1,4 @@
-// Rewrites convs whose parameters are not constants into forms that the machine has.
+// Brings a function into the forms and the sizes that the machine and its compiler take.
 #include "accel/Conversion/AccelToISA.h"
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/HostSide.h"
@@ -90,6 +90,28 @@ void legalizeForMachine(func::FuncOp function) {
     if (isComputed && (conv.getGroups() > 1 || conv.getWeights().getDefiningOp<ArrangeWeightsOp>()))
       splitGroups(rewriter, conv);
   }
+}
+
+/// Layouts keep tables with an entry for each channel, and schedules for each line or column.
+static LogicalResult checkMapSize(Value map, Location loc) {
+  constexpr int64_t longestAxis = 1 << 24;
+  ArrayRef<int64_t> shape = shapeOf(map);
+  for (auto [size, axis] :
+       {std::pair(shape[0] * shape[1], "lines"), {shape[2], "columns"}, {shape[3], "channels"}})
+    if (size > longestAxis)
+      return emitError(loc) << "as the map " << map.getType() << ", this has " << size << " "
+                            << axis
+                            << ", which is more than the limit of 2^24: spread them over more axes";
+  return success();
+}
+
+LogicalResult checkMapSizes(func::FuncOp function) {
+  HostSide host(function.front());
+  for (Operation &op : function.front())
+    for (Value value : llvm::concat<Value>(op.getOperands(), op.getResults()))
+      if (!host.runs(&op) && shapeOf(value).size() == 4 && failed(checkMapSize(value, op.getLoc())))
+        return failure();
+  return success();
 }
 
 } // namespace accel

@@ -1,5 +1,6 @@
 // Lowers a tree of pixel maps, concats, relayouts and transfers to one move.
 #include "GraphBuilder.h"
+#include "Runs.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -31,27 +32,28 @@ static bool joinsItsUsers(const GraphBuilder &builder, Operation *op) {
 
 namespace {
 
+using Source = Origin<Move::Pixel>;
+
 /// Finds the source of each pixel of a tree's result.
 class PixelTracer {
 public:
-  struct Source {
-    int32_t input = -1;
-    Move::Pixel pixel;
-  };
+  PixelTracer(GraphBuilder &builder, Operation *root) : builder(builder), root(root) {}
 
-  PixelTracer(GraphBuilder &builder, Operation *root)
-      : sources(pixelsOf(root->getResult(0))), builder(builder) {
-    Requests all(sources.size());
-    for (auto [index, request] : llvm::enumerate(all))
-      request.first = request.second = static_cast<int64_t>(index);
+  /// The sources of `count` pixels from `first` on, until the next call.
+  ArrayRef<Source> sourcesOf(int64_t first, int64_t count) {
+    sources.assign(count, {});
+    Requests all(count);
+    for (int64_t index = 0; index < count; ++index)
+      all[index] = {index, first + index};
     traceOp(root, std::move(all));
+    return sources;
   }
 
-  std::vector<Source> sources;
+  /// Those that the pixels so far come from.
   SmallVector<schedule::Input, 2> inputs;
 
 private:
-  /// Pairs of a pixel of the result and the pixel of some value that it is.
+  /// Pairs of an index into `sources` and the pixel of some value that it is.
   using Requests = std::vector<std::pair<int64_t, int64_t>>;
 
   void traceValue(Value value, int64_t core, Requests requests);
@@ -64,6 +66,9 @@ private:
   }
 
   GraphBuilder &builder;
+  Operation *root;
+  std::vector<Source> sources;
+  DenseMap<std::pair<Value, int64_t>, int32_t> inputIndices;
 };
 
 void PixelTracer::traceValue(Value value, int64_t core, Requests requests) {
@@ -71,11 +76,13 @@ void PixelTracer::traceValue(Value value, int64_t core, Requests requests) {
     return;
   if (joinsItsUsers(builder, value.getDefiningOp()))
     return traceOp(value.getDefiningOp(), std::move(requests));
+  auto [input, isNew] = inputIndices.try_emplace({value, core}, inputs.size());
+  if (isNew)
+    inputs.push_back(builder.plainViewOf(value, core).asInput());
   int64_t width = shapeOf(value)[2];
   for (auto [result, pixel] : requests)
-    sources[result] = {static_cast<int32_t>(inputs.size()),
+    sources[result] = {input->second,
                        {static_cast<int32_t>(pixel / width), static_cast<int32_t>(pixel % width)}};
-  inputs.push_back(builder.plainViewOf(value, core).asInput());
 }
 
 void PixelTracer::traceOp(Operation *op, Requests requests) {
@@ -127,26 +134,33 @@ void PixelTracer::trace(RelayoutOp op, Requests requests) {
   traceValue(op.getInput(), coreOf(op), std::move(requests));
 }
 
-using Sources = ArrayRef<PixelTracer::Source>;
-
-Move::Pixel operator-(Move::Pixel a, Move::Pixel b) {
-  return {a.line - b.line, a.column - b.column};
+/// Line `number` as runs of evenly spaced sources, each over every `period`-th column.
+std::vector<Move::Rectangle> runsWithPeriod(ArrayRef<Source> line, int32_t number, int32_t period) {
+  std::vector<Move::Rectangle> rectangles;
+  for (int32_t phase = 0; phase < period; ++phase) {
+    auto columns = static_cast<int32_t>(llvm::divideCeil(line.size() - phase, period));
+    auto columnAt = [&](int32_t position) { return phase + position * period; };
+    for (Run run :
+         findRuns<Move::Pixel>(columns, [&](int32_t position) { return line[columnAt(position)]; }))
+      rectangles.push_back({run.first.source,
+                            {number, number + 1},
+                            columnAt(run.position),
+                            run.count,
+                            period,
+                            run.first.place,
+                            {},
+                            run.step});
+  }
+  return rectangles;
 }
 
-/// One line as runs of evenly spaced sources, each over every `period`-th column.
-std::vector<Move::Rectangle> runsOf(Sources line, int32_t number, int32_t period) {
-  std::vector<Move::Rectangle> runs;
-  for (int32_t phase = 0; phase < period; ++phase) {
-    for (int32_t x = phase; x < std::ssize(line); x += period) {
-      Move::Rectangle *run = x == phase ? nullptr : &runs.back();
-      if (run && run->input == line[x].input && run->columns == 1)
-        run->perColumn = line[x].pixel - run->origin;
-      if (run && run->input == line[x].input && run->at(0, run->columns) == line[x].pixel)
-        ++run->columns;
-      else
-        runs.push_back({line[x].input, {number, number + 1}, x, 1, period, line[x].pixel});
-    }
-  }
+/// Resizes and transposed convs interleave columns, which no single stride follows.
+std::vector<Move::Rectangle> fewestRuns(ArrayRef<Source> line, int32_t number) {
+  constexpr int32_t longestPeriod = 16;
+  std::vector<Move::Rectangle> runs = runsWithPeriod(line, number, 1);
+  for (int32_t period = 2; period <= longestPeriod && period < std::ssize(runs); ++period)
+    if (auto other = runsWithPeriod(line, number, period); other.size() < runs.size())
+      runs = std::move(other);
   return runs;
 }
 
@@ -165,17 +179,18 @@ bool extend(Move::Rectangle &rectangle, const Move::Rectangle &run) {
   return true;
 }
 
-Move coverWithRectangles(Sources sources, int64_t width) {
-  // Resizes and transposed convs interleave columns, which no single stride follows.
-  constexpr int32_t longestPeriod = 16;
+Move coverWithRectangles(PixelTracer &tracer, Value result) {
+  // Tracing takes memory for each pixel, so it goes a few lines at a time.
+  constexpr int64_t pixelsAtOnce = 1 << 14;
+  int64_t width = shapeOf(result)[2], lines = pixelsOf(result) / width;
   Move move;
   std::vector<size_t> open;
-  for (int32_t number = 0; !sources.empty(); ++number, sources = sources.drop_front(width)) {
-    std::vector<Move::Rectangle> runs = runsOf(sources.take_front(width), number, 1);
-    for (int32_t period = 2; period <= longestPeriod && period < std::ssize(runs); ++period)
-      if (auto other = runsOf(sources.take_front(width), number, period);
-          other.size() < runs.size())
-        runs = std::move(other);
+  ArrayRef<Source> sources;
+  for (int32_t number = 0; number < lines; ++number, sources = sources.drop_front(width)) {
+    if (sources.empty())
+      sources = tracer.sourcesOf(
+          number * width, std::clamp<int64_t>(pixelsAtOnce / width, 1, lines - number) * width);
+    std::vector<Move::Rectangle> runs = fewestRuns(sources.take_front(width), number);
     open.resize(runs.size(), SIZE_MAX);
     for (auto [run, rectangle] : llvm::zip_equal(runs, open)) {
       if (rectangle == SIZE_MAX || !extend(move.rectangles[rectangle], run)) {
@@ -194,12 +209,13 @@ void lowerPixelMove(GraphBuilder &builder, Operation *op) {
     return;
   Value result = op->getResult(0);
   PixelTracer tracer(builder, op);
+  Move move = coverWithRectangles(tracer, result);
   bool crosses = llvm::any_of(tracer.inputs, [&](const schedule::Input &input) {
     return builder.graph.shapeOf(input).core != coreOf(op);
   });
   schedule::Layer layer = {.source = builder.sourceOf(op, crosses ? "transfer" : "copy"),
                            .inputs = std::move(tracer.inputs),
-                           .work = coverWithRectangles(tracer.sources, shapeOf(result)[2])};
+                           .work = std::move(move)};
   if (auto map = dyn_cast<PixelMapOp>(op))
     layer.window.padValue = map.getPadValue();
   builder.setView(result, builder.addLayer(std::move(layer), result,
