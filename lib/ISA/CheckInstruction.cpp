@@ -91,11 +91,17 @@ struct InstructionChecker {
            check.inRange("rotation.first_row", rotation.firstRow, 0, 1 << 22);
   }
 
+  /// A rotation reaches every row of its channels.
+  Block reachOf(const Operand &operand, Block block) const {
+    if (operand.rotation.channels > block.rows * lanes)
+      block.rows = static_cast<int32_t>(llvm::divideCeilSigned(operand.rotation.channels, lanes));
+    return block;
+  }
+
   bool operand(llvm::StringRef name, const Operand &operand, const Block &block,
                Place place) const {
     bool placed = place == Place::OnChip ? operand.memory != Memory::Dram
                                          : operand.memory == static_cast<Memory>(place);
-    int64_t rows = std::max<int64_t>(block.rows, (operand.rotation.channels - 1LL) / lanes + 1);
     return check.require(placed, "{0} cannot be in the {1}", name, nameOf(operand.memory)) &&
            check.require(operand.type != ElementType::I64, "i64 exists on the host only") &&
            check.require(operand.memory != Memory::Accumulators || isSum(operand.type),
@@ -105,16 +111,26 @@ struct InstructionChecker {
            rotation(operand.rotation) && check.aligned("address", operand.address) &&
            stride("line_stride", operand.lineStride, std::max(block.height, operand.ringLines)) &&
            stride("pixel_stride", operand.pixelStride, block.width) &&
-           stride("row_stride", operand.rowStride, rows);
+           stride("row_stride", operand.rowStride, reachOf(operand, block).rows);
   }
 
-  bool read(llvm::StringRef name, const Operand &input, const Block &block, Place place) const {
+  /// The steps of the instruction have counted `counted` of the rows.
+  bool read(llvm::StringRef name, const Operand &input, const Block &block, Place place,
+            const Block &counted) const {
+    Block reach = reachOf(input, block);
     return operand(name, input, block, place) &&
-           check.require(bytesOf(block, input.type) <= maxReadBytes,
-                         "{0} passes the limit of 1 GiB", name);
+           check.require(bytesOf(reach, input.type) <= maxReadBytes,
+                         "{0} passes the limit of 1 GiB", name) &&
+           check.addWork(
+               std::max(bytesOf(reach, ElementType::I8) - bytesOf(counted, ElementType::I8), 0.0));
   }
-  bool read(const Operand &input, const Window &window, int32_t rows, Place place) const {
-    return read("input", input, {window.y.inputSize, window.x.inputSize, rows}, place);
+  bool read(llvm::StringRef name, const Operand &input, const Block &block, Place place) const {
+    return read(name, input, block, place, block);
+  }
+  template <typename Op>
+  bool readWindow(const Op &op, int32_t rows, Place place) const {
+    return read("input", op.input, {op.window.y.inputSize, op.window.x.inputSize, rows}, place,
+                op.block);
   }
 
   bool write(const Operand &output, const Block &block, Place place) const {
@@ -194,7 +210,7 @@ struct InstructionChecker {
            windowed(op.block, op.window, op.input.type, op.inputRows) &&
            check.require(op.block.rows % op.groups == 0, "{0} rows do not divide into {1} groups",
                          op.block.rows, op.groups) &&
-           read(op.input, op.window, static_cast<int32_t>(rows), Place::Scratchpad) &&
+           readWindow(op, static_cast<int32_t>(rows), Place::Scratchpad) &&
            write(op.output, op.block, Place::Accumulators) && factors(op) &&
            sameType("output", op.output.type, sumTypeOf(op.input.type)) &&
            check.require(op.format != TileFormat::Quads || byteSize(op.weightType) == 1,
@@ -210,15 +226,14 @@ struct InstructionChecker {
 
   bool operator()(const Depthwise &op) const {
     return windowed(op.block, op.window, op.input.type) &&
-           read(op.input, op.window, op.block.rows, Place::OnChip) && factors(op) &&
+           readWindow(op, op.block.rows, Place::OnChip) && factors(op) &&
            finish(op, op.input.type, Place::OnChip);
   }
 
   bool operator()(const Pool &op) const {
     bool countsTaps = op.kind == PoolKind::Average && op.divisor == 0;
     return windowed(op.block, op.window, op.input.type) &&
-           read(op.input, op.window, op.block.rows, Place::OnChip) &&
-           narrow("input", op.input.type) &&
+           readWindow(op, op.block.rows, Place::OnChip) && narrow("input", op.input.type) &&
            zeroPoint("input_zero_point", op.inputZeroPoint, op.input.type) &&
            (!op.resume || (read("resume", *op.resume, op.block, Place::OnChip) &&
                            narrow("resume", op.resume->type) &&

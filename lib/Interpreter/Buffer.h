@@ -10,6 +10,7 @@ namespace accel::interpreter {
 /// Kernels move whole vectors, so they may read this far past either end of a memory or a buffer,
 /// and write this far past the end of a buffer.
 inline constexpr int64_t slackBytes = 512;
+inline constexpr int64_t cacheLineBytes = 64;
 
 class Buffer {
 public:

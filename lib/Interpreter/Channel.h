@@ -2,6 +2,7 @@
 #ifndef ACCEL_LIB_INTERPRETER_CHANNEL_H
 #define ACCEL_LIB_INTERPRETER_CHANNEL_H
 
+#include "Buffer.h"
 #include "View.h"
 
 #include <atomic>
@@ -21,8 +22,6 @@ public:
   void clear() { lastReceived = lastSent; }
 
 private:
-  static constexpr size_t cacheLineBytes = 64;
-
   struct alignas(cacheLineBytes) Message {
     std::vector<uint8_t> bytes;
     std::atomic<Message *> next = nullptr;

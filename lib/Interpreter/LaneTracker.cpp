@@ -2,6 +2,8 @@
 
 #include "AxisPlan.h"
 
+#include "accel/Support/Text.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -65,6 +67,21 @@ std::pair<int64_t, int64_t> lanesOfCell(isa::TileFormat format, int64_t cell, in
 }
 
 } // namespace
+
+llvm::Error LaneTracker::checkLimits() const {
+  // The verifier bounds every block of tags but the one of `spreadInputs`.
+  for (auto [phase, lists] : llvm::enumerate(program.phases))
+    for (auto [core, code] : llvm::enumerate(lists.cores))
+      for (auto [index, instruction] : llvm::enumerate(code))
+        if (const auto *op = std::get_if<isa::Matmul>(&instruction.operation);
+            op && inputBlock(op->window, 1).pixels() * op->block.rows * lanes > 1 << 30)
+          return makeError(
+              "{0}: its input pixels times its output lanes pass check mode's limit "
+              "of 2^30",
+              describe(program, {static_cast<int32_t>(phase), static_cast<int32_t>(core),
+                                 static_cast<int32_t>(index)}));
+  return llvm::Error::success();
+}
 
 View LaneTracker::Tags::view() const {
   int64_t rowBytes = lanes * sizeof(Tag);

@@ -13,6 +13,9 @@ public:
   LaneTracker(const isa::Program &program, const Memories &memories, Liveness &liveness)
       : program(program), lanes(program.target.lanes), memories(memories), liveness(liveness) {}
 
+  /// Refuses a program whose tags would take too much memory.
+  llvm::Error checkLimits() const;
+
   void reset() {
     channels.clear();
     sumsAreLive = true;

@@ -39,6 +39,9 @@ public:
         executor(kernelsFor(level), program.target.lanes, memories) {}
 
   llvm::Error prepare() {
+    if (options.check)
+      if (llvm::Error error = tracker.checkLimits())
+        return error;
     if (llvm::Error error = allocateMemories())
       return error;
     if (llvm::Error error = host.prepare())
@@ -46,8 +49,10 @@ public:
     if (llvm::Error error = decoded.decode(program, memories))
       return error;
     decoded.locateSources(memories);
-    int64_t threads = std::min(threadCount(options.threads), std::ssize(busyCoresOf(program)));
-    if (threads > 1 && !options.check && !options.observer)
+    int64_t threads = options.check || options.observer ? 1 : threadCount(options.threads);
+    if (threads > 1)
+      threads = std::min(threads, usefulThreads(program));
+    if (threads > 1)
       parallelRun.emplace(program, decoded, threads, kernelsFor(level), memories, host);
     return llvm::Error::success();
   }

@@ -1,21 +1,22 @@
 #include "Memories.h"
 
+#include "accel/Support/Text.h"
+
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Alignment.h"
 
 #include <cstring>
 
 namespace accel::interpreter {
 
 llvm::Expected<Pages> Pages::allocate(int64_t bytes) {
-  using llvm::sys::Memory;
-  std::error_code error;
   Pages pages;
+  pages.block.reset(std::calloc(bytes + 2 * slackBytes + cacheLineBytes, 1));
+  if (!pages.block)
+    return makeError("out of memory: the machine needs {0} bytes more", bytes);
+  pages.start = static_cast<uint8_t *>(pages.block.get()) + slackBytes;
+  pages.start += llvm::offsetToAlignedAddr(pages.start, llvm::Align(cacheLineBytes));
   pages.bytes = bytes;
-  pages.block = llvm::sys::OwningMemoryBlock(Memory::allocateMappedMemory(
-      bytes + 2 * slackBytes, nullptr, Memory::MF_READ | Memory::MF_WRITE, error));
-  if (error)
-    return llvm::createStringError(error, "cannot allocate " + llvm::Twine(bytes) +
-                                              " bytes for the machine: " + error.message());
   return pages;
 }
 

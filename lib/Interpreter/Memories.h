@@ -8,20 +8,24 @@
 #include "accel/ISA/Ranges.h"
 
 #include "llvm/Support/Error.h"
-#include "llvm/Support/Memory.h"
+
+#include <cstdlib>
+#include <map>
 
 namespace accel::interpreter {
 
-/// Zeros that take no room until they are touched, with slack at both ends.
+/// Zeros that, if they are many, take no room until they are touched. They start on a cache line,
+/// and have slack at both ends.
 class Pages {
 public:
   static llvm::Expected<Pages> allocate(int64_t bytes);
 
-  uint8_t *data() const { return static_cast<uint8_t *>(block.base()) + slackBytes; }
+  uint8_t *data() const { return start; }
   int64_t size() const { return bytes; }
 
 private:
-  llvm::sys::OwningMemoryBlock block;
+  std::unique_ptr<void, decltype(&std::free)> block{nullptr, std::free};
+  uint8_t *start = nullptr;
   int64_t bytes = 0;
 };
 

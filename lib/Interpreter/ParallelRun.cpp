@@ -1,10 +1,13 @@
 #include "ParallelRun.h"
 
+#include "accel/ISA/Ranges.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace accel::interpreter {
 
-std::vector<int32_t> busyCoresOf(const isa::Program &program) {
+/// The cores that have instructions, in order.
+static std::vector<int32_t> busyCoresOf(const isa::Program &program) {
   std::vector<int32_t> cores;
   for (int32_t core = 0; core < program.target.numCores(); ++core)
     if (llvm::any_of(program.phases, [&](const isa::Phase &phase) {
@@ -12,6 +15,38 @@ std::vector<int32_t> busyCoresOf(const isa::Program &program) {
         }))
       cores.push_back(core);
   return cores;
+}
+
+/// Whether any of the cores of one device touches DRAM between the first and the last byte that
+/// another writes.
+static bool mayRace(llvm::ArrayRef<std::vector<isa::Instruction>> cores, int64_t lanes) {
+  std::vector<std::pair<size_t, isa::Range>> accesses;
+  std::vector<isa::Range> written(cores.size(), {isa::Memory::Dram, true, INT64_MAX, 0});
+  for (auto [core, code] : llvm::enumerate(cores))
+    for (const isa::Instruction &instruction : code)
+      for (const isa::Range &range : isa::rangesOf(instruction.operation, lanes)) {
+        if (range.memory != isa::Memory::Dram)
+          continue;
+        accesses.emplace_back(core, range);
+        if (range.written) {
+          written[core].begin = std::min(written[core].begin, range.begin);
+          written[core].end = std::max(written[core].end, range.end);
+        }
+      }
+  for (auto [writer, hull] : llvm::enumerate(written))
+    for (const auto &[core, range] : accesses)
+      if (core != writer && conflict(hull, range))
+        return true;
+  return false;
+}
+
+int64_t usefulThreads(const isa::Program &program) {
+  auto perDevice = static_cast<size_t>(program.target.coresPerDevice);
+  for (const isa::Phase &phase : program.phases)
+    for (size_t first = 0; perDevice > 1 && first < phase.cores.size(); first += perDevice)
+      if (mayRace(llvm::ArrayRef(phase.cores).slice(first, perDevice), program.target.lanes))
+        return 1;
+  return std::ssize(busyCoresOf(program));
 }
 
 ParallelRun::ParallelRun(const isa::Program &program, const DecodedProgram &decoded,

@@ -9,8 +9,9 @@
 
 namespace accel::interpreter {
 
-/// The cores that have instructions, in order.
-std::vector<int32_t> busyCoresOf(const isa::Program &program);
+/// How many threads can share a run. One, if a core may write DRAM that another uses in the same
+/// phase: the result would depend on the threads' timing.
+int64_t usefulThreads(const isa::Program &program);
 
 /// Each thread is at home on a few neighbouring cores, and makes the uploads to their devices.
 /// While all of those wait for messages, it helps out on the others.
@@ -24,7 +25,7 @@ public:
 
 private:
   /// A core's tasks in one phase.
-  struct alignas(64) Job {
+  struct alignas(cacheLineBytes) Job {
     size_t home = 0;
     /// The stretches in which the tasks lie among those of the other cores.
     std::vector<llvm::ArrayRef<Task>> stretches;

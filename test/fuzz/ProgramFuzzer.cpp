@@ -1,10 +1,14 @@
-// Any program file gives an error, or a program that can be timed, reported on and run.
+// Any program file gives an error, or a program that can be timed, reported on and run,
+// with the same results at each SIMD level and on any number of threads.
 #include "accel/ISA/ProgramFile.h"
 #include "accel/Runtime/Report.h"
 #include "accel/Runtime/Session.h"
 
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/xxhash.h"
+
+#include <cstdlib>
+#include <random>
 
 using namespace accel;
 
@@ -29,14 +33,26 @@ static bool isSmall(const isa::Program &program, const Statistics &statistics) {
          statistics.peakDramBytes < limit && llvm::none_of(program.tensors, isLarge);
 }
 
-static void run(Session &session) {
+using Results = std::vector<std::vector<uint8_t>>;
+
+static std::optional<Results> run(const isa::Program &program, const MachineOptions &options) {
   std::vector<Array> inputs;
-  for (int32_t index : session.program().inputs) {
-    const isa::HostTensor &tensor = session.program().tensors[index];
-    inputs.push_back({tensor.type, tensor.shape,
-                      std::vector<uint8_t>(arrayBytes(tensor.type, tensor.shape), 1)});
+  std::minstd_rand random;
+  for (int32_t index : program.inputs) {
+    const isa::HostTensor &tensor = program.tensors[index];
+    inputs.push_back({tensor.type, tensor.shape, {}});
+    std::generate_n(std::back_inserter(inputs.back().data), arrayBytes(tensor.type, tensor.shape),
+                    std::ref(random));
   }
-  llvm::consumeError(session.run(std::vector<ArrayView>(inputs.begin(), inputs.end())).takeError());
+  std::unique_ptr<Session> session = llvm::cantFail(Session::create(program, {.machine = options}));
+  std::optional<std::vector<Array>> outputs =
+      llvm::expectedToOptional(session->run(std::vector<ArrayView>(inputs.begin(), inputs.end())));
+  if (!outputs)
+    return std::nullopt;
+  Results results;
+  for (Array &output : *outputs)
+    results.push_back(std::move(output.data));
+  return results;
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
@@ -50,16 +66,17 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
       auto *call = std::get_if<isa::HostCall>(&step);
       return call && !call->program;
     });
-  for (bool check : {false, true}) {
-    auto session =
-        llvm::expectedToOptional(Session::create(*program, {.machine = {.check = check}}));
-    if (!session)
-      return 0;
-    Statistics statistics = (*session)->statistics();
-    if (check)
-      printReport(*program, (*session)->timeline(), statistics, llvm::nulls());
-    if (isSmall(*program, statistics))
-      run(**session);
-  }
+  auto session = llvm::expectedToOptional(Session::create(*program));
+  if (!session)
+    return 0;
+  Statistics statistics = (*session)->statistics();
+  printReport(*program, (*session)->timeline(), statistics, llvm::nulls());
+  if (!isSmall(*program, statistics))
+    return 0;
+  run(*program, {.check = true});
+  std::optional<Results> expected = run(*program, {.threads = 2});
+  for (SimdLevel level : supportedSimdLevels())
+    if (run(*program, {.simd = level}) != expected)
+      std::abort();
   return 0;
 }

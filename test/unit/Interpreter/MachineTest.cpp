@@ -46,6 +46,15 @@ TEST(Machine, RefusesAWindowTooLargeToLayOut) {
             "phase 0, core 0, instruction 1 (pool): its padded input passes the limit of 1 GiB");
 }
 
+TEST(Machine, RefusesTagsTooManyToCheck) {
+  isa::Matmul matmul{.output = sums(), .block = {.rows = 64}, .input = {}};
+  matmul.window.y.inputSize = matmul.window.x.inputSize = 1 << 11;
+  isa::Program program = wrapped({matmul});
+  machineFor(program);
+  EXPECT_THAT(messageOf(Machine::create(program, {.check = true}).takeError()),
+              HasSubstr("check mode's limit"));
+}
+
 TEST(Machine, WeightsThatWereUsedUnpackedArePackedLater) {
   isa::Depthwise plain{.output = scratch(16), .input = scratch(0), .weights = 32}, strided = plain;
   strided.window.x.stride = 2;
@@ -171,6 +180,29 @@ TEST(Cores, SendPassesAReceiveThatWaitsForIt) {
     Machine machine = machineFor(program, {.threads = threads});
     EXPECT_THAT(runOnce(machine, Bytes(16, 3)), Each(12));
   }
+}
+
+TEST(Cores, ThatShareDramGiveOneResultOnAnyNumberOfThreads) {
+  std::vector<isa::Operation> slow(2000, add(32, 0, 0));
+  slow.insert(slow.end(),
+              {isa::Load{scratch(0), {}, dram(0)}, isa::Store{dram(32), {}, scratch(0)}});
+  isa::Program program = rowProgram(
+      {slow, {isa::Load{scratch(0), {}, dram(32)}, isa::Store{dram(16), {}, scratch(0)}}});
+  program.target.devices.resize(1);
+  program.target.coresPerDevice = 2;
+  program.dramBytes.resize(1);
+  std::get<isa::Download>(program.phases[1].host[0]).device = 0;
+  Machine machine = machineFor(program, {.threads = 2});
+  for (uint8_t input = 1; input < 20; ++input)
+    EXPECT_THAT(runOnce(machine, Bytes(16, input)), Each(input));
+}
+
+TEST(Cores, AFailedHostStepEndsTheRunOnEveryThread) {
+  isa::Program program = rowProgram({{add(0, 0, 0)}, {add(0, 0, 0)}});
+  program.phases[1].host.emplace_back(isa::HostCall{});
+  Bytes input(16), output(16);
+  EXPECT_THAT(messageOf(machineFor(program, {.threads = 2}).run({input}, {output})),
+              HasSubstr("nothing to run them"));
 }
 
 TEST(Cores, DeadlockIsAnError) {
