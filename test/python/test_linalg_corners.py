@@ -176,7 +176,7 @@ def test_computed_initial_value_needs_no_host():
 
 
 def over_rows(result, inputs, body, init):
-    """A generic on 3x7 and 3x1 tensors, each given as `name: type`. `body` computes %r from %a, %b and %sum."""
+    """A generic on 3x7 and 3x1 tensors, each as `name: type`. `body` computes %r from %a, %b and %sum."""
     names, types = zip(*(operand.split(": ") for operand in [*inputs, init]), strict=True)
     maps = ", ".join(
         f"affine_map<(i, j) -> (i, {'j' if '7' in t or '7' not in types[0] else 0})>" for t in types

@@ -30,8 +30,6 @@ struct Contraction {
 
 } // namespace
 
-static Type elementOf(const Operand &operand) { return accel::elementOf(operand.value); }
-
 static std::optional<Factor> matchFactor(linalg::LinalgOp op, KnownValues &known, Value scalar) {
   std::optional<double> zeroPoint = 0;
   if (auto difference = scalar.getDefiningOp<arith::SubIOp>()) {
@@ -42,7 +40,8 @@ static std::optional<Factor> matchFactor(linalg::LinalgOp op, KnownValues &known
   OpOperand *input = known.operandOf(narrow.value);
   std::optional<Operand> operand = Operand::of(op, input);
   if (!operand || !op.isDpsInput(input) || !zeroPoint || narrow.isUnsigned ||
-      !llvm::isIntN(elementOf(*operand).getIntOrFloatBitWidth(), static_cast<int64_t>(*zeroPoint)))
+      !llvm::isIntN(elementOf(operand->value).getIntOrFloatBitWidth(),
+                    static_cast<int64_t>(*zeroPoint)))
     return std::nullopt;
   return Factor{*operand, static_cast<int64_t>(*zeroPoint)};
 }
@@ -62,7 +61,7 @@ static std::optional<Contraction> matchBody(linalg::LinalgOp op) {
   if (!image || !filter || !init)
     return std::nullopt;
   bool constantComesFirst = isConstant(image->value) && !isConstant(filter->value) &&
-                            elementOf(*image) == elementOf(*filter);
+                            elementOf(image->value) == elementOf(filter->value);
   if (image->windows.empty() && (!filter->windows.empty() || constantComesFirst))
     std::swap(image, filter);
   if (!filter->windows.empty() || !init->windows.empty())
@@ -104,10 +103,10 @@ static LogicalResult classifyLoops(Contraction &c, Ints sizes) {
 
 /// Floats are widened to the result's type first, and an i32 sum may be truncated afterwards.
 static bool hasMachineTypes(const Contraction &c) {
-  Type result = elementOf(c.init);
+  Type result = elementOf(c.init.value);
   if (result.isFloat())
     return true;
-  Type sum = convResultElement(elementOf(c.image), elementOf(c.filter));
+  Type sum = convResultElement(elementOf(c.image.value), elementOf(c.filter.value));
   return sum && (sum == result || (sum.isInteger(32) && result.getIntOrFloatBitWidth() < 32));
 }
 
@@ -124,7 +123,7 @@ static Value accumulate(ImportBuilder &builder, const Contraction &c, ArrayRef<L
     init = dropRepeats(builder, c.init.arrange(builder, groups));
   if (init && getSplatValue(init) == 0.0)
     init = nullptr;
-  Type element = elementOf(c.init);
+  Type element = elementOf(c.init.value);
   Value bias;
   if (init && takesBias && isConstant(init) && pixelsOf(init) == 1 &&
       (element.isFloat() || element.getIntOrFloatBitWidth() >= 32)) {
@@ -190,7 +189,7 @@ LogicalResult importContraction(linalg::LinalgOp op, PatternRewriter &rewriter) 
   if (!hasMachineTypes(*c))
     return rewriter.notifyMatchFailure(op, "the matrix unit cannot multiply these types");
   ImportBuilder builder(rewriter, op);
-  if (Type element = elementOf(c->init); element.isFloat())
+  if (Type element = elementOf(c->init.value); element.isFloat())
     for (Factor *factor : {&c->image, &c->filter})
       factor->value = builder.elementwise(ElementwiseKind::Cast, factor->value, element);
   return builder.replace(c->image.windows.empty() ? buildMatmul(builder, *c)

@@ -87,22 +87,21 @@ static LogicalResult importMappable(Operation *op, PatternRewriter &rewriter) {
 
 /// The ops of the normalisations that take more than sums, as a softmax takes a maximum. The
 /// machine runs the others, such as a layer norm.
-static llvm::SetVector<Operation *> findHostNormalizations(Block &block) {
+static DenseSet<Operation *> findHostNormalizations(Block &block) {
   DenseSet<Operation *> members = findNormalizations(block);
-  llvm::SetVector<Operation *> found;
+  SmallVector<Operation *> pending;
   for (auto op : block.getOps<linalg::LinalgOp>())
-    if (members.contains(op) && op.getNumReductionLoops() > 0 &&
-        !isa_and_present<arith::AddFOp>(
-            op.getBlock()->getTerminator()->getOperand(0).getDefiningOp()))
-      found.insert(op);
-  auto add = [&](Operation *neighbour) {
-    if (members.contains(neighbour))
-      found.insert(neighbour);
-  };
-  for (size_t next = 0; next < found.size(); ++next) {
-    llvm::for_each(found[next]->getUsers(), add);
-    for (Value operand : found[next]->getOperands())
-      add(operand.getDefiningOp());
+    if (op.getNumReductionLoops() > 0 && op->getNumResults() > 0 &&
+        !op.getBlock()->getTerminator()->getOperand(0).getDefiningOp<arith::AddFOp>())
+      pending.push_back(op);
+  DenseSet<Operation *> found;
+  while (!pending.empty()) {
+    Operation *op = pending.pop_back_val();
+    if (!members.contains(op) || !found.insert(op).second)
+      continue;
+    llvm::append_range(pending, op->getUsers());
+    for (Value operand : op->getOperands())
+      pending.push_back(operand.getDefiningOp());
   }
   return found;
 }
