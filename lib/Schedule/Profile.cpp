@@ -46,6 +46,11 @@ static void addWork(const Graph &graph, const Layer &layer, LayerProfile &profil
   profile.vector = isa::vectorCycles(target, steps, output.type);
 }
 
+static bool isDepthwise(const Layer &layer) {
+  const auto *lanewise = std::get_if<Lanewise>(&layer.work);
+  return lanewise && std::holds_alternative<isa::Depthwise>(lanewise->operation);
+}
+
 Profile::Profile(const Graph &graph)
     : graph(graph), layers(graph.layers.size()), lastReader(graph.tensors.size(), -1),
       cores(graph.target().numCores()) {
@@ -68,6 +73,7 @@ Profile::Profile(const Graph &graph)
       }
     }
     addWork(graph, layer, profile);
+    hasDepthwiseHalos |= isDepthwise(layer) && layer.window.y.kernel > 1;
   }
 }
 

@@ -44,6 +44,8 @@ struct Profile {
   std::vector<int32_t> lastReader;
   /// The layers that work on each core, in order: its own, and the moves that read from it.
   std::vector<std::vector<int32_t>> cores;
+  /// Whether any depthwise conv reads several lines for one.
+  bool hasDepthwiseHalos = false;
 };
 
 } // namespace accel::schedule

@@ -85,17 +85,23 @@ std::optional<Candidate> Search::run() {
   if (profile.leastCycles() > static_cast<double>(cyclesToBeat))
     return std::nullopt;
   std::optional<Candidate> best;
+  int64_t clearlyFaster = INT64_MAX;
   for (double resident : {0.42, 0.15, 0.0}) {
     std::optional<Candidate> next = tryResidentShare(resident);
-    // A later try needs more DRAM and more energy, so it has to be clearly faster.
-    if (best && (!next || next->order.cycles >= best->order.cycles - best->order.cycles / 400))
+    if (!next && !latestFit && !obstacle)
+      continue;
+    if (!next || next->order.cycles >= clearlyFaster)
       break;
-    if (next) {
+    const Order &order = next->order;
+    int64_t instructions = std::ssize(next->stream.tasks);
+    bool isLast =
+        order.isNearBound() || order.isFarAbove(cyclesToBeat) || instructions > longProgram;
+    // A later try needs more DRAM and more energy, so it has to be clearly faster.
+    clearlyFaster = order.cycles - order.cycles / 400;
+    mostInstructions = instructions * 3 / 2;
+    if (!order.isAbove(cyclesToBeat))
       best = std::move(next);
-      mostInstructions = std::ssize(best->stream.tasks) * 3 / 2;
-    }
-    if (obstacle || (best && (best->order.isNearBound() || best->order.isFarAbove(cyclesToBeat) ||
-                              std::ssize(best->stream.tasks) > longProgram)))
+    if (isLast)
       break;
   }
   return best;
@@ -143,10 +149,7 @@ llvm::Expected<Candidate> findBestCandidate(const Graph &graph, std::optional<Bu
 std::optional<Candidate> findFasterCandidate(const Graph &graph, int64_t cyclesToBeat) {
   if (llvm::errorToBool(checkAccumulators(graph)))
     return std::nullopt;
-  std::optional<Candidate> best = Search(graph, cyclesToBeat).run();
-  if (best && best->order.isAbove(cyclesToBeat))
-    return std::nullopt;
-  return best;
+  return Search(graph, cyclesToBeat).run();
 }
 
 } // namespace accel::schedule

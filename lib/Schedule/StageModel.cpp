@@ -11,6 +11,9 @@ namespace accel::schedule {
 // Among stages that take about as long, these favour short programs and little DRAM traffic.
 constexpr double cyclesPerInstruction = 24;
 constexpr double dramShare = 0.15;
+/// Halos make each layer trail the one before. Beyond this share of the map, the early layers are
+/// done before the late ones start, and stripes no longer let the units overlap.
+constexpr double mostLag = 0.35;
 
 Tiling tilingIn(const Profile &profile, int32_t layer, const StageShape &shape, int32_t lines) {
   int64_t piece = shape.pieceBytes;
@@ -26,11 +29,24 @@ bool alwaysHolds(const Profile &profile, int32_t layer, const StageShape &shape)
   return !shape.streamInput && profile.layers[layer].parameterBytes <= shape.pieceBytes / 2;
 }
 
+double StageModel::lagOf(int32_t index) const {
+  const LayerProfile &layer = profile.layers[index];
+  double lag = 0;
+  for (Read read : layer.reads) {
+    if (auto product = products.find(read.tensor); product != products.end()) {
+      int32_t lead = std::max(layer.needs[read.input].front().end - 1, 0);
+      lag = std::max(lag,
+                     product->second.lag + 1.0 * lead / profile.graph.tensors[read.tensor].lines());
+    }
+  }
+  return lag;
+}
+
 bool StageModel::canJoin(int32_t index) const {
   const LayerProfile &layer = profile.layers[index];
   if (shape.stripes == 1)
     return true;
-  return layer.lines >= shape.stripes * layer.leastLines &&
+  return layer.lines >= shape.stripes * layer.leastLines && lagOf(index) <= mostLag &&
          llvm::none_of(layer.reads, [&](Read read) {
            auto product = products.find(read.tensor);
            return product != products.end() && product->second.comesLast;
@@ -130,17 +146,11 @@ bool StageModel::append(int32_t index) {
   vector += work.vector;
   addParameters(index, tiling);
 
-  double lag = 0;
+  double lag = lagOf(index);
   int64_t staged = 0;
-  for (Read read : work.reads) {
-    auto product = products.find(read.tensor);
-    if (product != products.end()) {
-      int32_t lead = std::max(work.needs[read.input].front().end - 1, 0);
-      lag = std::max(lag, product->second.lag + 1.0 * lead / graph.tensors[read.tensor].lines());
-    } else if (!resident[read.tensor]) {
+  for (Read read : work.reads)
+    if (!products.contains(read.tensor) && !resident[read.tensor])
       readFromDram(index, read, tiling, staged);
-    }
-  }
   stagedTotal += staged;
   stagedMost = std::max(stagedMost, staged);
   growRings(index, lag);
@@ -162,6 +172,16 @@ bool StageModel::append(int32_t index) {
   return true;
 }
 
+/// The work beside the busiest unit's is hidden but for one part in so many.
+int32_t StageModel::partsInPipeline() const {
+  constexpr int32_t channelByChannel = 3;
+  if (shape.stripes == 1)
+    return channelByChannel;
+  // Half a stripe overlaps with the next stage. But the first of two stripes needs a halo from the
+  // second, so a depthwise conv then waits for all of its input.
+  return shape.stripes == 2 && profile.hasDepthwiseHalos ? shape.stripes : 2 * shape.stripes;
+}
+
 StageEstimate StageModel::estimate(bool holdWeights) const {
   const Graph &graph = profile.graph;
   const Target &target = graph.target();
@@ -177,7 +197,7 @@ StageEstimate StageModel::estimate(bool holdWeights) const {
   double busiest = std::max({matrix, drain, vector, dram});
   // While the pipeline fills and empties, the other units' work is not hidden.
   double exposed = matrix + vector + sharers * isa::dramCycles(target, mapTraffic) + drain / 4;
-  exposed = std::max(exposed - busiest, 0.0) / (shape.stripes == 1 ? 3 : 2 * shape.stripes);
+  exposed = std::max(exposed - busiest, 0.0) / partsInPipeline();
   // The first step needs all held weights.
   double firstLoad = sharers * isa::dramCycles(target, heldParameters[holdWeights]);
   exposed += std::max(firstLoad - busiest / shape.stripes, 0.0) / 2;

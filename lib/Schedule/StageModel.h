@@ -56,11 +56,13 @@ private:
     bool comesLast = false;
   };
 
+  double lagOf(int32_t index) const;
   bool canJoin(int32_t index) const;
   void readFromDram(int32_t index, Read read, const Tiling &tiling, int64_t &staged);
   void growRings(int32_t index, double lag);
   void release(int32_t index);
   void addParameters(int32_t index, const Tiling &tiling);
+  int32_t partsInPipeline() const;
 
   const Profile &profile;
   const std::vector<bool> &resident;

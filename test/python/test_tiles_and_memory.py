@@ -84,6 +84,15 @@ def test_two_dense_layers_on_four_devices(g, width, mode):
     check(g, y, target="ref16x4", partition=mode)
 
 
+def test_depthwise_and_pointwise_convs_overlap_on_a_map_of_few_lines(g):
+    x = g.input("i8", 1, 6, 6, 128)
+    for _ in range(6):
+        sums = g.depthwise(x, g.weights("i8", 3, 3, 128, 1), pad=[1] * 4)
+        x = layer(g, g.rescale(sums, "i8", 1 << 30, 39), 128, size=1)
+    stats = check(g, x).stats
+    assert stats["cycles"] < stats["busy"]["matrix"] + stats["busy"]["vector"] / 2
+
+
 def test_a_move_of_more_pixels_than_are_traced_at_once(g):
     x = on_chip(g, 1, 150, 130, 4)
     moved = g.concat([g.reverse(x, 1), g.slice(x, 1, 3, 40), on_chip(g, 1, 9, 130, 4)], 1)
