@@ -3,7 +3,7 @@ accel_library(AccelModelReader USES_MLIR
   ModelReaderEntry.cpp
   ModelReaderParse.cpp
   ModelReaderShapes.cpp
-  LINK AccelDialect
+  LINK AccelDialect AccelHostNesting
 )
 
 accel_library(AccelCompiler USES_MLIR

@@ -45,6 +45,10 @@ static FailureOr<func::FuncOp> findEntry(ModuleOp module, StringRef name) {
   return error;
 }
 
+static bool isOneBlock(func::FuncOp function) {
+  return function.getBody().hasOneBlock() && isa<func::ReturnOp>(function.front().back());
+}
+
 static int64_t countOps(Operation *root) {
   int64_t count = 0;
   root->walk([&](Operation *) { ++count; });
@@ -74,7 +78,7 @@ static LogicalResult inlineCalls(func::FuncOp entry, SymbolTable &symbols,
       return success();
     for (func::CallOp call : calls) {
       auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
-      if (!callee || !callee.getBody().hasOneBlock())
+      if (!callee || !isOneBlock(callee))
         return emitError(call.getLoc())
                << "cannot inline @" << call.getCallee() << ", which needs a body without branches";
       if (callee == entry || depth == limits.nesting)
@@ -152,8 +156,7 @@ FailureOr<func::FuncOp> isolateEntry(ModuleOp module, const ReadOptions &options
   FailureOr<func::FuncOp> entry = findEntry(module, options.entry);
   if (failed(entry))
     return failure();
-  if (!entry->getBody().hasOneBlock() || !isa<func::ReturnOp>(entry->front().back()) ||
-      !isa<ModuleOp>((*entry)->getParentOp()))
+  if (!isOneBlock(*entry) || !isa<ModuleOp>((*entry)->getParentOp()))
     return emitError(entry->getLoc())
            << "@" << entry->getName()
            << " must be one block in a module: use scf or TOSA for control flow";
@@ -197,14 +200,10 @@ LogicalResult stripQuantisedTypes(func::FuncOp function) {
   if (walk.wasInterrupted() || !changed)
     return failure(walk.wasInterrupted());
 
-  function.walk([](Operation *op) {
-    if (auto constant = dyn_cast<tosa::ConstOp>(op))
-      if (auto dense = dyn_cast<DenseIntElementsAttr>(constant.getValues()))
-        constant.setValuesAttr(dense.bitcast(getElementTypeOrSelf(constant.getType())));
-    if (isa<quant::StorageCastOp>(op) &&
-        op->getOperand(0).getType() == op->getResult(0).getType()) {
+  function.walk([](quant::StorageCastOp op) {
+    if (op->getOperand(0).getType() == op->getResult(0).getType()) {
       op->replaceAllUsesWith(op->getOperands());
-      op->erase();
+      op.erase();
     }
   });
   function.setType(FunctionType::get(function.getContext(), function.front().getArgumentTypes(),

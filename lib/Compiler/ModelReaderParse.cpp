@@ -1,6 +1,8 @@
 // Parses a model's file, and says what to do about one that MLIR 22 cannot read.
 #include "ModelReaderSteps.h"
 
+#include "accel/Host/Nesting.h"
+
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -27,6 +29,8 @@ public:
   void restore(Operation *root);
 
 private:
+  /// Names new resources with `prefix`. Fails if the text has that already, and may so mean others.
+  std::optional<std::string> cutWithNames(StringRef text, StringRef prefix);
   std::optional<std::string> store(StringRef hex);
 
   static constexpr size_t shortestHex = 4096;
@@ -65,7 +69,15 @@ static bool hasWholeBytes(StringRef rest) {
 }
 
 std::string WeightCutter::cut(StringRef text) {
+  for (std::string prefix = "inline_weights_";; prefix += std::string(prefix.size(), '_'))
+    if (std::optional<std::string> kept = cutWithNames(text, prefix))
+      return std::move(*kept);
+}
+
+std::optional<std::string> WeightCutter::cutWithNames(StringRef text, StringRef prefix) {
+  blobs.clear();
   std::string kept, resources;
+  size_t named = 0;
   bool inResources = false;
   for (size_t start = 0; (start = text.find("\"0x")) != StringRef::npos;) {
     StringRef before = text.take_front(start);
@@ -80,8 +92,9 @@ std::string WeightCutter::cut(StringRef text) {
     if (!tag) {
       kept += text.drop_back(rest.size());
     } else if (isInline) {
-      kept += llvm::formatv("{0}_resource<weights_{1}_>", before.drop_back(), blobs.size()).str();
-      resources += llvm::formatv(", weights_{0}_: {1}", blobs.size(), *tag).str();
+      std::string name = (prefix + Twine(++named)).str();
+      kept += llvm::formatv("{0}_resource<{1}>", before.drop_back(), name).str();
+      resources += llvm::formatv(", {0}: {1}", name, *tag).str();
       rest = rest.drop_front();
     } else {
       kept.append(before).append(*tag);
@@ -89,9 +102,11 @@ std::string WeightCutter::cut(StringRef text) {
     text = rest;
   }
   kept += text;
-  if (!resources.empty())
-    kept += "\n{-# dialect_resources: {builtin: {" + resources.substr(1) + "}} #-}";
-  return kept;
+  if (named == 0)
+    return kept;
+  if (StringRef(kept).count(prefix) > named)
+    return std::nullopt;
+  return kept + "\n{-# dialect_resources: {builtin: {" + resources.substr(1) + "}} #-}";
 }
 
 void WeightCutter::restore(Operation *root) {
@@ -105,27 +120,6 @@ void WeightCutter::restore(Operation *root) {
       attr.getRawHandle().getResource()->setBlob(std::move(blobs[index]));
   });
   root->walk([&](Operation *op) { walker.walk(op->getAttrDictionary()); });
-}
-
-/// MLIR's parser recurses at every bracket.
-static LogicalResult verifyNesting(StringRef text, StringAttr file, int64_t limit) {
-  int64_t depth = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    char c = text[i];
-    if (c == '"') {
-      while (++i < text.size() && text[i] != '"' && text[i] != '\n')
-        i += text[i] == '\\';
-    } else if (c == '/' && text.substr(i).starts_with("//")) {
-      i = std::min(text.find('\n', i), text.size());
-    } else if (c == ')' || c == ']' || c == '}' || (c == '>' && i > 0 && text[i - 1] != '-')) {
-      depth = std::max<int64_t>(depth - 1, 0);
-    } else if ((c == '(' || c == '[' || c == '{' || c == '<') && ++depth > limit) {
-      StringRef before = text.take_front(i);
-      return emitError(FileLineColLoc::get(file, before.count('\n') + 1, i - before.rfind('\n')))
-             << "brackets nest more than " << limit << " deep";
-    }
-  }
-  return success();
 }
 
 /// The likely reason why MLIR rejected `text`, and the way out.

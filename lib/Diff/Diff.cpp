@@ -2,12 +2,12 @@
 
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/Queries.h"
+#include "accel/Host/Crossing.h"
 #include "accel/Host/Executable.h"
 #include "accel/Host/Outline.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <cmath>
@@ -17,19 +17,14 @@ using namespace mlir;
 
 namespace accel {
 
-static bool isArray(Value value) {
-  auto type = dyn_cast<RankedTensorType>(value.getType());
-  return type && type.hasStaticShape() && elementTypeOf(type.getElementType());
-}
+static bool isArray(Value value) { return host::canCross(value.getType()); }
 
 /// The ops that turn the model's inputs into tensors that a program could return.
 static SmallVector<Operation *> findLayers(Block &body) {
   DenseSet<Value> data(llvm::from_range, body.getArguments());
   SmallVector<Operation *> layers;
   for (Operation &op : body.without_terminator()) {
-    llvm::SetVector<Value> inputs(op.operand_begin(), op.operand_end());
-    getUsedValuesDefinedAbove(op.getRegions(), inputs);
-    if (llvm::none_of(inputs, [&](Value input) { return data.contains(input); }))
+    if (llvm::none_of(host::inputsOf(&op), [&](Value input) { return data.contains(input); }))
       continue;
     data.insert_range(op.getResults());
     if (!op.use_empty() && llvm::any_of(op.getResults(), isArray))

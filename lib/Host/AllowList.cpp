@@ -1,7 +1,10 @@
-// What a host segment may hold. Nothing here can call a function or name an address.
+// What a host segment may hold, and how much. Nothing here can call a function or name an address.
 #include "Lowering.h"
 
+#include "accel/Host/Crossing.h"
+
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Matchers.h"
@@ -11,7 +14,12 @@ using namespace mlir;
 
 namespace accel::host {
 
-static constexpr int64_t maxTensorBytes = int64_t{1} << 32;
+static constexpr int64_t maxTensorBytes = int64_t{4} << 30;
+static constexpr int64_t maxSegmentBytes = int64_t{8} << 30;
+static constexpr int64_t maxSegmentOps = 100'000;
+/// Each axis or loop becomes a loop within another, and the lowering recurses on those.
+static constexpr int64_t maxTensorRank = 32;
+static constexpr unsigned maxLinalgLoops = 2 * maxTensorRank;
 
 static bool isListed(Operation *op) {
   static constexpr StringLiteral names[] = {
@@ -67,6 +75,8 @@ static LogicalResult verifyType(Operation *op, Type type) {
     return fail() << ", whose shape is dynamic";
   if (!tensor || !isNumber(tensor.getElementType()) || cast<RankedTensorType>(type).getEncoding())
     return fail() << ", which neither the machine nor the host supports";
+  if (tensor.getRank() > maxTensorRank)
+    return fail() << ", which is over the host's limit of " << maxTensorRank << " axes";
   std::optional<int64_t> bytes = bytesOf(tensor);
   if (bytes == 0 && !isa<tosa::ConstOp>(op))
     return fail() << ", which has no elements";
@@ -98,6 +108,10 @@ static LogicalResult verifyOne(Operation *op) {
            << "': TOSA does not say what it does";
   if (!isListed(op))
     return emitError(op->getLoc()) << "neither the machine nor the host can run " << op->getName();
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op);
+      structured && structured.getNumLoops() > maxLinalgLoops)
+    return emitError(op->getLoc())
+           << op->getName() << " is over the host's limit of " << maxLinalgLoops << " loops";
   SmallVector<Type> types(op->getOperandTypes());
   llvm::append_range(types, op->getResultTypes());
   for (Region &region : op->getRegions()) {
@@ -114,6 +128,43 @@ LogicalResult verifyAllowed(Operation *op) {
   return failure(op->walk<WalkOrder::PreOrder>([](Operation *inner) {
                      return WalkResult(verifyOne(inner));
                    }).wasInterrupted());
+}
+
+LogicalResult verifySource(func::FuncOp main) {
+  for (Type type : llvm::concat<const Type>(main.getArgumentTypes(), main.getResultTypes())) {
+    if (!canCross(type))
+      return emitError(main.getLoc(), "cannot pass ") << type << " to or from the host";
+    if (failed(verifyType(main, type)))
+      return failure();
+  }
+  int64_t ops = 0;
+  main.getBody().walk([&](Operation *) { ++ops; });
+  if (ops > maxSegmentOps)
+    return emitError(main.getLoc(), "the segment is over the host's limit of ")
+           << maxSegmentOps << " ops";
+  if (llvm::any_of(main.front(), [](Operation &op) { return failed(verifyAllowed(&op)); }))
+    return failure();
+  return verifyMemory(main);
+}
+
+LogicalResult verifyMemory(func::FuncOp function) {
+  int64_t left = maxSegmentBytes;
+  auto take = [&](Value value) -> LogicalResult {
+    auto type = cast<ShapedType>(value.getType());
+    std::optional<int64_t> bytes = type.hasStaticShape() ? bytesOf(type) : std::nullopt;
+    if (!bytes || *bytes > left)
+      return emitError(value.getLoc(),
+                       "the segment's tensors are over the host's limit of 8 GiB in all");
+    left -= *bytes;
+    return success();
+  };
+  SmallVector<Value> values(function.getArguments());
+  function.walk([&](Operation *op) {
+    for (Value result : op->getResults())
+      if (isa<TensorType>(result.getType()) || isa<memref::AllocOp>(op))
+        values.push_back(result);
+  });
+  return success(llvm::all_of(values, [&](Value value) { return succeeded(take(value)); }));
 }
 
 } // namespace accel::host

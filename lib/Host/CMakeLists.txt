@@ -1,3 +1,5 @@
+accel_library(AccelHostNesting USES_MLIR Nesting.cpp)
+
 accel_library(AccelHostNormalizations USES_MLIR Normalizations.cpp)
 
 accel_library(AccelHostLowering USES_MLIR
@@ -5,7 +7,7 @@ accel_library(AccelHostLowering USES_MLIR
   Checks.cpp
   LowerTosa.cpp
   Lowering.cpp
-  LINK AccelDialect
+  LINK AccelDialect AccelHostNesting
 )
 
 accel_library(AccelHostOutline USES_MLIR
@@ -14,7 +16,7 @@ accel_library(AccelHostOutline USES_MLIR
   LINK AccelHostLowering AccelHostNormalizations
 )
 
-accel_library(AccelHostExecutable USES_MLIR Executable.cpp
+accel_library(AccelHostExecutable USES_MLIR Executable.cpp Heap.cpp
   LINK AccelHostLowering MLIRExecutionEngineShared
 )
 

@@ -1,5 +1,6 @@
 #include "accel/Host/Executable.h"
 
+#include "Heap.h"
 #include "Lowering.h"
 
 #include "accel/Dialect/Accel/Queries.h"
@@ -40,10 +41,9 @@ struct HostExecutable::State {
   int64_t loopLimit = 0;
 };
 
-static Buffer makeBuffer(size_t bytes, const void *contents = nullptr) {
-  Buffer buffer(llvm::divideCeil(bytes, sizeof(int64_t)));
-  if (contents)
-    std::memcpy(buffer.data(), contents, bytes);
+static Buffer copyAligned(ArrayRef<char> data) {
+  Buffer buffer(llvm::divideCeil(data.size(), sizeof(int64_t)));
+  std::memcpy(buffer.data(), data.data(), data.size());
   return buffer;
 }
 
@@ -75,15 +75,12 @@ static llvm::Error optimize(llvm::Module *module) {
   return llvm::Error::success();
 }
 
-/// Buffers start as zeros, so that a result never depends on what memory held.
 static llvm::orc::SymbolMap allocator(llvm::orc::MangleAndInterner mangle) {
-  void *(*allocate)(size_t) = [](size_t bytes) { return llvm::safe_calloc(bytes, 1); };
-  void (*release)(void *) = std::free;
   auto symbol = [](auto *function) {
     return llvm::orc::ExecutorSymbolDef::fromPtr(function, llvm::JITSymbolFlags::Exported);
   };
-  return {{mangle("_mlir_memref_to_llvm_alloc"), symbol(allocate)},
-          {mangle("_mlir_memref_to_llvm_free"), symbol(release)}};
+  return {{mangle("_mlir_memref_to_llvm_alloc"), symbol(host::Heap::allocate)},
+          {mangle("_mlir_memref_to_llvm_free"), symbol(host::Heap::release)}};
 }
 
 llvm::Expected<HostExecutable> HostExecutable::compile(StringRef source, int64_t loopLimit) {
@@ -112,7 +109,7 @@ llvm::Expected<HostExecutable> HostExecutable::compile(StringRef source, int64_t
   state->inputs = parametersOf(segment.getSignature().getInputs());
   state->outputs = parametersOf(segment.getSignature().getResults());
   for (ArrayRef<char> data : segment.getConstants())
-    state->constants.push_back(makeBuffer(data.size(), data.data()));
+    state->constants.push_back(copyAligned(data));
   state->checks = segment.getChecks();
   state->loopLimit = loopLimit;
   return HostExecutable(std::move(state));
@@ -126,37 +123,47 @@ static bool fit(ArrayRef<AccelHostBuffer> buffers, ArrayRef<Parameter> parameter
   });
 }
 
+static llvm::Error explainFault(const host::Check &check, int64_t offender) {
+  return llvm::createStringError(
+      check.after.empty()
+          ? check.before
+          : llvm::formatv("{0} {1} {2}", check.before, offender, check.after).str());
+}
+
 llvm::Error HostExecutable::run(ArrayRef<AccelHostBuffer> inputs,
                                 ArrayRef<AccelHostBuffer> outputs) const {
   if (!fit(inputs, state->inputs) || !fit(outputs, state->outputs))
     return llvm::createStringError("the tensors passed to a host segment are not those it takes");
-  // The caller's buffers may be unaligned, or overlap.
-  std::vector<Buffer> copies, results;
-  for (auto [input, parameter] : llvm::zip_equal(inputs, state->inputs))
-    copies.push_back(makeBuffer(parameter.getBytes(), input.data));
-  for (const Parameter &parameter : state->outputs)
-    results.push_back(makeBuffer(parameter.getBytes()));
   std::array<int64_t, host::StatusWords> status = {};
   status[host::TripsLeft] = state->loopLimit;
+  SmallVector<void *> arguments(inputs.size() + outputs.size());
+  for (const Buffer &constant : state->constants)
+    arguments.push_back(const_cast<int64_t *>(constant.data()));
+  arguments.push_back(status.data());
+  auto packed = llvm::map_to_vector(
+      arguments, [](void *&pointer) -> void * { return static_cast<void *>(&pointer); });
+  MutableArrayRef<void *> results = MutableArrayRef(arguments).slice(inputs.size(), outputs.size());
 
-  SmallVector<const int64_t *> pointers;
-  for (const Buffer &buffer : llvm::concat<const Buffer>(copies, results, state->constants))
-    pointers.push_back(buffer.data());
-  pointers.push_back(status.data());
-  auto packed =
-      llvm::map_to_vector(pointers, [](const int64_t *&pointer) -> void * { return &pointer; });
-  state->function(packed.data());
-
-  if (status[host::Fault] != 0) {
-    const auto &[before, after] = state->checks[status[host::Fault] - 1];
-    return llvm::createStringError(
-        after.empty() ? before
-                      : llvm::formatv("{0} {1} {2}", before, status[host::Offender], after).str());
-  }
-  for (auto [buffer, output, parameter] : llvm::zip_equal(results, outputs, state->outputs)) {
+  host::Heap heap;
+  bool finished = heap.serve([&] {
+    // The caller's buffers may be unaligned, or overlap.
+    for (auto [copy, input, parameter] : llvm::zip(arguments, inputs, state->inputs))
+      copy =
+          std::memcpy(host::Heap::allocate(parameter.getBytes()), input.data, parameter.getBytes());
+    for (auto [result, parameter] : llvm::zip_equal(results, state->outputs))
+      result = host::Heap::allocate(parameter.getBytes());
+    state->function(packed.data());
+  });
+  if (!finished)
+    return llvm::createStringError("out of memory in a host segment");
+  if (status[host::Fault] != 0)
+    return explainFault(state->checks[status[host::Fault] - 1], status[host::Offender]);
+  for (auto [result, output, parameter] : llvm::zip_equal(results, outputs, state->outputs)) {
     if (parameter.element == ElementType::I48)
-      llvm::transform(buffer, buffer.begin(), llvm::SignExtend64<48>);
-    std::memcpy(output.data, buffer.data(), parameter.getBytes());
+      for (int64_t &value :
+           MutableArrayRef(static_cast<int64_t *>(result), llvm::product_of(parameter.shape)))
+        value = llvm::SignExtend64<48>(value);
+    std::memcpy(output.data, result, parameter.getBytes());
   }
   return llvm::Error::success();
 }

@@ -1,6 +1,7 @@
 #include "Lowering.h"
 
 #include "accel/Dialect/Accel/Queries.h"
+#include "accel/Host/Nesting.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -25,6 +26,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/SCF/Transforms/Passes.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Verifier.h"
@@ -41,7 +43,7 @@ namespace accel::host {
 Segment::Segment() : context(MLIRContext::Threading::DISABLED) {
   registerAllDialects(context);
   context.loadDialect<bufferization::BufferizationDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
-                      tosa::TosaDialect>();
+                      tensor::TensorDialect, tosa::TosaDialect>();
   context.printOpOnDiagnostic(false);
   context.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
     if (diagnostic.getSeverity() == DiagnosticSeverity::Error && error.message.empty())
@@ -55,6 +57,8 @@ LogicalResult Segment::load(StringRef source) {
   Location loc = UnknownLoc::get(&context);
   if (isBytecode(llvm::MemoryBufferRef(source, "segment")))
     return emitError(loc, "expected the text of an MLIR module");
+  if (failed(verifyNesting(source, StringAttr::get(&context), defaultNestingLimit)))
+    return failure();
   // The lexer needs a terminating zero.
   OwningOpRef<ModuleOp> parsed = parseSourceString<ModuleOp>(source.str(), &context);
   if (!parsed)
@@ -63,11 +67,7 @@ LogicalResult Segment::load(StringRef source) {
   if (!main || !llvm::hasSingleElement(*parsed->getBody()) || !main.getBody().hasOneBlock())
     return emitError(loc, "expected one function, 'main', of one block");
   signature = main.getFunctionType();
-  for (Type type : llvm::concat<const Type>(signature.getInputs(), signature.getResults()))
-    if (auto tensor = dyn_cast<RankedTensorType>(type);
-        !tensor || !tensor.hasStaticShape() || !elementTypeOf(tensor.getElementType()))
-      return emitError(main.getLoc(), "cannot pass ") << type << " to or from the host";
-  if (llvm::any_of(main.front(), [](Operation &op) { return failed(verifyAllowed(&op)); }))
+  if (failed(verifySource(main)))
     return failure();
   module = ModuleOp::create(loc);
   function = func::FuncOp::create(main.getLoc(), functionName, signature);
@@ -106,10 +106,13 @@ static MemRefType bufferFor(Value tensor) {
   return MemRefType::get(shapeOf(tensor), typeOf(tensor).getElementType());
 }
 
+/// LLVM takes long to compile a constant with more elements than this.
+static constexpr int64_t smallConstantSize = 64;
+
 /// The bytes of a large constant, if they are laid out as in a buffer.
 static ArrayRef<char> largeDataOf(arith::ConstantOp op) {
   auto type = dyn_cast<RankedTensorType>(op.getType());
-  if (!type || type.getNumElements() <= 64 || type.getElementType().isIndex() ||
+  if (!type || type.getNumElements() <= smallConstantSize || type.getElementType().isIndex() ||
       !llvm::is_contained({8U, 16U, 32U, 64U}, type.getElementTypeBitWidth()))
     return {};
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(op.getValue()))
@@ -152,6 +155,21 @@ static std::vector<ArrayRef<char>> passBuffers(func::FuncOp function) {
   return constants;
 }
 
+/// A large splat takes a few bytes of text, and would take all of its size in LLVM.
+static void fillSplats(func::FuncOp function) {
+  IRRewriter rewriter(function.getContext());
+  function.walk([&](arith::ConstantOp op) {
+    auto splat = dyn_cast<SplatElementsAttr>(op.getValue());
+    if (!splat || splat.getNumElements() <= smallConstantSize)
+      return;
+    rewriter.setInsertionPoint(op);
+    Value element =
+        arith::ConstantOp::create(rewriter, op.getLoc(), splat.getSplatValue<TypedAttr>());
+    Value empty = tensor::EmptyOp::create(rewriter, op.getLoc(), op.getType(), ValueRange());
+    rewriter.replaceOpWithNewOp<linalg::FillOp>(op, element, empty);
+  });
+}
+
 /// A strided `memref.copy` would call a support library.
 static void copyWithLoops(func::FuncOp function) {
   IRRewriter rewriter(function.getContext());
@@ -176,11 +194,15 @@ LogicalResult Segment::lowerToLoops() {
     return failure();
   dropSignedness(*module);
   constants = passBuffers(function);
+  if (failed(runPasses(*module, createReconcileUnrealizedCastsPass(),
+                       createConvertElementwiseToLinalgPass(), createCanonicalizerPass(),
+                       createLinalgElementwiseOpFusionPass(), createCSEPass())))
+    return failure();
+  fillSplats(function);
   if (failed(runPasses(
-          *module, createReconcileUnrealizedCastsPass(), createConvertElementwiseToLinalgPass(),
-          createCanonicalizerPass(), createLinalgElementwiseOpFusionPass(), createCSEPass(),
-          bufferization::createOneShotBufferizePass({.allowReturnAllocsFromLoops = true}),
-          createCanonicalizerPass())))
+          *module, bufferization::createOneShotBufferizePass({.allowReturnAllocsFromLoops = true}),
+          createCanonicalizerPass())) ||
+      failed(verifyMemory(function)))
     return failure();
   copyWithLoops(function);
   if (failed(runPasses(*module, createConvertLinalgToLoopsPass(), createLowerAffinePass(),

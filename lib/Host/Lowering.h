@@ -67,6 +67,12 @@ private:
 /// Reports `op`, or an op within it, unless it only computes on numbers and on static tensors.
 mlir::LogicalResult verifyAllowed(mlir::Operation *op);
 
+/// Reports `main` unless its signature and ops are allowed, and within the host's limits.
+mlir::LogicalResult verifySource(mlir::func::FuncOp main);
+
+/// Reports a function whose arguments and tensors, or buffers, are together over the host's limit.
+mlir::LogicalResult verifyMemory(mlir::func::FuncOp function);
+
 /// A `tosa.reshape`, unless `value` has that shape already.
 mlir::Value reshape(mlir::ImplicitLocOpBuilder &builder, mlir::Value value,
                     llvm::ArrayRef<int64_t> shape);

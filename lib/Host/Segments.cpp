@@ -4,34 +4,21 @@
 
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/Queries.h"
+#include "accel/Host/Crossing.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 
 namespace accel::host {
 
-/// Whether a value of `type` can pass between the host and the machine.
-static bool canCross(Type type) {
-  auto tensor = dyn_cast<RankedTensorType>(type);
-  return tensor && tensor.hasStaticShape() && elementTypeOf(tensor.getElementType());
-}
-
 bool isLeftOver(Operation *op) {
   if (!op || isa_and_present<AccelDialect>(op->getDialect()) ||
       op->hasTrait<OpTrait::IsTerminator>())
     return false;
   return !op->hasTrait<OpTrait::ConstantLike>() || !canCross(op->getResult(0).getType());
-}
-
-/// The operands of `op`, and the values that its regions use from outside.
-static llvm::SetVector<Value> inputsOf(Operation *op) {
-  llvm::SetVector<Value> inputs(op->operand_begin(), op->operand_end());
-  getUsedValuesDefinedAbove(op->getRegions(), inputs);
-  return inputs;
 }
 
 /// A relayout from one left-over op to another would split their segment, so it becomes TOSA.

@@ -206,6 +206,16 @@ def test_segment_is_checked_at_load(body, message):
         check({"y": COUNT}, body, COUNT)
 
 
+@pytest.mark.parametrize("size", [4, 100])
+def test_unsigned_resource_constant(size):
+    table, indices = random([1, size, 1], "uint8"), np.array([[3, 0]], "int32")
+    y = table[:, indices[0]]
+    body = f"""%x = "tosa.const"() {{values = dense_resource<rows> : {tensor(table)}}} : () -> {tensor(table)}
+      %y = tosa.gather %x, %i : ({tensor(table)}, tensor<1x2xi32>) -> {tensor(y)}"""
+    blob = f'{{-# dialect_resources: {{builtin: {{rows: "0x01000000{table.tobytes().hex()}"}}}} #-}}'
+    assert_outputs(host.run(function({"i": indices}, body, {"y": y}) + blob, [indices], [y]), [y])
+
+
 def test_buffers_must_be_those_of_the_function():
     model = function({"y": COUNT}, "", {"y": COUNT})
     for inputs in ([], [np.zeros(2, "int32")], [np.zeros(1, "float32")]):

@@ -74,6 +74,31 @@ def test_forms(tmp_path, conv, form):
     assert_outputs(tools.compile_and_run(tmp_path / "model.mlir", inputs).outputs, expected)
 
 
+def test_inline_weights_beside_a_resource_of_any_name():
+    """The reader turns large inline constants into resources, whose names must be new."""
+    a, b = np.arange(1024, dtype="f4"), np.full(1024, 0.5, "f4")
+    model = f"""func.func @main(%x: T) -> T {{
+      %a = arith.constant dense<"0x{a.tobytes().hex()}"> : T
+      %b = arith.constant dense_resource<inline_weights_1> : T
+      %s = tosa.add %x, %a : (T, T) -> T
+      %y = tosa.sub %s, %b : (T, T) -> T
+      return %y : T
+    }}
+    {{-# dialect_resources: {{builtin: {{inline_weights_1: "0x04000000{b.tobytes().hex()}"}}}} #-}}"""
+    np.testing.assert_array_equal(result_of(model.replace("T", "tensor<1024xf32>"), inputs=[a]), a + a - b)
+
+
+@pytest.mark.parametrize("size", [8, 4096])
+def test_unsigned_quantised_weights(size):
+    data, quantised = np.arange(size).astype("u1"), f"tensor<{size}x!quant.uniform<u8:f32, 0.5:3>>"
+    values = f'dense<"0x{data.tobytes().hex()}"> : tensor<{size}xui8>'
+    model = f"""func.func @main(%x: {T}) -> {quantised} {{
+      %y = "tosa.const"() <{{values = {values}}}> : () -> {quantised}
+      return %y : {quantised}
+    }}"""
+    np.testing.assert_array_equal(result_of(model), data)
+
+
 def test_foreign_attributes_globals_and_unused_arguments():
     model = f"""
     module attributes {{tf_saved_model.semantics, tfl.note = #tf_type.shape<2x3>}} {{
@@ -181,6 +206,11 @@ REFUSED = {
         function(body="call @f(%x) : (T) -> T") + f"func.func private @f({T}) -> {T}",
         "cannot inline @f",
     ),
+    "no return": (
+        function(body="call @f(%x) : (T) -> T")
+        + f'func.func @f(%x: {T}) -> {T} {{ "mine.end"() : () -> () }}',
+        "cannot inline @f",
+    ),
     "old TOSA": (
         function(body="tosa.reshape %x {new_shape = array<i64: 2, 3>} : (T) -> T"),
         "from before version 1.0",
@@ -193,7 +223,7 @@ REFUSED = {
         function(body="arith.constant dense_resource<__elided__> : T"),
         ":2:8: error: the file has no data",
     ),
-    "nesting": ("module attributes {a.b = " + "[" * 100_000, "brackets nest more than"),
+    "nesting": ("module attributes {a.b = " + "[" * 100_000, "the text nests more than 200 deep"),
     "tflite": (b"\x1c\0\0\0TFL3" + bytes(64), "this is not MLIR"),
     "bytecode": (b"ML\xefR\xff" + bytes(64), "bytecode from another version"),
 }
