@@ -69,7 +69,12 @@ bool describe(const isa::Program &program, llvm::ArrayRef<int32_t> tensors, size
   return true;
 }
 
-Machine *machineOf(AccelSession *self) {
+/// The machine that has `memory`. C lets an enum hold any number.
+Machine *machineWith(AccelSession *self, unsigned memory) {
+  if (memory >= isa::numMemories) {
+    succeeded(makeError("there is no memory {0}", memory));
+    return nullptr;
+  }
   Machine *machine = self->session->machine();
   if (!machine)
     succeeded(makeError("no run has been started"));
@@ -153,14 +158,14 @@ bool accelSessionFinish(AccelSession *self) {
 
 bool accelSessionRead(AccelSession *self, int32_t core, AccelMemory memory, int64_t address,
                       void *bytes, size_t size) {
-  Machine *machine = machineOf(self);
+  Machine *machine = machineWith(self, memory);
   return machine && succeeded(machine->read({core, static_cast<isa::Memory>(memory), address},
                                             {static_cast<uint8_t *>(bytes), size}));
 }
 
 bool accelSessionWrite(AccelSession *self, int32_t core, AccelMemory memory, int64_t address,
                        const void *bytes, size_t size) {
-  Machine *machine = machineOf(self);
+  Machine *machine = machineWith(self, memory);
   return machine && succeeded(machine->write({core, static_cast<isa::Memory>(memory), address},
                                              {static_cast<const uint8_t *>(bytes), size}));
 }

@@ -74,20 +74,23 @@ using Arrays = DenseMap<Value, Array>;
 
 static FailureOr<Arrays> runReference(func::FuncOp model, ArrayRef<Value> values,
                                       ArrayRef<ArrayView> inputs, int64_t loopLimit) {
-  for (auto [input, argument] : llvm::zip(inputs, model.getArguments()))
+  SmallVector<AccelHostBuffer> buffers;
+  for (auto [input, argument] : llvm::zip(inputs, model.getArguments())) {
     if (input.shape != shapeOf(argument))
       return emitError(model.getLoc(), "input ")
              << argument.getArgNumber() << " is " << printArrayType(input.type, input.shape)
              << ", but the source takes " << argument.getType()
              << "; a dynamic batch is set by --batch";
+    // The program has taken the input, so its type can differ only as int64 does from i48.
+    buffers.push_back(bufferOf({elementTypeOf(argument), input.shape, input.data}));
+  }
   std::vector<Array> results;
   for (Value value : values)
     results.push_back({elementTypeOf(value), shapeOf(value).vec(),
                        std::vector<uint8_t>(arrayBytes(elementTypeOf(value), shapeOf(value)))});
   llvm::Expected<HostExecutable> executable = HostExecutable::compile(
       serializeForHost(functionOf(*returning(model, values)).getBody()), loopLimit);
-  llvm::Error error = executable ? executable->run(llvm::map_to_vector(inputs, bufferOf),
-                                                   llvm::map_to_vector(results, bufferOf))
+  llvm::Error error = executable ? executable->run(buffers, llvm::map_to_vector(results, bufferOf))
                                  : executable.takeError();
   if (error)
     return emitError(model.getLoc(), "cannot run the source: ") << llvm::toString(std::move(error));

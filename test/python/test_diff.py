@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support import tools
-from support.linalg import function
+from support.linalg import function, tensor
 from support.models import zoo_model
 
 
@@ -41,3 +41,11 @@ def test_an_input_of_the_wrong_type_is_an_error(tmp_path):
     model = zoo_model("groups_of_24")
     np.save(tmp_path / "x.npy", model.inputs[0].astype("float32"))
     assert "f32" in tools.run("accel-diff", model.path, f"--input={tmp_path}/x.npy", status=1).stderr
+
+
+def test_an_i48_input_comes_as_int64(tmp_path):
+    x = np.array([-(2**40), 5], "int64")
+    model = function({"x": x}, f"%y = tosa.identity %x : ({tensor(x)}) -> {tensor(x)}", {"y": x})
+    np.save(tmp_path / "x.npy", x)
+    result = tools.run("accel-diff", "-", f"--input={tmp_path}/x.npy", stdin=model.replace("xi64", "xi48"))
+    assert result.stdout == "The program gives the source's results.\n"

@@ -12,7 +12,8 @@ DEEP = 100_000
 
 
 def segment(body="", ahead=""):
-    return f"{ahead}\nfunc.func @main(%x: {T}) -> {T} {{\n{body}\nreturn %{'y' if '%y' in body else 'x'} : {T}\n}}"
+    result = "%y" if "%y" in body else "%x"
+    return f"{ahead}\nfunc.func @main(%x: {T}) -> {T} {{\n{body}\nreturn {result} : {T}\n}}"
 
 
 def run_in_2_gb(folder, source, status):
@@ -57,7 +58,8 @@ def many_loops(count):
     """Each loop is over an operand of its own."""
     loops = ", ".join(f"d{i}" for i in range(count))
     maps = ", ".join(f"affine_map<({loops}) -> (d{i})>" for i in [*range(count), 0])
-    return f"""%y = linalg.generic {{indexing_maps = [{maps}], iterator_types = {json.dumps(["parallel"] * count)}}}
+    kinds = json.dumps(["parallel"] * count)
+    return f"""%y = linalg.generic {{indexing_maps = [{maps}], iterator_types = {kinds}}}
       ins({", ".join(["%x"] * count)} : {", ".join([T] * count)}) outs(%x : {T}) {{
       ^bb0({", ".join(f"%e{i}: i32" for i in range(count + 1))}):
         linalg.yield %e0 : i32
@@ -99,7 +101,7 @@ PAST_A_LIMIT = {
     "buffers that the lowering adds": (segment(PADDED_CONV), "limit of 8 GiB"),
     "the process's memory": (
         segment(element_of(f"arith.constant dense<7> : tensor<{2**29}xi32>", 2**29)),
-        "out of memory",
+        "out of memory in a host segment",
     ),
 }
 

@@ -2,6 +2,8 @@
 #ifndef ACCEL_COMPILER_MODELREADER_H
 #define ACCEL_COMPILER_MODELREADER_H
 
+#include "accel/Host/Nesting.h"
+
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -13,8 +15,8 @@ struct ReadLimits {
   int64_t fileBytes = int64_t{16} << 30;
   /// After inlining.
   int64_t ops = 2'000'000;
-  /// Of brackets in the text, and of calls.
-  int64_t nesting = 200;
+  /// Of the text, and of calls.
+  int64_t nesting = defaultNestingLimit;
 };
 
 struct ReadOptions {

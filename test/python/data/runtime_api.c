@@ -41,6 +41,8 @@ int main(void) {
   inputs[0].data = inputs[1].data = eights;
   assert(!accelSessionRun(session, inputs, 1) && strstr(accelLastError(), "takes 2 inputs"));
   assert(accelSessionRun(session, inputs, 2));
+  assert(!accelSessionRead(session, 0, 3, 0, &sum, sizeof sum) &&
+         strstr(accelLastError(), "no memory 3"));
   assert(firstOutput(session) == 4 * 16 * 8 * 8 / 1024); // A corner has four taps.
 
   // A sum that is changed between the matmul and the drain reaches the output.
