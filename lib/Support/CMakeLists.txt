@@ -10,3 +10,4 @@ accel_library(AccelSupport
   Text.cpp
   Tool.cpp
 )
+set_property(SOURCE Tool.cpp PROPERTY COMPILE_DEFINITIONS ACCEL_VERSION="${PROJECT_VERSION}")

@@ -1,5 +1,6 @@
 #include "accel/Support/Tool.h"
 
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Signals.h"
@@ -10,6 +11,7 @@
 namespace accel {
 
 Tool::Tool(llvm::StringLiteral name, int &argc, char **&argv) : init(argc, argv), name(name) {
+  llvm::cl::SetVersionPrinter([](llvm::raw_ostream &to) { to << "accel " ACCEL_VERSION "\n"; });
   llvm::setBugReportMsg("This is a bug in accel. Please report it with the input and this text.\n");
   llvm::install_bad_alloc_error_handler(
       [](void *tool, const char *, bool) {

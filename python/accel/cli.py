@@ -27,9 +27,14 @@ class _Parser(argparse.ArgumentParser):
         self.exit(1, f"{self.format_usage()}error: {message}\n")
 
 
-def shape(text: str) -> list[int]:
-    """argparse puts this function's name in its error."""
-    return [int(size) for size in text.split("x")]
+def _size(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 2**31:
+        raise argparse.ArgumentTypeError(f"{text!r} is no size from 1 to 2^31 - 1")
+    return int(text)
+
+
+def _shape(text: str) -> list[int]:
+    return [_size(size.strip()) for size in text.replace(",", "x").split("x")]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -39,12 +44,12 @@ def _parser() -> argparse.ArgumentParser:
     shared.add_argument("-O0", dest="optimize", action="store_const", const=False, help="as published")
     shared.add_argument("--partition", help="auto, spatial, channel, switch or none")
     shared.add_argument("--entry", help="the function to compile")
-    shared.add_argument("--batch", type=int, help="the size of a dynamic batch (default: 1)")
+    shared.add_argument("--batch", type=_size, help="the size of a dynamic batch (default: 1)")
     shared.add_argument(
         "--input-shape",
         dest="input_shapes",
         action="append",
-        type=shape,
+        type=_shape,
         metavar="1x224x224x3",
         help="the shape of the next input with dynamic sizes",
     )

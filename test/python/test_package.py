@@ -183,6 +183,10 @@ def test_the_command_does_it_all(tmp_path, monkeypatch):
     assert "<html" in (tmp_path / "report.html").read_text()
 
 
+def test_the_tools_and_the_package_have_one_version():
+    assert tools.run("accel-run", "--version").stdout == tools.run(*tools.ACCEL, "--version").stdout
+
+
 def test_the_command_takes_open_sizes_and_writes_to_standard_output(tmp_path):
     (tmp_path / "model.mlir").write_text(unary("tosa.abs", "?x?xf32"))
     printed = tools.run(
@@ -198,6 +202,7 @@ def test_the_command_takes_open_sizes_and_writes_to_standard_output(tmp_path):
         (f"--input={DEMO}/labels.txt", "labels.txt: not a usable .npy file"),
         ("--target=ref61", "ref61"),
         ("--report=absent/report.html", "absent/report.html"),
+        ("--batch=99999999999999999999", "is no size"),
         ("--inptu=x.npy", "--inptu"),
     ],
 )
