@@ -75,6 +75,12 @@ def test_a_limit_is_named_within_2_gb(folder, tool, name):
     assert not list(folder.glob("model.accel*"))
 
 
+@pytest.mark.parametrize("tool", ["accel-opt", "accel-translate --isa-to-program"])
+def test_the_tools_that_read_other_text_limit_its_nesting(tool):
+    text = "module attributes {a.b = " + "[\n" * 100_000
+    assert "more than 200 deep" in tools.run(*CAP, *tool.split(), stdin=text, status=1).stderr
+
+
 @pytest.mark.parametrize("runner", [["accel-run"], [*tools.ACCEL, "run"]], ids=["accel-run", "accel"])
 def test_a_run_that_runs_out_of_memory(folder, runner):
     x, y = "tensor<1x1x1x16xi8>", "tensor<1x12000x10000x16xi8>"

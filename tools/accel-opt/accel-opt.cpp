@@ -1,9 +1,13 @@
 // `mlir-opt` with accel's dialects and passes.
+#include "accel/Compiler/Diagnostics.h"
+#include "accel/Host/Nesting.h"
 #include "accel/Registration.h"
 #include "accel/Support/OutputFiles.h"
 #include "accel/Support/Text.h"
 #include "accel/Support/Tool.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -12,6 +16,15 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace accel;
+
+static mlir::LogicalResult checkNesting(const llvm::MemoryBuffer &input) {
+  if (mlir::isBytecode(input))
+    return mlir::success();
+  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  printDiagnostics(context, "accel-opt");
+  auto file = mlir::StringAttr::get(&context, input.getBufferIdentifier());
+  return verifyNesting(input.getBuffer(), file, defaultNestingLimit);
+}
 
 int main(int argc, char **argv) {
   Tool tool("accel-opt", argc, argv);
@@ -31,6 +44,8 @@ int main(int argc, char **argv) {
                          : llvm::MemoryBuffer::getFileOrSTDIN(inputPath);
   if (!input)
     return tool.finish(makeError("cannot read '{0}': {1}", inputPath, input.getError().message()));
+  if (mlir::failed(checkNesting(**input)))
+    return EXIT_FAILURE;
   OutputFiles files;
   llvm::Expected<llvm::raw_ostream &> output = files.open(outputPath);
   if (!output)

@@ -1,6 +1,7 @@
 // Turns the ISA's text into a program file, and back.
 #include "accel/Dialect/AccelISA/Ops.h"
 #include "accel/Dialect/AccelISA/Translate.h"
+#include "accel/Host/Nesting.h"
 #include "accel/ISA/ProgramFile.h"
 #include "accel/ISA/Reference.h"
 #include "accel/Support/OutputFiles.h"
@@ -34,9 +35,13 @@ int assemble(const Tool &tool, mlir::MLIRContext &context) {
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(inputPath);
   if (!file)
     return tool.finish(makeError("cannot read '{0}': {1}", inputPath, file.getError().message()));
+  llvm::StringRef text = (*file)->getBuffer();
+  auto name = mlir::StringAttr::get(&context, (*file)->getBufferIdentifier());
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(*file), llvm::SMLoc());
   mlir::SourceMgrDiagnosticHandler diagnostics(sources, &context);
+  if (failed(verifyNesting(text, name, defaultNestingLimit)))
+    return EXIT_FAILURE;
   auto module = mlir::parseSourceFile<mlir::ModuleOp>(sources, &context);
   if (!module)
     return EXIT_FAILURE;
