@@ -24,7 +24,11 @@ static std::string withGoodChecksum(std::string file) {
 }
 
 /// A valid program may take minutes and gigabytes, which a fuzzer would report as a fault.
-static bool isSmall(const isa::Program &program, const Statistics &statistics) {
+static bool isSmall(const isa::Program &program) {
+  auto session = llvm::expectedToOptional(Session::create(program));
+  if (!session || !llvm::all_of(program.hostPrograms, isSmall))
+    return false;
+  Statistics statistics = (*session)->statistics();
   constexpr int64_t limit = 1 << 20;
   auto isLarge = [](const isa::HostTensor &tensor) {
     return arrayBytes(tensor.type, tensor.shape) > limit;
@@ -69,9 +73,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   auto session = llvm::expectedToOptional(Session::create(*program));
   if (!session)
     return 0;
-  Statistics statistics = (*session)->statistics();
-  printReport(*program, (*session)->timeline(), statistics, llvm::nulls());
-  if (!isSmall(*program, statistics))
+  printReport(*program, (*session)->timeline(), (*session)->statistics(), llvm::nulls());
+  if (!isSmall(*program))
     return 0;
   run(*program, {.check = true});
   std::optional<Results> expected = run(*program, {.threads = 2});
