@@ -1,6 +1,5 @@
 #include "accel/ISA/Ranges.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace accel::isa {
@@ -118,41 +117,6 @@ llvm::SmallVector<Range, 8> rangesOf(const Operation &operation, int64_t lanes) 
   llvm::SmallVector<Range, 8> ranges;
   std::visit(RangeCollector{lanes, ranges}, operation);
   return ranges;
-}
-
-size_t ConflictTracker::add(int32_t id, llvm::ArrayRef<Range> ranges,
-                            llvm::SmallVectorImpl<int32_t> &conflicts) {
-  size_t known = conflicts.size(), steps = 0;
-  for (const Range &range : ranges) {
-    std::map<int64_t, Span> &memory = spans[static_cast<size_t>(range.memory)];
-    auto splitAt = [&](int64_t address) {
-      auto next = memory.lower_bound(address);
-      if (next != memory.end() && next->first == address)
-        return next;
-      steps += next == memory.begin() ? 0 : std::prev(next)->second.readers.size();
-      return memory.emplace_hint(next, address,
-                                 next == memory.begin() ? Span{} : std::prev(next)->second);
-    };
-    auto first = splitAt(range.begin), last = splitAt(range.end);
-    for (auto &[address, span] : llvm::make_range(first, last)) {
-      ++steps;
-      if (span.writer >= 0 && (conflicts.size() == known || conflicts.back() != span.writer))
-        conflicts.push_back(span.writer);
-      if (range.written)
-        conflicts.append(span.readers);
-      else
-        span.readers.push_back(id);
-    }
-    if (range.written) {
-      first->second = {id, {}};
-      memory.erase(std::next(first), last);
-    }
-  }
-  std::sort(conflicts.begin() + known, conflicts.end());
-  conflicts.erase(std::unique(conflicts.begin() + known, conflicts.end()), conflicts.end());
-  if (conflicts.size() > known && conflicts.back() == id)
-    conflicts.pop_back();
-  return steps;
 }
 
 } // namespace accel::isa

@@ -8,6 +8,7 @@
 #include "llvm/ADT/Sequence.h"
 
 #include <bitset>
+#include <map>
 
 namespace accel::interpreter {
 namespace {

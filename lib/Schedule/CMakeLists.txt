@@ -1,5 +1,6 @@
 accel_library(AccelSchedule
   Allocate.cpp
+  ConflictTracker.cpp
   Constants.cpp
   Dependences.cpp
   Emit.cpp

@@ -1,6 +1,6 @@
 #include "Dependences.h"
 
-#include "accel/ISA/Ranges.h"
+#include "ConflictTracker.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -32,7 +32,7 @@ public:
   }
 
 private:
-  isa::ConflictTracker placed, sums;
+  ConflictTracker placed, sums;
   int32_t latestSums = -1;
 };
 

@@ -4,10 +4,7 @@
 
 #include "accel/ISA/Instruction.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
-
-#include <map>
 
 namespace accel::isa {
 
@@ -26,23 +23,6 @@ inline bool conflict(const Range &a, const Range &b) {
 
 /// Every range of `operation`, parameters too. An operand that wraps round a ring has two.
 llvm::SmallVector<Range, 8> rangesOf(const Operation &operation, int64_t lanes);
-
-/// Finds the earlier instructions of one core that an instruction conflicts with.
-class ConflictTracker {
-public:
-  /// Records instruction `id`, and appends to `conflicts`, once each, the last writers of its
-  /// ranges and, for the ranges that it writes, the readers since. Every other conflict follows
-  /// from these through a chain. Returns the steps that this took, which also bound its memory.
-  size_t add(int32_t id, llvm::ArrayRef<Range> ranges, llvm::SmallVectorImpl<int32_t> &conflicts);
-
-private:
-  struct Span {
-    int32_t writer = -1;
-    llvm::SmallVector<int32_t, 4> readers;
-  };
-  /// For each memory, the spans by their first address. Each ends where the next begins.
-  std::array<std::map<int64_t, Span>, numMemories> spans;
-};
 
 } // namespace accel::isa
 

@@ -4,11 +4,23 @@
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/BitVector.h"
 
+#include <cmath>
+
 using namespace mlir;
 using namespace accel;
 
 static bool allBelow(ArrayRef<int32_t> entries, int64_t end) {
   return llvm::all_of(entries, [&](int32_t entry) { return entry >= -1 && entry < end; });
+}
+
+template <typename Op>
+static LogicalResult verifyPadValue(Op op) {
+  Type element = elementOf(op.getResult());
+  double value = op.getPadValue();
+  if (element.isFloat() || (value == std::floor(value) && value >= limitOf(element, false) &&
+                            value <= limitOf(element, true)))
+    return success();
+  return op.emitOpError("(C3) the pad value ") << value << " is no " << element;
 }
 
 static LogicalResult verifyWindow(Operation *op, int64_t channels) {
@@ -116,9 +128,12 @@ LogicalResult RescaleOp::verify() {
 }
 
 LogicalResult ClampOp::verify() {
-  if (getLow() <= getHigh())
-    return success();
-  return emitOpError("(C1) the low bound ") << getLow() << " is above the high one " << getHigh();
+  if (!(getLow() <= getHigh()))
+    return emitOpError("(C1) the low bound ") << getLow() << " is above the high one " << getHigh();
+  Type element = elementOf(getInput());
+  if (getLow() > limitOf(element, true) || getHigh() < limitOf(element, false))
+    return emitOpError("(C2) no ") << element << " lies between the bounds";
+  return success();
 }
 
 LogicalResult TableOp::verify() {
@@ -200,7 +215,7 @@ LogicalResult PixelMapOp::verify() {
       return emitOpError("(C2) expected ")
              << shapeOf(getResult())[axis] << " entries on axis " << axis << ", each pad or below "
              << shapeOf(getInput())[axis];
-  return success();
+  return verifyPadValue(*this);
 }
 
 LogicalResult PixelConcatOp::verify() {
@@ -237,7 +252,7 @@ LogicalResult UnrollPatchesOp::verify() {
   int64_t channels = channelsOf(getInput()) * getKernel()[0] * getKernel()[1];
   if (elementOf(getInput()) != elementOf(getResult()) || channels != channelsOf(getResult()))
     return emitOpError("(C1) expected ") << channels << " channels of " << elementOf(getInput());
-  return verifyWindow(*this, channels);
+  return failure(failed(verifyWindow(*this, channels)) || failed(verifyPadValue(*this)));
 }
 
 LogicalResult TransferOp::verify() {

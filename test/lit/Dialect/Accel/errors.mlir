@@ -168,6 +168,30 @@ func.func @rescale_c3(%a: tensor<1x4x4x8xi32>, %b: tensor<8xi32>, %c: tensor<8xi
 
 // -----
 
+func.func @clamp_c2(%a: tensor<1x4x4x8xi8>) {
+  // expected-error @+1 {{(C2) no 'i8' lies between the bounds}}
+  %0 = accel.clamp %a {low = 200.0, high = 300.0} : tensor<1x4x4x8xi8>
+  return
+}
+
+// -----
+
+func.func @pixel_map_c3(%a: tensor<1x1x1x8xi8>) {
+  // expected-error @+1 {{(C3) the pad value}}
+  %0 = accel.pixel_map %a images [0] lines [1 x pad, 0] columns [0] {pad_value = 300.0} : (tensor<1x1x1x8xi8>) -> tensor<1x2x1x8xi8>
+  return
+}
+
+// -----
+
+func.func @unroll_patches_c3(%a: tensor<1x1x1x8xi8>) {
+  // expected-error @+1 {{(C3) the pad value}}
+  %0 = accel.unroll_patches %a {kernel = array<i64: 1, 1>, pad_value = 0.5} : (tensor<1x1x1x8xi8>) -> tensor<1x1x1x8xi8>
+  return
+}
+
+// -----
+
 func.func @clamp_c1(%a: tensor<1x4x4x8xi8>) {
   // expected-error @+1 {{(C1) the low bound}}
   %0 = accel.clamp %a {low = 1.0, high = 0.0} : tensor<1x4x4x8xi8>
