@@ -108,10 +108,13 @@ static std::optional<Mismatch> compare(Value value, const Array &reference, cons
   for (int64_t index : llvm::seq(expected.size()))
     if (std::isfinite(expected[index]))
       mismatch.magnitude = std::max(mismatch.magnitude, std::abs(expected[index]));
-  double allowed = isFloat(reference.type) ? tolerance * mismatch.magnitude : 0, largest = 0;
+  double allowed = tolerance * mismatch.magnitude, largest = -1;
   for (int64_t index : llvm::seq(expected.size())) {
     double want = expected[index], got = actual[index], error = std::abs(want - got);
-    if (want == got || error <= allowed || (std::isnan(want) && std::isnan(got)))
+    // A double does not hold every i64.
+    if (isFloat(reference.type)
+            ? want == got || error <= allowed || (std::isnan(want) && std::isnan(got))
+            : expected.integerAt(index) == actual.integerAt(index))
       continue;
     ++mismatch.wrongElements;
     if (error = std::isnan(error) ? HUGE_VAL : error; error > largest) {

@@ -1,6 +1,7 @@
 // The verifier's rules for the host's steps.
 #include "Checker.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace accel::isa {
@@ -65,7 +66,7 @@ struct HostStepChecker {
         elementCount({host->shape[0], step.height, step.width, std::ssize(step.lanes)});
     checkDramRange(check, step.device, step.address,
                    elements * static_cast<double>(byteSize(host->type)));
-    return check.addWork(elements) ? host : nullptr;
+    return check.addWork(elements) && check.addDramAccess() ? host : nullptr;
   }
 
   void lanes(llvm::ArrayRef<int32_t> lanes, double elements) const {
@@ -111,13 +112,14 @@ struct HostStepChecker {
   }
 
   void operator()(const HostCall &call) const {
+    llvm::DenseSet<int32_t> used;
     for (int32_t input : call.inputs)
-      tensor(input, false);
+      if (tensor(input, false))
+        used.insert(input);
     for (int32_t output : call.outputs)
       if (tensor(output, true))
-        check.require(!llvm::is_contained(call.inputs, output) &&
-                          llvm::count(call.outputs, output) == 1,
-                      "it writes tensor {0} and has another use for it", output);
+        check.require(used.insert(output).second, "it writes tensor {0} and has another use for it",
+                      output);
     if (call.program)
       callProgram(call, *call.program);
   }

@@ -284,7 +284,7 @@ struct InstructionChecker {
 
   template <typename Op>
   bool dma(const Op &op, Place from, Place to) const {
-    return block(op.block) && read("input", op.input, op.block, from) &&
+    return block(op.block) && check.addDramAccess() && read("input", op.input, op.block, from) &&
            write(op.output, op.block, to) && sameType("output", op.output.type, op.input.type);
   }
   bool operator()(const Load &op) const { return dma(op, Place::Dram, Place::Scratchpad); }

@@ -42,6 +42,8 @@ public:
   bool window(const Window &window, int64_t height, int64_t width, ElementType type);
   /// Counts `count` steps on one lane or element each, toward the limit for a whole run.
   bool addWork(double count);
+  /// Counts the search for the constants that an access meets, which may be all of them.
+  bool addDramAccess() { return addWork(256 * static_cast<double>(program.constants.size())); }
 
   static constexpr int64_t maxOffset = int64_t{1} << 40;
   static constexpr int64_t maxCount = int64_t{1} << 28;

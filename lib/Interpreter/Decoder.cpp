@@ -118,7 +118,7 @@ llvm::Error DecodedProgram::decode(const isa::Program &program, Memories &memori
       program.target.numCores(),
       {RepeatFinder(RepeatFinder::Input), RepeatFinder(RepeatFinder::Weights)});
   for (const isa::Phase &phase : program.phases) {
-    if (llvm::Error error = schedule(phase, lanes).moveInto(phases.emplace_back()))
+    if (llvm::Error error = schedule(phase, program.target).moveInto(phases.emplace_back()))
       return error;
     for (Task &task : phases.back()) {
       if (std::visit([&](const auto &op) { return windowBytes(op, lanes); }, *task.operation) >

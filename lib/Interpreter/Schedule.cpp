@@ -7,7 +7,6 @@
 
 #include "llvm/ADT/Sequence.h"
 
-#include <bitset>
 #include <map>
 
 namespace accel::interpreter {
@@ -15,8 +14,8 @@ namespace {
 
 class Scheduler {
 public:
-  Scheduler(const isa::Phase &phase, int64_t lanes)
-      : lists(phase.cores), lanes(lanes), firstOpen(lists.size()) {
+  Scheduler(const isa::Phase &phase, const Target &target)
+      : lists(phase.cores), target(target), firstOpen(lists.size()) {
     for (const std::vector<isa::Instruction> &list : lists) {
       done.emplace_back(list.size());
       total += list.size();
@@ -33,6 +32,9 @@ public:
       if (tasks.size() == before)
         for (int32_t core : cores)
           passBlocked(core);
+      if (stepsLeft < 0)
+        return llvm::createStringError(
+            "ordering the sends that pass a waiting receive passes the limit of 2^32 comparisons");
       if (tasks.size() == before)
         return llvm::createStringError("the cores wait for each other's sends");
     }
@@ -62,21 +64,25 @@ private:
       ++index;
   }
 
-  /// Appends what need not wait for the core's blocked receive, up to the next send.
+  /// Appends what need not wait for the core's blocked receive, up to the next send or a full
+  /// queue.
   void passBlocked(int32_t core) {
-    std::bitset<isa::numUnits> blockedUnits;
+    std::array<int64_t, isa::numUnits> queued = {};
     llvm::SmallVector<isa::Range> blockedRanges;
-    for (size_t index = firstOpen[core]; index < lists[core].size(); ++index) {
+    for (size_t index = firstOpen[core]; index < lists[core].size() && --stepsLeft >= 0; ++index) {
       if (done[core][index])
         continue;
       const isa::Operation &operation = lists[core][index].operation;
-      auto unit = static_cast<size_t>(isa::unitOf(operation));
-      auto ranges = isa::rangesOf(operation, lanes);
+      int64_t &ahead = queued[static_cast<size_t>(isa::unitOf(operation))];
+      if (ahead == target.queueDepth)
+        return;
+      auto ranges = isa::rangesOf(operation, target.lanes);
       auto isBlocked = [&](const isa::Range &range) {
+        stepsLeft -= std::ssize(blockedRanges);
         return llvm::any_of(blockedRanges, [&](auto &other) { return conflict(range, other); });
       };
-      if (blockedUnits[unit] || llvm::any_of(ranges, isBlocked) || !tryAppend(core, index)) {
-        blockedUnits[unit] = true;
+      if (ahead > 0 || llvm::any_of(ranges, isBlocked) || !tryAppend(core, index)) {
+        ++ahead;
         blockedRanges.append(ranges);
       }
       if (std::holds_alternative<isa::Send>(operation))
@@ -85,19 +91,20 @@ private:
   }
 
   llvm::ArrayRef<std::vector<isa::Instruction>> lists;
-  int64_t lanes;
+  const Target &target;
   std::vector<size_t> firstOpen;
   std::vector<std::vector<bool>> done;
   /// Sends that have not been received, by sender and receiver.
   std::map<std::pair<int32_t, int32_t>, int64_t> inFlight;
   size_t total = 0;
+  int64_t stepsLeft = int64_t{1} << 32;
   std::vector<Task> tasks;
 };
 
 } // namespace
 
-llvm::Expected<std::vector<Task>> schedule(const isa::Phase &phase, int64_t lanes) {
-  return Scheduler(phase, lanes).run();
+llvm::Expected<std::vector<Task>> schedule(const isa::Phase &phase, const Target &target) {
+  return Scheduler(phase, target).run();
 }
 
 } // namespace accel::interpreter

@@ -13,7 +13,7 @@ namespace accel::interpreter {
 /// All instructions of `phase`, in an order that one thread can execute: each receive comes after
 /// its send. A core keeps its own order, except that a send passes a receive that waits for it, as
 /// it does in the machine's queues.
-llvm::Expected<std::vector<Task>> schedule(const isa::Phase &phase, int64_t lanes);
+llvm::Expected<std::vector<Task>> schedule(const isa::Phase &phase, const Target &target);
 
 } // namespace accel::interpreter
 

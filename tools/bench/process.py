@@ -57,6 +57,17 @@ def run(
         return Usage(seconds, cpu_seconds, 1024 * int(peak.read()), stopped)
 
 
+def cpu_seconds(*command: str | Path) -> float:
+    """The least CPU time of MIN_REPEATS runs, for a command so short that GNU time's own would count."""
+    times = []
+    for _ in range(MIN_REPEATS):
+        start = _children_cpu_seconds()
+        if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
+            raise BenchError(f"{' '.join(map(str, command))} failed")
+        times.append(_children_cpu_seconds() - start)
+    return min(times)
+
+
 def best_of(count: int, *command: str | Path) -> Usage:
     """The quickest of `count` runs."""
     return min(run(*command) for _ in range(count))

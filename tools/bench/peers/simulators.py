@@ -52,7 +52,7 @@ scalesim(True, False, "scale.cfg", "layers.csv", "layout.csv").run_scale(top_pat
 """
 
 
-def _run_reference_model(model: Model) -> float:
+def _run_reference_model(model: Model) -> list[float]:
     test = {
         "tosa_file": "model.tosa",
         "ifm_name": ["TosaInput_0"],
@@ -68,13 +68,16 @@ def _run_reference_model(model: Model) -> float:
         run("mlir-opt", model.source, "--mlir-print-op-generic", "-o", "generic.mlir", cwd=folder)
         passes = f"--tosa-attach-target={TOSA_TARGET}", "--tosa-serialize=tosa-flatbuffer-filename=model.tosa"
         run("tosa-opt", "generic.mlir", *passes, "-o", "/dev/null", cwd=folder)
-        usage = run("tosa_reference_model", "--test_desc=test.json", "--tosa_level=NONE", cwd=folder)
+        command = "tosa_reference_model", "--test_desc=test.json", "--tosa_level=NONE"
+        loading = run(*command, "--eval=0", cwd=folder).cpu_seconds
+        process = run(*command, cwd=folder).cpu_seconds
         model.check(np.load(folder / "y.npy"), "The TOSA reference model")
-    return usage.cpu_seconds
+    return [process - loading, process]
 
 
-def reference_model_cpu_seconds(space: Workspace, network: str) -> float:
-    return space.figure("tosa", network, lambda: _run_reference_model(space.zoo_model(network)))
+def reference_model_cpu_seconds(space: Workspace, network: str) -> list[float]:
+    """The time of evaluating the network, and that of the whole process."""
+    return space.figure("tosa", f"{network}-parts", lambda: _run_reference_model(space.zoo_model(network)))
 
 
 def _scale_sim_layers(network: str) -> list[str]:

@@ -8,6 +8,7 @@ from ..ours import compiled
 from ..page import Blocks, milliseconds, number, ratio, table
 from ..peers.runtimes import fastest_int8_format, litert_seconds, onnxruntime_seconds
 from ..peers.simulators import reference_model_cpu_seconds
+from ..process import cpu_seconds
 from ..workspace import Workspace
 
 BATCH = 8
@@ -23,7 +24,10 @@ COLUMNS = {
         ratio("`--check`, first run"),
         ratio("`--check`, later runs"),
     ],
-    "reference": [milliseconds("`accel-run`"), milliseconds("Reference model"), ratio("Speed-up")],
+    "reference": [
+        *(milliseconds("Its evaluation"), ratio("Speed-up of a run")),
+        *(milliseconds("Its process"), milliseconds("`accel-run`"), ratio("Speed-up of a process")),
+    ],
 }
 
 
@@ -40,17 +44,17 @@ def _zoo_rows(space: Workspace, network: str) -> dict[str, list[float]]:
             program.run_seconds("--check"),
         ]
         batch = program.run_seconds(batch=BATCH) / program.run_seconds(batch=BATCH, threads=2)
-        process = program.run_once().cpu_seconds
+        process = cpu_seconds("accel-run", program.path, f"--input={model.input}", "--threads=1")
     with compiled(space.zoo_model(network, "tosa-f32")) as program:
         f32 = program.run_seconds()
     with compiled(model, "--target=ref16x4") as program:
         devices = program.run_seconds() / program.run_seconds(threads=2)
-    reference = reference_model_cpu_seconds(space, network)
+    evaluation, reference = reference_model_cpu_seconds(space, network)
     return {
         "onnxruntime": [int8, peer_int8, peer_int8 / int8, f32, peer_f32, peer_f32 / f32],
         "threads": [batch, devices, peer_int8 / onnxruntime_seconds(space, network, form, threads=2)],
         "levels": [seconds / int8 for seconds in slower],
-        "reference": [process, reference, reference / process],
+        "reference": [evaluation, evaluation / int8, reference, process, reference / process],
     }
 
 
