@@ -1,4 +1,4 @@
-"""Models from PyTorch, ONNX and LiteRT give their framework's results. docs/front-ends.md has the options."""
+"""Models from PyTorch, ONNX and LiteRT give their framework's results. docs/testing.md has the options."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-// The `.accel` file. docs/running.md describes its layout.
+// The `.accel` file. docs/program-file.md describes its layout.
 #ifndef ACCEL_ISA_PROGRAMFILE_H
 #define ACCEL_ISA_PROGRAMFILE_H
 

@@ -26,7 +26,7 @@ public:
 };
 
 /// Succeeds if the program stays inside its memories and tensors, asks nothing of a unit that it
-/// cannot do, and keeps to the limits in docs/running.md. It is `runClock` that finds deadlocks.
+/// cannot do, and keeps to the limits in docs/limits.md. It is `runClock` that finds deadlocks.
 llvm::Error verify(const Program &program);
 
 } // namespace accel::isa
