@@ -25,15 +25,6 @@ bool isSum(ElementType type) {
   return type == ElementType::I32 || type == ElementType::I48 || type == ElementType::F32;
 }
 
-bool needsFloats(Kind kind) {
-  return (kind >= Kind::Ceil && kind <= Kind::Sqrt) || kind == Kind::Pow;
-}
-
-bool needsIntegers(Kind kind) {
-  return kind == Kind::Not || kind == Kind::Clz ||
-         (kind >= Kind::And && kind <= Kind::ShiftRightLogical);
-}
-
 bool everyWindowMeetsInput(const WindowAxis &axis, int64_t outputs) {
   return llvm::all_of(llvm::seq<int64_t>(outputs), [&](int64_t output) {
     int64_t origin = output * axis.stride - axis.pad;
@@ -264,8 +255,8 @@ struct InstructionChecker {
       input(each, op.block);
       sameClass("an input", each.operand.type, isCondition ? ElementType::Bool : type);
     }
-    check.require(isFloat(type) ? !needsIntegers(op.kind) : !needsFloats(op.kind),
-                  "there is no {0} of {1}", nameOf(op.kind), nameOf(type));
+    check.require(existsFor(op.kind, isFloat(type)), "there is no {0} of {1}", nameOf(op.kind),
+                  nameOf(type));
     check.inRange("shift", op.shift, 0, op.kind == Kind::Mul && !isFloat(type) ? 63 : 0);
     if (op.kind != Kind::Cast)
       return finish(op, isComparison(op.kind) ? ElementType::Bool : type, Place::OnChip);

@@ -320,9 +320,7 @@ void Rewriter::run() {
     else if (int32_t node = network.nodeOf(op->getResult(0)); node >= 0)
       rewrite(node);
   }
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(body)))
-    if (llvm::isa_and_present<AccelDialect>(op.getDialect()) && isOpTriviallyDead(&op))
-      op.erase();
+  eraseUnusedOps(body);
 }
 
 } // namespace

@@ -17,10 +17,12 @@ struct Order {
 
   /// Whether a further search could gain half a percent at most.
   bool isNearBound() const { return cycles - bound <= cycles / 200; }
-  /// Whether a further search would hardly get below `goal`.
-  bool isFarAbove(int64_t goal) const { return cycles - cycles / 10 > goal || bound > goal; }
-  /// Whether the clock, which may differ a little from `cycles`, would hardly get below `goal`.
-  bool isAbove(int64_t goal) const { return cycles - cycles / 25 > goal || bound > goal; }
+  /// Whether a further search, or the clock, would hardly get below `goal`. A short program has no
+  /// steady state, so both differ more from `cycles`.
+  bool isFarAbove(int64_t goal) const {
+    constexpr size_t shortProgram = 1000;
+    return cycles - cycles / (tasks.size() < shortProgram ? 3 : 10) > goal || bound > goal;
+  }
 };
 
 /// List scheduling: whenever a unit is free, it takes the most urgent task that is ready. It also

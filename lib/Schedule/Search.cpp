@@ -94,13 +94,13 @@ std::optional<Candidate> Search::run() {
       break;
     const Order &order = next->order;
     int64_t instructions = std::ssize(next->stream.tasks);
-    bool isLast =
-        order.isNearBound() || order.isFarAbove(cyclesToBeat) || instructions > longProgram;
+    if (order.isFarAbove(cyclesToBeat))
+      break;
+    bool isLast = order.isNearBound() || instructions > longProgram;
     // A later try needs more DRAM and more energy, so it has to be clearly faster.
     clearlyFaster = order.cycles - order.cycles / 400;
     mostInstructions = instructions * 3 / 2;
-    if (!order.isAbove(cyclesToBeat))
-      best = std::move(next);
+    best = std::move(next);
     if (isLast)
       break;
   }

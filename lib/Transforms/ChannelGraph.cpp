@@ -44,12 +44,6 @@ bool isEpilogue(Operation *op) {
   return isa<RescaleOp, ClampOp, TableOp, ActivationOp>(op) && !isWideningRescale(op);
 }
 
-void eraseUnusedOps(Block &block) {
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block)))
-    if (isa_and_present<AccelDialect>(op.getDialect()) && isOpTriviallyDead(&op))
-      op.erase();
-}
-
 /// Whether a map on `operand` would split a fused chain of ops, or move wide sums.
 static bool mustTie(OpOperand &operand) {
   ElementType type = elementTypeOf(operand.get());

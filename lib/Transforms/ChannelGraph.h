@@ -114,8 +114,6 @@ bool mapsFeatures(mlir::Operation *op);
 /// Whether `op` runs for free as part of the op that gives its input, if no map is between them.
 bool isEpilogue(mlir::Operation *op);
 
-void eraseUnusedOps(mlir::Block &block);
-
 } // namespace accel::layout
 
 #endif // ACCEL_TRANSFORMS_CHANNELGRAPH_H

@@ -7,6 +7,8 @@ import pytest
 
 from support import tools
 
+pytestmark = pytest.mark.unsanitized
+
 T = "tensor<1xi32>"
 DEEP = 100_000
 

@@ -6,6 +6,8 @@ import pytest
 from support import tools
 from support.tosa import absolute
 
+pytestmark = pytest.mark.unsanitized
+
 CAP = ("prlimit", "--as=2000000000", "--cpu=60")
 COMPILERS = {
     "accel-compile": ("accel-compile", "-o", "model.accel"),

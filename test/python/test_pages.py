@@ -85,6 +85,7 @@ def test_exporting(folder):
         assert_outputs(outputs, [np.load(DEMO / "logits.npy")[:1]])
 
 
+@pytest.mark.unsanitized
 def test_embedding(folder):
     printed = pages.run_shell(pages.blocks("docs/embedding.md", "sh"), folder)
     assert "linalg.conv_2d_nhwgc_gfhwc_q" in (folder / "aligned.mlir").read_text()

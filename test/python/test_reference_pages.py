@@ -1,6 +1,9 @@
+import pytest
+
 from support import tools
 
 
+@pytest.mark.unsanitized
 def test_the_reference_pages_are_current(tmp_path):
     folder = tools.ROOT / "docs/reference"
     tools.run(folder / "generate", tmp_path)

@@ -10,7 +10,10 @@ import pytest
 from support.assembly import assemble, sample
 from support.tools import run
 
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+pytestmark = [
+    pytest.mark.unsanitized,
+    pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium"),
+]
 
 NAMES = ["</script><script>console.log('ran')</script>", "<!-- <img src=x onerror=alert(1)>", "=1+1"]
 

@@ -42,6 +42,14 @@ constexpr bool isComparison(ElementwiseKind kind) {
   return kind >= ElementwiseKind::Equal && kind <= ElementwiseKind::GreaterEqual;
 }
 
+/// Whether `kind` exists for floats or, if not `isFloat`, for integers.
+constexpr bool existsFor(ElementwiseKind kind, bool isFloat) {
+  using enum ElementwiseKind;
+  if (isFloat)
+    return kind != Not && kind != Clz && (kind < And || kind > ShiftRightLogical);
+  return kind != Pow && (kind < Ceil || kind > Sqrt);
+}
+
 /// Floating-point curves that the drain and the vector unit apply to a result.
 /// `HardSigmoid` is clamp(x + 3, 0, 6) / 6, and `LeakyRelu` is x > 0 ? x : alpha * x.
 enum class Activation : uint8_t {

@@ -20,19 +20,11 @@ static bool suitsVectorUnit(Operation *op) {
          (!any(isWide) || llvm::all_of(op->getOperands(), isConstant));
 }
 
-static bool isFloatOnly(ElementwiseKind kind) {
-  return (kind >= Ceil && kind <= Sqrt) || kind == Pow;
-}
-
-static bool isIntegerOnly(ElementwiseKind kind) {
-  return kind == Not || kind == Clz || (kind >= And && kind <= ShiftRightLogical);
-}
-
 static Imported importAs(ElementwiseKind kind, Operation *op, ImportBuilder &builder,
                          int64_t shift = 0) {
   ValueRange inputs = op->getOperands().take_front(arityOf(kind));
   bool isFloat = elementOf(inputs.back()).isFloat();
-  if (!suitsVectorUnit(op) || (isFloat ? isIntegerOnly(kind) : isFloatOnly(kind)))
+  if (!suitsVectorUnit(op) || !existsFor(kind, isFloat))
     return "the vector unit has no such op on these types";
   return builder.elementwise(kind, inputs, elementOf(op->getResult(0)), shift);
 }

@@ -40,6 +40,12 @@ RankedTensorType withChannels(Value value, int64_t channels) {
   return typeOf(value).clone(shape);
 }
 
+void eraseUnusedOps(Block &block) {
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block)))
+    if (llvm::isa_and_present<AccelDialect>(op.getDialect()) && isOpTriviallyDead(&op))
+      op.erase();
+}
+
 int64_t coreOf(Operation *op) {
   if (auto transfer = dyn_cast<TransferOp>(op))
     return transfer.getTo();

@@ -104,10 +104,7 @@ LogicalResult ElementwiseOp::verify() {
   }
   for (Value value : values)
     valid &= result.isFloat() ? elementOf(value) == result : elementOf(value).isInteger();
-  using enum ElementwiseKind;
-  bool needsFloats = (kind >= Ceil && kind <= Sqrt) || kind == Pow;
-  bool needsIntegers = kind == Not || kind == Clz || (kind >= And && kind <= ShiftRightLogical);
-  if (!valid || (result.isFloat() ? needsIntegers : needsFloats))
+  if (!valid || !existsFor(kind, result.isFloat()))
     return emitOpError("(C3) the element types do not suit ") << nameOf(kind);
   return success();
 }

@@ -149,7 +149,7 @@ std::vector<double> apply(Kind kind, Activation activation,
 /// Within `ulps` units in the last place of `wanted`, or of `floor` if that is larger.
 testing::AssertionResult isNear(double got, double wanted, double ulps, double floor = FLT_MIN) {
   auto rounded = static_cast<float>(wanted);
-  double unit = std::ldexp(1, std::ilogb(std::max(std::abs(wanted), floor)) - 23);
+  double unit = std::ldexp(0x1p-23, std::ilogb(std::max(std::abs(wanted), floor)));
   if (std::isfinite(rounded) ? std::abs(got - wanted) <= ulps * unit
                              : got == rounded || (std::isnan(got) && std::isnan(wanted)))
     return testing::AssertionSuccess();

@@ -118,6 +118,7 @@ def Accel_ClampOp : Accel_Op<"clamp", [AllTypesMatch<["input", "result"]>]> {
     ReLU and ReLU6 are clamps. NaN stays NaN, or with `ignore_nan` becomes `low`.
 
     - (C1) `low <= high`.
+    - (C2) A value of the element type lies between them.
   }];
   let arguments = (ins Accel_Map:$input, Accel_Real:$low, Accel_Real:$high, UnitAttr:$ignore_nan);
   let results = (outs Accel_Map:$result);

@@ -17,6 +17,7 @@ def Accel_PixelMapOp : Accel_Op<"pixel_map"> {
 
     - (C1) The result has the input's channels and element type.
     - (C2) Each axis has an entry for each position of the result: an input position, or `pad`.
+    - (C3) An integer type holds `pad_value`.
   }];
   let arguments = (ins Accel_Map:$input, DenseI32ArrayAttr:$images, DenseI32ArrayAttr:$lines,
                        DenseI32ArrayAttr:$columns, DefaultValuedAttr<Accel_Real, "0.0">:$pad_value);
@@ -87,6 +88,7 @@ def Accel_UnrollPatchesOp : Accel_Op<"unroll_patches"> {
 
     - (C1) The result has the input's element type, and its channels for each tap.
     - (C2) The result's size follows from the window, as in `accel.grouped_conv`.
+    - (C3) An integer type holds `pad_value`.
   }];
   let arguments = (ins Accel_Map:$input, Accel_Ints<2, 1>:$kernel, Accel_Steps:$stride,
                        Accel_Steps:$dilation, Accel_Pad:$pad,

@@ -24,6 +24,9 @@ ElementType elementTypeOf(mlir::Value value);
 /// The type of `value`, with another number of channels.
 mlir::RankedTensorType withChannels(mlir::Value value, int64_t channels);
 
+/// Erases the `accel` ops whose results nothing uses.
+void eraseUnusedOps(mlir::Block &block);
+
 /// The core that holds the result of `op`: 0 unless it is placed.
 int64_t coreOf(mlir::Operation *op);
 
