@@ -15,10 +15,9 @@ mlir::LogicalResult importFunction(mlir::func::FuncOp function);
 /// The dialects that `importFunction` creates, for a pass's `getDependentDialects`.
 void registerImportDependencies(mlir::DialectRegistry &registry);
 
-/// Patterns that import TOSA. They work best from the first op to the last, as `importWith` applies
-/// them, because an op adopts the layout of its operands.
-void populateTosaToAccelPatterns(mlir::RewritePatternSet &patterns);
-/// The same for `function` alone. They leave each softmax over channels whole, for the host.
+/// Patterns that import the TOSA ops of `function`. They work best from the first op to the last,
+/// as `importWith` applies them, because an op adopts the layout of its operands. They leave each
+/// softmax over channels whole, for the host.
 void populateTosaToAccelPatterns(mlir::RewritePatternSet &patterns, mlir::func::FuncOp function);
 
 /// Patterns that import the linalg and `tensor` ops of `function`, likewise. They leave each

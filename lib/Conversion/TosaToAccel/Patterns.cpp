@@ -81,7 +81,7 @@ void addImport(RewritePatternSet &patterns, StringRef name, ImportPattern::Impor
   patterns.add<ImportPattern>(patterns.getContext(), name, std::move(import));
 }
 
-void populateTosaToAccelPatterns(RewritePatternSet &patterns) {
+static void populateImports(RewritePatternSet &patterns) {
   if (!patterns.getContext()->getLoadedDialect<tosa::TosaDialect>())
     return;
   populateTosaElementwisePatterns(patterns);
@@ -92,7 +92,7 @@ void populateTosaToAccelPatterns(RewritePatternSet &patterns) {
 
 void populateTosaToAccelPatterns(RewritePatternSet &patterns, func::FuncOp function) {
   RewritePatternSet imports(patterns.getContext());
-  populateTosaToAccelPatterns(imports);
+  populateImports(imports);
   auto softmaxes = std::make_shared<HostSoftmaxes>(function);
   for (std::unique_ptr<RewritePattern> &import : imports.getNativePatterns())
     patterns.add<OutsideSoftmaxes>(std::move(import), softmaxes);
