@@ -150,7 +150,7 @@ void LayerLowering::finishLanewise(Op op, StringRef kind) {
 void LayerLowering::setWeights(schedule::Conv &conv, Value trained) {
   if (isConstant(trained)) {
     conv.constantWeights = bytesOf(builder.constantOf(trained));
-  } else if (builder.host.provides(trained)) {
+  } else if (builder.host.provides(trained) || builder.host.runs(trained.getDefiningOp())) {
     conv.hostWeights = copyHostTensor(builder, hostTensorOf(builder, trained),
                                       {1, 1, 1, typeOf(trained).getNumElements()});
   } else {
