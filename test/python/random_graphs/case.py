@@ -62,6 +62,14 @@ def enlarged(target: dict[str, Any], memory: str, size: int) -> dict[str, Any]:
     return grow(target) | {"devices": list(map(grow, devices)) if isinstance(devices, list) else devices}
 
 
+def needed_memory(message: str) -> tuple[str, str | None, int] | None:
+    """The memory, the device if one is named, and the size that an error asks for."""
+    if "a larger scratchpad needs fewer" in message:
+        return "scratchpad", "any", 512 << 10
+    advice = ADVICE.search(message)
+    return (advice[1].lower(), advice[2], int(advice[3]) * UNITS[advice[4]]) if advice else None
+
+
 def compile_to_fit(case: Case, optimize: bool) -> accel.Program:
     """Compile with --check on. A memory that is too small gets the size that the error names, once."""
     target, grown = case.target, set()
@@ -70,11 +78,11 @@ def compile_to_fit(case: Case, optimize: bool) -> accel.Program:
         try:
             return accel.compile(case.model, target=target, check=True, baseline=False, **options)
         except accel.CompileError as error:
-            advice = ADVICE.search(str(error))
-            if not advice or advice.group(1, 2) in grown:
+            memory, device, size = needed_memory(str(error)) or (None, None, 0)
+            if not memory or (memory, device) in grown:
                 raise
-            grown.add(advice.group(1, 2))
-            target = enlarged(target, advice[1].lower(), int(advice[3]) * UNITS[advice[4]])
+            grown.add((memory, device))
+            target = enlarged(target, memory, size)
 
 
 def difference(actual: list[Array], expected: list[Array], tolerances: list[float]) -> str | None:
