@@ -16,7 +16,8 @@ public:
 
   /// Returns whether this rule and all those before it hold.
   template <typename... Arguments>
-  [[gnu::always_inline]] bool require(bool condition, const char *format, Arguments... arguments) {
+  [[gnu::always_inline]] bool require(bool condition, const char *format,
+                                      const Arguments &...arguments) {
     if (!condition)
       fail(format, arguments...);
     return ok();
@@ -60,7 +61,7 @@ public:
 
 private:
   template <typename... Arguments>
-  [[gnu::cold, gnu::noinline]] void fail(const char *format, Arguments... arguments) {
+  [[gnu::cold, gnu::noinline]] void fail(const char *format, const Arguments &...arguments) {
     if (ok())
       problem = llvm::formatv(format, arguments...).str();
   }
