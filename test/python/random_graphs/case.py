@@ -16,6 +16,7 @@ from .builder import Array
 ADVICE = re.compile(
     r"does not fit.*?(scratchpad|accumulators|DRAM)( of device \d+)?.*?(\d+) (bytes|KiB|MiB) would"
 )
+TOO_LONG = "the limit of 2000000 instructions"
 UNITS = {"bytes": 1, "KiB": 1 << 10, "MiB": 1 << 20}
 
 
@@ -62,14 +63,6 @@ def enlarged(target: dict[str, Any], memory: str, size: int) -> dict[str, Any]:
     return grow(target) | {"devices": list(map(grow, devices)) if isinstance(devices, list) else devices}
 
 
-def needed_memory(message: str) -> tuple[str, str | None, int] | None:
-    """The memory, the device if one is named, and the size that an error asks for."""
-    if "a larger scratchpad needs fewer" in message:
-        return "scratchpad", "any", 512 << 10
-    advice = ADVICE.search(message)
-    return (advice[1].lower(), advice[2], int(advice[3]) * UNITS[advice[4]]) if advice else None
-
-
 def compile_to_fit(case: Case, optimize: bool) -> accel.Program:
     """Compile with --check on. A memory that is too small gets the size that the error names, once."""
     target, grown = case.target, set()
@@ -78,11 +71,15 @@ def compile_to_fit(case: Case, optimize: bool) -> accel.Program:
         try:
             return accel.compile(case.model, target=target, check=True, baseline=False, **options)
         except accel.CompileError as error:
-            memory, device, size = needed_memory(str(error)) or (None, None, 0)
-            if not memory or (memory, device) in grown:
+            # A map for each input channel makes the program grow with the square of the channels.
+            if TOO_LONG in str(error) and options.get("aggregation") == "channel-maps":
+                options["aggregation"] = "partial-sums"
+                continue
+            advice = ADVICE.search(str(error))
+            if not advice or advice.group(1, 2) in grown:
                 raise
-            grown.add((memory, device))
-            target = enlarged(target, memory, size)
+            grown.add(advice.group(1, 2))
+            target = enlarged(target, advice[1].lower(), int(advice[3]) * UNITS[advice[4]])
 
 
 def difference(actual: list[Array], expected: list[Array], tolerances: list[float]) -> str | None:
