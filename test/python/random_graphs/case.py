@@ -65,7 +65,8 @@ def enlarged(target: dict[str, Any], memory: str, size: int) -> dict[str, Any]:
 
 def compile_to_fit(case: Case, optimize: bool) -> accel.Program:
     """Compile with --check on. A memory that is too small gets the size that the error names, once."""
-    target, grown = case.target, set()
+    target = case.target
+    grown: set[tuple[str, ...]] = set()
     options: dict[str, Any] = {**case.options, "optimize": optimize}
     while True:
         try:
@@ -78,6 +79,8 @@ def compile_to_fit(case: Case, optimize: bool) -> accel.Program:
             advice = ADVICE.search(str(error))
             if not advice or advice.group(1, 2) in grown:
                 raise
+            if advice[1] == "DRAM":  # More of it may change the partition, and so what the chip needs.
+                grown = {(memory, device) for memory, device in grown if memory == "DRAM"}
             grown.add(advice.group(1, 2))
             target = enlarged(target, advice[1].lower(), int(advice[3]) * UNITS[advice[4]])
 

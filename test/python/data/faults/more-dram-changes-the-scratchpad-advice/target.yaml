@@ -1,0 +1,1 @@
+{"shift_circuit": true, "tile_load_cycles": 64, "matrix_rows_per_cycle": 0.25, "vector_steps_per_cycle": 0.25, "device_link_latency": 10, "lanes": 16, "scratchpad": 256, "dram": 4096, "cores_per_device": 1, "devices": 8}
