@@ -124,7 +124,8 @@ static LogicalResult inferTosaShapes(func::FuncOp function) {
   return passes.run(function);
 }
 
-/// linalg and `tensor` find static shapes by canonicalisation. TOSA's ops take no part in it.
+/// linalg and `tensor` find static shapes by canonicalisation. TOSA's ops take no part in it,
+/// because their folders take `Inf * 0` for 0.
 static void foldDynamicSizes(func::FuncOp function) {
   MLIRContext *context = function.getContext();
   RewritePatternSet patterns(context);
@@ -133,9 +134,18 @@ static void foldDynamicSizes(func::FuncOp function) {
   for (RegisteredOperationName op : context->getRegisteredOperations())
     if (!isa<tosa::TosaDialect>(op.getDialect()))
       op.getCanonicalizationPatterns(patterns, context);
-  // Whatever it leaves dynamic is reported afterwards.
-  (void)applyPatternsGreedily(function, std::move(patterns),
-                              GreedyRewriteConfig().setUseTopDownTraversal());
+  // Whatever it leaves dynamic is reported afterwards. A round may leave more for the next.
+  FrozenRewritePatternSet frozen(std::move(patterns));
+  auto config = GreedyRewriteConfig().setStrictness(GreedyRewriteStrictness::ExistingAndNewOps);
+  bool changed = true;
+  for (int round = 0; changed && round < 10; ++round) {
+    SmallVector<Operation *> ops;
+    function.getBody().walk([&](Operation *op) {
+      if (!isTosa(op))
+        ops.push_back(op);
+    });
+    std::ignore = applyOpPatternsGreedily(ops, frozen, config, &changed);
+  }
 }
 
 static LogicalResult verifySizes(Location loc, TypeRange types) {

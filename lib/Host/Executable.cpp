@@ -1,5 +1,6 @@
 #include "accel/Host/Executable.h"
 
+#include "HalfFloats.h"
 #include "Heap.h"
 #include "Lowering.h"
 
@@ -75,12 +76,18 @@ static llvm::Error optimize(llvm::Module *module) {
   return llvm::Error::success();
 }
 
-static llvm::orc::SymbolMap allocator(llvm::orc::MangleAndInterner mangle) {
+/// What compiled code calls, beside the math library.
+static llvm::orc::SymbolMap runtimeSymbols(llvm::orc::MangleAndInterner mangle) {
   auto symbol = [](auto *function) {
     return llvm::orc::ExecutorSymbolDef::fromPtr(function, llvm::JITSymbolFlags::Exported);
   };
   return {{mangle("_mlir_memref_to_llvm_alloc"), symbol(host::Heap::allocate)},
-          {mangle("_mlir_memref_to_llvm_free"), symbol(host::Heap::release)}};
+          {mangle("_mlir_memref_to_llvm_free"), symbol(host::Heap::release)},
+          {mangle("__extendhfsf2"), symbol(host::extendHalf)},
+          {mangle("__truncsfhf2"), symbol(host::truncateTo<float, APFloat::IEEEhalf>)},
+          {mangle("__truncdfhf2"), symbol(host::truncateTo<double, APFloat::IEEEhalf>)},
+          {mangle("__truncsfbf2"), symbol(host::truncateTo<float, APFloat::BFloat>)},
+          {mangle("__truncdfbf2"), symbol(host::truncateTo<double, APFloat::BFloat>)}};
 }
 
 llvm::Expected<HostExecutable> HostExecutable::compile(StringRef source, int64_t loopLimit) {
@@ -102,7 +109,7 @@ llvm::Expected<HostExecutable> HostExecutable::compile(StringRef source, int64_t
   if (llvm::Error error =
           ExecutionEngine::create(segment.getModule(), options).moveInto(state->engine))
     return error;
-  state->engine->registerSymbols(allocator);
+  state->engine->registerSymbols(runtimeSymbols);
   if (llvm::Error error =
           state->engine->lookupPacked(host::Segment::functionName).moveInto(state->function))
     return error;

@@ -8,9 +8,11 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/Dialect/Tosa/Transforms/Passes.h"
 #include "mlir/Dialect/Tosa/Utils/ConversionUtils.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/DialectConversion.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -29,6 +31,16 @@ Value reshape(ImplicitLocOpBuilder &builder, Value value, ArrayRef<int64_t> shap
 static void replace(Operation *op, Value value) {
   op->getResult(0).replaceAllUsesWith(value);
   op->erase();
+}
+
+static Value splatLike(ImplicitLocOpBuilder &builder, Value like, TypedAttr scalar) {
+  auto type =
+      RankedTensorType::get(SmallVector<int64_t>(tensorOf(like).getRank(), 1), scalar.getType());
+  return tosa::ConstOp::create(builder, type, DenseElementsAttr::get(type, scalar));
+}
+
+static Value castTo(ImplicitLocOpBuilder &builder, Value value, Type element) {
+  return builder.createOrFold<tosa::CastOp>(tensorOf(value).clone(element), value);
 }
 
 /// Upstream divides a negative position towards zero, and so extrapolates. With the first line or
@@ -62,9 +74,7 @@ static void subtractZeroPoints(ImplicitLocOpBuilder &builder, Operation *op) {
   if (llvm::all_of(zeroPoints, [](OpOperand &zp) { return matchPattern(zp.get(), m_Constant()); }))
     return;
   Type element = tensorOf(op->getResult(0)).getElementType();
-  auto widen = [&](Value value) {
-    return builder.createOrFold<tosa::CastOp>(tensorOf(value).clone(element), value);
-  };
+  auto widen = [&](Value value) { return castTo(builder, value, element); };
   for (auto [operand, zeroPoint] : llvm::zip(op->getOpOperands(), zeroPoints)) {
     // Floats have no zero point but 0.
     Type own = element.isInteger() ? element : tensorOf(operand.get()).getElementType();
@@ -107,6 +117,104 @@ static void convolveSpreadInput(ImplicitLocOpBuilder &builder, tosa::TransposeCo
                                      op.getAccTypeAttr()));
 }
 
+/// Upstream gives a map of one pixel the wrong type. With that pixel doubled, nothing else changes.
+static void avoidOnePixel(ImplicitLocOpBuilder &builder, tosa::ResizeOp op) {
+  SmallVector<int64_t> scale, border, shape(tensorOf(op.getInput()).getShape());
+  if (shape[1] != 1 || shape[2] != 1 ||
+      !tosa::getConstShapeValues(op.getScale().getDefiningOp(), scale) ||
+      !tosa::getConstShapeValues(op.getBorder().getDefiningOp(), border))
+    return;
+  shape[1] = shape[2] = 2;
+  op.getInputMutable().assign(tosa::TileOp::create(builder, tensorOf(op.getInput()).clone(shape),
+                                                   op.getInput(),
+                                                   tosa::getTosaConstShape(builder, {1, 2, 2, 1})));
+  op.getBorderMutable().assign(
+      tosa::getTosaConstShape(builder, {border[0] - scale[0], border[1] - scale[2]}));
+}
+
+/// Upstream pads by a negative amount out of bounds. Exporters mean a crop.
+static void cropAfterPadding(ImplicitLocOpBuilder &builder, tosa::PadOp op) {
+  SmallVector<int64_t> padding, starts, shape(tensorOf(op.getInput1()).getShape());
+  if (!tosa::getConstShapeValues(op.getPadding().getDefiningOp(), padding) ||
+      llvm::none_of(padding, [](int64_t amount) { return amount < 0; }))
+    return;
+  for (auto [index, amount] : llvm::enumerate(padding)) {
+    if (index % 2 == 0)
+      starts.push_back(std::max<int64_t>(-amount, 0));
+    amount = std::max<int64_t>(amount, 0);
+    shape[index / 2] += amount;
+  }
+  Value padded = tosa::PadOp::create(builder, tensorOf(op).clone(shape), op.getInput1(),
+                                     tosa::getTosaConstShape(builder, padding), op.getPadConst());
+  replace(op, tosa::SliceOp::create(builder, op.getType(), padded,
+                                    tosa::getTosaConstShape(builder, starts),
+                                    tosa::getTosaConstShape(builder, tensorOf(op).getShape())));
+}
+
+/// Upstream's max pool ignores NaN even where a window holds nothing else.
+static void keepWindowsOfNan(ImplicitLocOpBuilder &builder, tosa::MaxPool2dOp op) {
+  auto element = dyn_cast<FloatType>(tensorOf(op).getElementType());
+  if (!element || op.getNanMode() != tosa::NanPropagationMode::IGNORE)
+    return;
+  Value input = op.getInput();
+  auto pool = [&](Value values) -> Value {
+    return tosa::MaxPool2dOp::create(builder, tensorOf(op).clone(tensorOf(values).getElementType()),
+                                     values, op.getKernel(), op.getStride(), op.getPad());
+  };
+  auto orElse = [&](Value condition, Value values, const APFloat &other) -> Value {
+    return tosa::SelectOp::create(builder, values.getType(), condition, values,
+                                  splatLike(builder, values, FloatAttr::get(element, other)));
+  };
+  Value isNumber =
+      tosa::EqualOp::create(builder, tensorOf(input).clone(builder.getI1Type()), input, input);
+  Value hasNumber = pool(castTo(builder, isNumber, builder.getI8Type()));
+  const llvm::fltSemantics &format = element.getFloatSemantics();
+  Value largest = pool(orElse(isNumber, input, APFloat::getInf(format, /*Negative=*/true)));
+  replace(op, orElse(castTo(builder, hasNumber, builder.getI1Type()), largest,
+                     APFloat::getNaN(format)));
+}
+
+/// Upstream takes unsigned elements for signed ones. So `op` gets them as i64, which holds both.
+static void widenUnsigned(ImplicitLocOpBuilder &builder, Operation *op) {
+  Type i64 = builder.getI64Type();
+  auto highestOf = [](Type element) { return llvm::maxUIntN(element.getIntOrFloatBitWidth()); };
+  Type result = tensorOf(op->getResult(0)).getElementType();
+  for (OpOperand &operand : op->getOpOperands()) {
+    Type element = tensorOf(operand.get()).getElementType();
+    if (!element.isUnsignedInteger() || element.isInteger(64))
+      continue;
+    Value wide = castTo(builder, operand.get(), i64);
+    operand.set(tosa::BitwiseAndOp::create(
+        builder, wide.getType(), wide,
+        splatLike(builder, wide, builder.getIntegerAttr(i64, highestOf(element)))));
+    if (isa<tosa::MulOp>(op) || result == element)
+      op->getResult(0).setType(tensorOf(op->getResult(0)).clone(i64));
+  }
+  if (auto clamp = dyn_cast<tosa::ClampOp>(op);
+      clamp && tensorOf(clamp).getElementType() != result) {
+    auto widen = [&](Attribute bound) {
+      return builder.getIntegerAttr(i64, cast<IntegerAttr>(bound).getValue().zext(64));
+    };
+    clamp.setMinValAttr(widen(clamp.getMinVal()));
+    clamp.setMaxValAttr(widen(clamp.getMaxVal()));
+  }
+  bool fromFloat = tensorOf(op->getOperand(0)).getElementType().isFloat();
+  if (fromFloat && result.isUnsignedInteger())
+    op->getResult(0).setType(tensorOf(op->getResult(0)).clone(i64));
+  Value value = op->getResult(0);
+  if (tensorOf(value).getElementType() == result)
+    return;
+  auto uses = llvm::to_vector(llvm::make_pointer_range(value.getUses()));
+  builder.setInsertionPointAfter(op);
+  if (fromFloat)
+    value = tosa::ClampOp::create(
+        builder, value.getType(), value, builder.getI64IntegerAttr(0),
+        builder.getIntegerAttr(i64, std::min<uint64_t>(highestOf(result), INT64_MAX)));
+  value = castTo(builder, value, result);
+  for (OpOperand *use : uses)
+    use->set(value);
+}
+
 /// Upstream reads a condition as a tensor of rank 0.
 static void flattenCondition(OpOperand &condition) {
   ImplicitLocOpBuilder builder(condition.getOwner()->getLoc(), condition.getOwner());
@@ -117,7 +225,16 @@ static void flattenCondition(OpOperand &condition) {
 static void closeGap(Operation *op) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   TypeSwitch<Operation *>(op)
-      .Case([&](tosa::ResizeOp resize) { avoidNegativeOffsets(builder, resize); })
+      .Case([&](tosa::ResizeOp resize) {
+        avoidOnePixel(builder, resize);
+        avoidNegativeOffsets(builder, resize);
+      })
+      .Case([&](tosa::PadOp pad) { cropAfterPadding(builder, pad); })
+      .Case([&](tosa::MaxPool2dOp pool) { keepWindowsOfNan(builder, pool); })
+      .Case<tosa::AbsOp, tosa::ArgMaxOp, tosa::ArithmeticRightShiftOp, tosa::CastOp, tosa::ClampOp,
+            tosa::EqualOp, tosa::GreaterEqualOp, tosa::GreaterOp, tosa::MaximumOp, tosa::MinimumOp,
+            tosa::MulOp, tosa::ReduceMaxOp, tosa::ReduceMinOp>(
+          [&](Operation *) { widenUnsigned(builder, op); })
       .Case<tosa::Conv2DOp, tosa::Conv3DOp, tosa::DepthwiseConv2DOp, tosa::MatMulOp>(
           [&](Operation *) { subtractZeroPoints(builder, op); })
       .Case([&](tosa::TransposeConv2DOp conv) {
@@ -157,15 +274,55 @@ static void startFromInfinity(func::FuncOp function, const DenseSet<Operation *>
   });
 }
 
+/// What `--tosa-to-scf`, `--tosa-to-linalg-named` and `--tosa-to-linalg` do. Those passes try
+/// TOSA's folders first, which take `Inf * 0` for 0.
+static LogicalResult lowerArithmetic(func::FuncOp function) {
+  TypeConverter types;
+  tosa::populateTosaTypeConversion(types);
+  RewritePatternSet patterns(function.getContext());
+  tosa::populateTosaToSCFConversionPatterns(&patterns);
+  tosa::populateTosaToLinalgNamedConversionPatterns(types, &patterns, {});
+  tosa::populateTosaToLinalgConversionPatterns(types, &patterns);
+  ConversionTarget target(*function.getContext());
+  target.addIllegalDialect<tosa::TosaDialect>();
+  target.addLegalOp<tosa::ApplyScaleOp, tosa::ConcatOp, tosa::ConstOp, tosa::ConstShapeOp,
+                    tosa::PadOp, tosa::ReshapeOp, tosa::SliceOp>();
+  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+  return applyFullConversion(function, target, std::move(patterns),
+                             {.foldingMode = DialectConversionFoldingMode::AfterPatterns});
+}
+
+/// Reports an op to which neither TOSA nor upstream's lowering gives a meaning.
+static LogicalResult verifyDefined(Operation *op) {
+  if (isa<tosa::AvgPool2dOp, tosa::Conv2DOp, tosa::Conv3DOp, tosa::DepthwiseConv2DOp,
+          tosa::MatMulOp, tosa::NegateOp, tosa::ResizeOp, tosa::TableOp, tosa::TransposeConv2DOp>(
+          op) &&
+      llvm::any_of(op->getOperandTypes(),
+                   [](Type type) { return getElementTypeOrSelf(type).isUnsignedInteger(); }))
+    return emitError(op->getLoc())
+           << op->getName() << " takes no unsigned elements: rescale them first";
+  DenseIntElementsAttr shifts;
+  if (auto rescale = dyn_cast<tosa::RescaleOp>(op);
+      rescale && matchPattern(rescale.getShift(), m_Constant(&shifts)))
+    for (const APInt &shift : shifts)
+      if (shift.isZero() || shift.ugt(63))
+        return emitError(op->getLoc())
+               << "a rescale's shift must be from 2 to 62, not " << shift.getSExtValue();
+  if (auto pad = dyn_cast<tensor::PadOp>(op))
+    for (OpFoldResult amount :
+         llvm::concat<OpFoldResult>(pad.getMixedLowPad(), pad.getMixedHighPad()))
+      if (getConstantIntValue(amount).value_or(0) < 0)
+        return emitError(op->getLoc(), "the padding is negative: crop with tensor.extract_slice");
+  return success();
+}
+
 LogicalResult lowerTosa(func::FuncOp function) {
+  if (function.walk([](Operation *op) { return WalkResult(verifyDefined(op)); }).wasInterrupted())
+    return failure();
   function.walk(closeGap);
   DenseSet<Operation *> original;
   function.walk([&](arith::ConstantOp constant) { original.insert(constant); });
-  auto compute = PassManager::on<func::FuncOp>(function.getContext());
-  compute.addPass(createTosaToSCFPass());
-  compute.addPass(tosa::createTosaToLinalgNamed());
-  compute.addPass(tosa::createTosaToLinalg());
-  if (failed(compute.run(function)))
+  if (failed(lowerArithmetic(function)))
     return failure();
   startFromInfinity(function, original);
   auto rest = PassManager::on<func::FuncOp>(function.getContext());

@@ -23,8 +23,11 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SCF/Transforms/Passes.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -33,6 +36,7 @@
 #include "mlir/InitAllDialects.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/DialectConversion.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
@@ -179,6 +183,16 @@ static void copyWithLoops(func::FuncOp function) {
   });
 }
 
+/// LLVM has no intrinsics for these, and upstream's `log(1 + x)` and `exp(x) - 1` cancel.
+static LogicalResult callLibraryNearZero(ModuleOp module) {
+  RewritePatternSet patterns(module.getContext());
+  populateMathToLibmConversionPatterns(patterns);
+  ConversionTarget target(*module.getContext());
+  target.markUnknownOpDynamicallyLegal(
+      [](Operation *op) { return !isa<math::Log1pOp, math::ExpM1Op>(op); });
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
 template <typename... Passes>
 static LogicalResult runPasses(Operation *op, Passes... passes) {
   PassManager manager(op->getName(), PassManager::Nesting::Implicit);
@@ -189,8 +203,11 @@ static LogicalResult runPasses(Operation *op, Passes... passes) {
 
 LogicalResult Segment::lowerToLoops() {
   // A `for` loop of the source may have bounds that come from data, so its trips are counted too.
-  if (failed(runPasses(function, createForToWhileLoopPass())) ||
-      failed(decomposeSoftmaxes(function)) || failed(lowerTosa(function)))
+  // The pass for that would fold TOSA's ops, so it comes after them.
+  bool hasLoops =
+      function.walk([](scf::ForOp) { return WalkResult::interrupt(); }).wasInterrupted();
+  if (failed(decomposeSoftmaxes(function)) || failed(lowerTosa(function)) ||
+      (hasLoops && failed(runPasses(function, createForToWhileLoopPass()))))
     return failure();
   dropSignedness(*module);
   constants = passBuffers(function);
@@ -217,11 +234,15 @@ LogicalResult Segment::lowerToLLVM() {
   PassManager deallocation(&context, ModuleOp::getOperationName(), PassManager::Nesting::Implicit);
   bufferization::buildBufferDeallocationPipeline(deallocation, {});
   deallocation.addPass(bufferization::createOptimizeAllocationLivenessPass());
-  if (failed(deallocation.run(*module)))
+  if (failed(deallocation.run(*module)) || failed(callLibraryNearZero(*module)))
     return failure();
   function->setAttr("llvm.bareptr", UnitAttr::get(&context));
   LogicalResult converted = runPasses(
       *module, memref::createExpandStridedMetadataPass(), createLowerAffinePass(),
+      // A processor's own bf16 instructions flush small values to zero.
+      math::createMathExtendToSupportedTypes({.extraTypeStrs = {"f16"}, .targetTypeStr = "f32"}),
+      arith::createArithEmulateUnsupportedFloats(
+          {.sourceTypeStrs = {"bf16"}, .targetTypeStr = "f32"}),
       createConvertMathToFuncs(), createConvertMathToLLVMPass(), createConvertMathToLibmPass(),
       arith::createArithExpandOpsPass({.includeBf16 = true}), createSCFToControlFlowPass(),
       createFinalizeMemRefToLLVMConversionPass({.useGenericFunctions = true}),

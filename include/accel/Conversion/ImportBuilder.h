@@ -77,6 +77,7 @@ public:
   Value gather(Value input, int64_t axis, llvm::ArrayRef<int32_t> indices, double padValue = 0);
   /// `steps` are all 1 if there are none.
   Value slice(Value input, Ints starts, Ints sizes, Ints steps = {});
+  /// Negative padding crops.
   Value pad(Value input, Ints before, Ints after, double value);
   /// Repeats the input to fill `shape`, which has its rank and, but for a splat, multiples of its
   /// sizes.

@@ -7,6 +7,9 @@
 
 namespace accel {
 
+/// The shifts that TOSA's rescale, and so the machine's, allows.
+inline constexpr int32_t leastShift = 2, greatestShift = 62;
+
 /// The factor `multiplier / 2^shift`.
 struct FixedPointScale {
   int32_t multiplier = 1 << 30;

@@ -56,6 +56,8 @@ static void lowerOps(GraphBuilder &builder, ArrayRef<Operation *> ops) {
                                   << " cores, and this op is placed on another";
       return;
     }
+    if (builder.failed)
+      return;
     if (fusedAway.contains(op) || isOperandRescale(op))
       continue;
     if (lowering::isPixelMove(op)) {

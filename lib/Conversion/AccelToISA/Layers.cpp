@@ -1,6 +1,7 @@
 // Lowers the ops that do arithmetic, each with its epilogue.
 #include "GraphBuilder.h"
 
+#include "accel/Support/FixedPoint.h"
 #include "accel/Support/StridedCopy.h"
 
 #include "llvm/ADT/TypeSwitch.h"
@@ -97,6 +98,11 @@ isa::Scale LayerLowering::addScale(RescaleOp rescale) {
   for (int64_t lane = 0; lane < (shared ? 1 : rows) * lanes; ++lane) {
     // Filler repeats the first channel, so that it never sends a kernel down a slow path.
     int64_t channel = lane < shifts.size() && shifts.bytes[lane] != 0 ? lane : 0;
+    if (double shift = shifts[channel];
+        !builder.failed && shift != 0 &&
+        (shift < leastShift || shift > greatestShift || multipliers[channel] < 0))
+      builder.error(rescale.getLoc())
+          << "channel " << channel << " has a negative multiplier, or a shift outside 2 to 62";
     uint8_t *row = &bytes[lane / lanes * rowBytes];
     std::memcpy(row + multiplierBytes * (lane % lanes),
                 &multipliers.bytes[multiplierBytes * channel], multiplierBytes);
@@ -275,7 +281,12 @@ void LayerLowering::lowerEpilogueAlone() {
 void LayerLowering::run() {
   TypeSwitch<Operation *>(fused.root)
       .Case<GroupedConvOp, DepthwiseConvOp, PoolOp, ElementwiseOp>([&](auto op) { lower(op); })
-      .Default([&](Operation *) { lowerEpilogueAlone(); });
+      .Case<RescaleOp, ClampOp, TableOp, ActivationOp>([&](auto) { lowerEpilogueAlone(); })
+      .Default([&](Operation *op) {
+        builder.error(op->getLoc()) << "the machine has no instruction for " << op->getName();
+      });
+  if (builder.failed)
+    return;
   builder.setView(fused.result, builder.addLayer(std::move(layer), fused.result, rows, core));
 }
 

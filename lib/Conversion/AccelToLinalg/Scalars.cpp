@@ -152,9 +152,10 @@ Value ScalarBuilder::clamp(Value value, double low, double high, bool ignoreNan)
 
 Value ScalarBuilder::rescale(Value value, Value multiplier, Value shift,
                              const ExportBuilder::Rescale &options) {
-  Type i64 = builder.getI64Type();
+  Type i32 = builder.getI32Type(), i64 = builder.getI64Type();
   auto add = [&](Value to, int64_t amount) {
-    return amount == 0 ? to : create<AddIOp>(to, constant(i64, static_cast<double>(amount)));
+    return amount == 0 ? to
+                       : create<AddIOp>(to, constant(to.getType(), static_cast<double>(amount)));
   };
   value = add(resize(value, i64, options.inputUnsigned), -options.inputZp);
   shift = resize(shift, i64);
@@ -167,7 +168,7 @@ Value ScalarBuilder::rescale(Value value, Value multiplier, Value shift,
   }
   Type range = options.outputUnsigned ? builder.getIntegerType(widthOf(options.element), false)
                                       : signless(options.element);
-  Value result = clamp(add(shiftAndRound(product, shift), options.outputZp),
+  Value result = clamp(add(resize(shiftAndRound(product, shift), i32), options.outputZp),
                        limitOf(range, /*highest=*/false), limitOf(range, /*highest=*/true));
   return resize(result, options.element);
 }

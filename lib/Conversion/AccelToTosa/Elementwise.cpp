@@ -46,6 +46,33 @@ static tosa::NanPropagationMode nanMode(bool ignore) {
   return ignore ? tosa::NanPropagationMode::IGNORE : tosa::NanPropagationMode::PROPAGATE;
 }
 
+/// TOSA multiplies by a reciprocal, which overflows or underflows where the quotient need not. So
+/// f16 is divided in f32, and where the divisor may be extreme, both sides are first scaled by a
+/// power of two.
+Value TosaBuilder::divide(Value x, Value y) {
+  using enum ElementwiseKind;
+  Type element = elementOf(x), f32 = builder.getF32Type();
+  auto quotient = [&](Value a, Value b) {
+    return elementwise(Mul, {a, elementwise(Reciprocal, b)});
+  };
+  constexpr double large = 0x1p64;
+  std::optional<ConstantData> divisors = getConstantData(y);
+  bool isTame =
+      element.isF16() || (divisors && llvm::all_of(llvm::seq(divisors->size()), [&](int64_t i) {
+                            double magnitude = std::abs((*divisors)[i]);
+                            return magnitude == 0 || (magnitude >= 1 / large && magnitude <= large);
+                          }));
+  x = convert(x, f32);
+  y = convert(y, f32);
+  if (isTame)
+    return convert(quotient(x, y), element);
+  Value magnitude = elementwise(Abs, y), up = scalarLike(y, large), down = scalarLike(y, 1 / large);
+  Value scale =
+      elementwise(Select, {elementwise(Greater, {magnitude, up}), down, scalarLike(y, 1)});
+  scale = elementwise(Select, {elementwise(Greater, {down, magnitude}), up, scale});
+  return convert(quotient(elementwise(Mul, {x, scale}), elementwise(Mul, {y, scale})), element);
+}
+
 Value TosaBuilder::applyKind(ElementwiseKind kind, ValueRange inputs, RankedTensorType type,
                              int64_t shift) {
   using enum ElementwiseKind;
@@ -63,8 +90,7 @@ Value TosaBuilder::applyKind(ElementwiseKind kind, ValueRange inputs, RankedTens
   case Mul:
     return create<tosa::MulOp>(type, x, y, zeroPoint(builder.getI8Type(), shift));
   case Div:
-    return elementOf(x).isFloat() ? elementwise(Mul, {x, elementwise(Reciprocal, y)})
-                                  : create<tosa::IntDivOp>(type, x, y);
+    return elementOf(x).isFloat() ? divide(x, y) : create<tosa::IntDivOp>(type, x, y);
   case Maximum:
   case MaxNum:
     return create<tosa::MaximumOp>(type, x, y, nanMode(kind == MaxNum));
@@ -174,24 +200,39 @@ Value TosaBuilder::rescale(const Rescale &rescale) {
     legal.multiplier = slice(legal.multiplier, 0, 0, 1);
     legal.shift = slice(legal.shift, 0, 0, 1);
   }
-  if (elementOf(legal.input).isInteger(48))
+  // TOSA does not round twice with a 16-bit multiplier.
+  if (elementOf(legal.input).isInteger(48) && !legal.doubleRound)
     legal.multiplier = narrowMultiplier(legal.multiplier);
 
-  // Of the signed types only i8 has zero points.
-  Type i32 = builder.getI32Type();
-  auto add = [&](Value values, int64_t offset) {
-    return elementwise(ElementwiseKind::Add,
-                       {values, scalarLike(values, static_cast<double>(offset))});
+  // TOSA has zero points for 8 bits, and unsigned values only opposite signed ones of 8 or 16 bits.
+  auto isLegal = [](Type own, bool isUnsigned, int64_t zeroPoint, Type other, bool otherUnsigned) {
+    if (!isUnsigned)
+      return zeroPoint == 0 || own.isInteger(8);
+    return !otherUnsigned && (own.isInteger(8) ? other.getIntOrFloatBitWidth() <= 16
+                                               : other.isInteger(16) && zeroPoint % 32768 == 0);
   };
-  if (legal.inputZp != 0 && !legal.inputUnsigned && !elementOf(legal.input).isInteger(8))
-    legal.input = add(convert(legal.input, i32), -std::exchange(legal.inputZp, 0));
-  if (legal.outputZp == 0 || legal.outputUnsigned || legal.element.isInteger(8))
+  Type i32 = builder.getI32Type(), from = elementOf(legal.input);
+  auto apply = [&](ElementwiseKind kind, Value values, int64_t operand) {
+    return elementwise(kind, {values, scalarLike(values, static_cast<double>(operand))});
+  };
+  if (!isLegal(from, legal.inputUnsigned, legal.inputZp, legal.element, legal.outputUnsigned)) {
+    legal.input = convert(legal.input, i32);
+    if (std::exchange(legal.inputUnsigned, false))
+      legal.input =
+          apply(ElementwiseKind::And, legal.input, llvm::maxUIntN(from.getIntOrFloatBitWidth()));
+    legal.input = apply(ElementwiseKind::Sub, legal.input, std::exchange(legal.inputZp, 0));
+  }
+  if (isLegal(legal.element, legal.outputUnsigned, legal.outputZp, elementOf(legal.input),
+              legal.inputUnsigned))
     return buildRescale(legal);
   legal.element = i32;
   legal.outputZp = 0;
-  return convert(clamp(add(buildRescale(legal), rescale.outputZp), limitOf(rescale.element, false),
-                       limitOf(rescale.element, true), false),
-                 rescale.element);
+  legal.outputUnsigned = false;
+  Type range = rescale.outputUnsigned
+                   ? builder.getIntegerType(rescale.element.getIntOrFloatBitWidth(), false)
+                   : rescale.element;
+  Value sums = apply(ElementwiseKind::Add, buildRescale(legal), rescale.outputZp);
+  return convert(clamp(sums, limitOf(range, false), limitOf(range, true), false), rescale.element);
 }
 
 Value TosaBuilder::table(Value input, Value entries, Type element) {

@@ -37,6 +37,7 @@ private:
   Value shape(Ints sizes);
   Value zeroPoint(mlir::Type element, int64_t value);
   Value convert(Value input, mlir::Type element);
+  Value divide(Value x, Value y);
   Value applyKind(ElementwiseKind kind, mlir::ValueRange inputs, mlir::RankedTensorType type,
                   int64_t shift);
   Value buildRescale(const Rescale &rescale);

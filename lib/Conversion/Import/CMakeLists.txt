@@ -12,7 +12,6 @@ accel_library(AccelImportBuilder USES_MLIR
   SimplifyAffine.cpp
   SimplifyGroups.cpp
   SimplifyWindows.cpp
-  Variance.cpp
   Windows.cpp
   LINK AccelDialect
 )

@@ -202,8 +202,9 @@ ConstantData evaluateRescale(const ConstantData &input, const ConstantData &mult
   int64_t mask = options.inputUnsigned ? (1 << input.type.getElementTypeBitWidth()) - 1 : -1;
   Result result(type);
   for (int64_t i = 0, size = input.size(); i < size; ++i) {
-    FixedPointScale scale{static_cast<int32_t>(multiplier[multipliers[i]]),
-                          std::clamp(static_cast<int32_t>(shift[shifts[i]]), 1, 63)};
+    FixedPointScale scale{
+        static_cast<int32_t>(multiplier[multipliers[i]]),
+        std::clamp(static_cast<int32_t>(shift[shifts[i]]), leastShift, greatestShift)};
     int64_t value = applyScale((input.integerAt(i) & mask) - options.zeroPoints.input, scale,
                                options.doubleRound);
     value += options.zeroPoints.output;

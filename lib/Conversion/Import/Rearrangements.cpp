@@ -212,9 +212,9 @@ Value ImportBuilder::slice(Value input, Ints starts, Ints sizes, Ints steps) {
 
 Value ImportBuilder::pad(Value input, Ints before, Ints after, double value) {
   return gatherAll(*this, input, value, [&](int64_t axis) {
-    SmallVector<int32_t> indices(before[axis], -1);
-    indices.append(sequence(shapeOf(input)[axis]));
-    indices.append(after[axis], -1);
+    int64_t size = shapeOf(input)[axis];
+    SmallVector<int32_t> indices = sequence(before[axis] + size + after[axis], -before[axis]);
+    std::ranges::replace_if(indices, [&](int32_t index) { return index < 0 || index >= size; }, -1);
     return indices;
   });
 }

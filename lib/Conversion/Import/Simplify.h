@@ -29,9 +29,12 @@ std::optional<std::valarray<double>> getPerChannelValues(mlir::Value value);
 /// Whether `op` only subtracts its input's zero point and widens to i32.
 bool widensExactly(RescaleOp op);
 
+/// Whether f32 holds `value` to its full precision, and it is not zero.
+inline bool isNormal(double value) { return std::isnormal(static_cast<float>(value)); }
+
 /// Whether two constants agree as far as an exporter's rounding to f32 lets them.
 inline bool isNear(double value, double expected) {
-  return std::abs(value - expected) <= 1e-5 * std::abs(expected);
+  return std::abs(value - expected) <= 1e-6 * std::abs(expected);
 }
 
 } // namespace accel

@@ -100,13 +100,18 @@ static std::optional<Slopes> slopesOf(ElementwiseOp op, Value x, int depth) {
   if (kind == Mul && isConstant(left))
     std::swap(left, right);
   std::optional<Slopes> a = slopesOf(left, x, depth);
-  if (a && kind == Mul)
-    if (auto factor = getPerChannelValues(right); factor && std::isfinite(factor->sum()))
+  // After a second factor, the source could have overflowed or underflowed on the way.
+  auto isUnscaled = [](double slope) { return slope == 0 || std::abs(slope) == 1; };
+  if (a && kind == Mul && llvm::all_of(a->above, isUnscaled) && llvm::all_of(a->below, isUnscaled))
+    if (auto factor = getPerChannelValues(right); factor && llvm::all_of(*factor, isNormal))
       return Slopes{a->above * *factor, a->below * *factor};
   std::optional<Slopes> b = a ? slopesOf(right, x, depth) : std::nullopt;
   if (!a || !b)
     return std::nullopt;
-  if (kind == Add)
+  // Terms that meet on one side of zero could cancel.
+  auto areApart = [](double first, double second) { return first == 0 || second == 0; };
+  if (kind == Add && llvm::all_of_zip(a->above, b->above, areApart) &&
+      llvm::all_of_zip(a->below, b->below, areApart))
     return Slopes{a->above + b->above, a->below + b->below};
   if (kind == Maximum || kind == Minimum)
     return envelope(kind == Maximum, *a, *b);
@@ -169,6 +174,12 @@ static LogicalResult recogniseLeakyRelu(ElementwiseOp op, PatternRewriter &rewri
 /// Coefficients, from the constant one up.
 using Cubic = std::array<double, 4>;
 
+/// Whether `factor` is of the size that curves are spelled with. Others could make the source
+/// overflow or underflow.
+static bool isModerate(double factor) {
+  return std::abs(factor) >= 0x1p-8 && std::abs(factor) <= 0x1p8;
+}
+
 static std::optional<Cubic> multiply(const Cubic &a, const Cubic &b) {
   Cubic product = {};
   for (size_t i = 0; i < a.size(); ++i)
@@ -178,6 +189,8 @@ static std::optional<Cubic> multiply(const Cubic &a, const Cubic &b) {
       else if (a[i] * b[j] != 0)
         return std::nullopt;
     }
+  if (llvm::any_of(product, [](double term) { return term != 0 && !isModerate(term); }))
+    return std::nullopt;
   return product;
 }
 
@@ -196,8 +209,11 @@ static std::optional<Cubic> polynomialOf(Value value, Value x, int depth = deepe
   if (!a || !b)
     return std::nullopt;
   if (op.getKind() == Add || op.getKind() == Sub) {
-    for (auto [sum, term] : llvm::zip_equal(*a, *b))
+    for (auto [sum, term] : llvm::zip_equal(*a, *b)) {
+      if (sum != 0 && term != 0) // They could cancel.
+        return std::nullopt;
       sum += op.getKind() == Add ? term : -term;
+    }
     return a;
   }
   if (op.getKind() == Mul)
@@ -235,7 +251,8 @@ struct Gate {
 } // namespace
 
 static void collectFactors(Factor factor, Product &product, int depth = deepest) {
-  if (std::optional<double> constant = getSplatValue(factor.value)) {
+  if (std::optional<double> constant = getSplatValue(factor.value);
+      constant && isModerate(*constant)) {
     product.gain *= factor.divides ? 1 / *constant : *constant;
     return;
   }
@@ -282,8 +299,7 @@ static std::optional<Gate> gateOf(Factor factor, Value x) {
       return Gate{1, Activation::HardSigmoid, Activation::HardSwish};
   }
   auto clamp = factor.value.getDefiningOp<ClampOp>();
-  if (clamp && !factor.divides && clamp.getLow() == 0 &&
-      clamp.getHigh() < std::numeric_limits<float>::max() &&
+  if (clamp && !factor.divides && clamp.getLow() == 0 && isModerate(clamp.getHigh()) &&
       equalsPolynomial(clamp.getInput(), x, {clamp.getHigh() / 2, clamp.getHigh() / 6}))
     // The product with a NaN input is NaN, even if the gate is not.
     return Gate{clamp.getHigh(), clamp.getIgnoreNan() ? Activation::None : Activation::HardSigmoid,

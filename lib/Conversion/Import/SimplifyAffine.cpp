@@ -86,74 +86,126 @@ static std::optional<Affine> stepOf(Operation *step) {
   return affine;
 }
 
-/// The longest chain of steps that ends in `op`, and whose other values have no other use.
-static std::optional<Affine> chainOf(ElementwiseOp op) {
-  if (op->hasOneUse() && stepOf(*op->user_begin()))
+/// Whether a last bit of `value` decides a result, because it is rounded or compared.
+static bool isRounded(Value value) {
+  using enum ElementwiseKind;
+  return llvm::any_of(value.getUsers(), [](Operation *user) {
+    if (isa<ClampOp, RelayoutOp>(user))
+      return isRounded(user->getResult(0));
+    auto op = dyn_cast<ElementwiseOp>(user);
+    return op && (op.getKind() == Floor || op.getKind() == Ceil ||
+                  !isFloat(elementTypeOf(op.getResult())));
+  });
+}
+
+/// `first` and then `second`, unless a constant of that overflows or underflows.
+static std::optional<Affine> compose(const Affine &first, const Affine &second) {
+  Affine both = {first.input, first.scale * second.scale,
+                 first.offset * second.scale + second.offset, first.steps + second.steps};
+  auto keepsItsBits = [](double a, double b) { return a == 0 || b == 0 || isNormal(a * b); };
+  auto isFinite = [](double value) { return std::isfinite(static_cast<float>(value)); };
+  if (!llvm::all_of_zip(first.scale, second.scale, keepsItsBits) ||
+      !llvm::all_of_zip(first.offset, second.scale, keepsItsBits) ||
+      !llvm::all_of(both.offset, isFinite))
     return std::nullopt;
+  return both;
+}
+
+/// Nothing may follow an offset: `x * gain - mean * gain` cancels where `x - mean` is exact. And no
+/// factor may undo another, which could have overflowed or underflowed.
+static bool joinsExactly(const Affine &first, const Affine &second) {
+  auto pullTogether = [](double a, double b) { return (std::abs(a) - 1) * (std::abs(b) - 1) >= 0; };
+  return allEqual(first.offset, 0) && llvm::all_of_zip(first.scale, second.scale, pullTogether);
+}
+
+/// The longest chain of steps that ends in `op`, and whose other values have no other use. One that
+/// `joinsSum` may be regrouped as that sum may.
+static std::optional<Affine> chainOf(ElementwiseOp op, bool joinsSum) {
   std::optional<Affine> chain = stepOf(op);
   while (chain && chain->input.hasOneUse()) {
     std::optional<Affine> step = stepOf(chain->input.getDefiningOp());
-    if (!step)
+    if (!step || !(joinsSum || joinsExactly(*step, *chain)) || !(step = compose(*step, *chain)))
       break;
-    chain = {step->input, step->scale * chain->scale, step->offset * chain->scale + chain->offset,
-             chain->steps + 1};
+    chain = step;
   }
-  auto isFinite = [](double value) { return std::isfinite(static_cast<float>(value)); };
-  if (chain && !(llvm::all_of(chain->scale, isFinite) && llvm::all_of(chain->offset, isFinite)))
-    return std::nullopt;
   return chain;
 }
 
-/// f32 `weights` in which each channel's scale applies to `run` values in a row.
-static ConstantData scaleWeights(const ConstantData &weights, const Channels &scale, size_t run) {
+/// f32 `weights` in which each channel's scale applies to `run` values in a row. Nothing if that
+/// takes a channel's largest weight out of the normal floats.
+static std::optional<ConstantData> scaleWeights(const ConstantData &weights, const Channels &scale,
+                                                size_t run) {
   std::vector<uint8_t> bytes(weights.bytes.begin(), weights.bytes.end());
   MutableArrayRef<float> rest(reinterpret_cast<float *>(bytes.data()), weights.size());
-  for (size_t channel = 0; !rest.empty(); rest = rest.drop_front(run), ++channel) {
-    auto factor = static_cast<float>(scale[channel % scale.size()]);
-    for (float &weight : rest.take_front(run))
+  Channels largest(scale.size());
+  for (size_t next = 0; !rest.empty(); rest = rest.drop_front(run), ++next) {
+    size_t channel = next % scale.size();
+    auto factor = static_cast<float>(scale[channel]);
+    uint32_t magnitude = 0; // Floats without a sign are ordered as their bits, which vectorises.
+    for (float &weight : rest.take_front(run)) {
+      magnitude = std::max(magnitude, std::bit_cast<uint32_t>(std::abs(weight)));
       weight *= factor;
+    }
+    largest[channel] = std::max<double>(largest[channel], std::bit_cast<float>(magnitude));
   }
+  auto survives = [](double weight, double factor) {
+    return !isNormal(weight) || factor == 0 || (isNormal(factor) && isNormal(weight * factor));
+  };
+  if (!llvm::all_of_zip(largest, scale, survives))
+    return std::nullopt;
   return ConstantData::own(weights.type, std::move(bytes));
 }
 
+/// The sum of a conv is rounded anyway, by as much as the chain can add. But a single product may
+/// be exact, so it counts as one more step of a chain that joins no sum.
 template <typename Conv>
-static LogicalResult foldIntoConv(const Affine &chain, PatternRewriter &rewriter) {
-  auto conv = chain.input.getDefiningOp<Conv>();
+static LogicalResult foldIntoConv(ElementwiseOp op, PatternRewriter &rewriter) {
+  std::optional<Affine> chain = chainOf(op, /*joinsSum=*/true);
+  auto conv = chain ? chain->input.getDefiningOp<Conv>() : nullptr;
   if (!conv || !conv->hasOneUse())
     return failure();
   std::optional<Channels> bias =
-      conv.getBias() ? getPerChannelValues(conv.getBias()) : Channels(chain.scale.size());
-  bool scales = !allEqual(chain.scale, 1);
-  std::optional<ConstantData> weights;
-  if (scales && !conv.getWeights().template getDefiningOp<ArrangeWeightsOp>())
-    weights = getConstantData(conv.getWeights());
-  if (!bias || (scales && !weights))
+      conv.getBias() ? getPerChannelValues(conv.getBias()) : Channels(chain->scale.size());
+  if (!bias)
     return failure();
+  int64_t terms = typeOf(conv.getWeights()).getNumElements() / channelsOf(conv);
+  if (terms == 1 && elementOf(op).isFloat() &&
+      (!allEqual(*bias, 0) || chainOf(op, /*joinsSum=*/false)->steps != chain->steps))
+    return failure();
+  std::optional<Affine> whole = compose({conv, Channels(1, bias->size()), *bias}, *chain);
+  if (!whole)
+    return failure();
+
+  std::optional<ConstantData> weights;
+  if (!allEqual(chain->scale, 1)) {
+    if (!conv.getWeights().template getDefiningOp<ArrangeWeightsOp>())
+      weights = getConstantData(conv.getWeights());
+    if (!weights || !(weights = scaleWeights(*weights, chain->scale,
+                                             std::is_same_v<Conv, GroupedConvOp> ? terms : 1)))
+      return failure();
+  }
+
   ImportBuilder builder(rewriter, conv);
   rewriter.modifyOpInPlace(conv, [&] {
-    conv.getBiasMutable().assign(createPerChannel(builder, channelsOf(conv), elementOf(conv),
-                                                  *bias * chain.scale + chain.offset));
-    if (weights) {
-      size_t run = std::is_same_v<Conv, GroupedConvOp> ? weights->size() / channelsOf(conv) : 1;
-      conv.getWeightsMutable().assign(builder.constant(scaleWeights(*weights, chain.scale, run)));
-    }
+    conv.getBiasMutable().assign(
+        createPerChannel(builder, channelsOf(conv), elementOf(conv), whole->offset));
+    if (weights)
+      conv.getWeightsMutable().assign(builder.constant(*weights));
   });
+  rewriter.replaceOp(op, conv);
   return success();
 }
 
 static LogicalResult foldAffineChain(ElementwiseOp op, PatternRewriter &rewriter) {
-  std::optional<Affine> chain = chainOf(op);
-  if (!chain)
-    return rewriter.notifyMatchFailure(op,
-                                       "does not end a chain of per-channel scales and offsets");
-  if (succeeded(foldIntoConv<GroupedConvOp>(*chain, rewriter)) ||
-      succeeded(foldIntoConv<DepthwiseConvOp>(*chain, rewriter))) {
-    rewriter.replaceOp(op, chain->input);
+  if (op->hasOneUse() && stepOf(*op->user_begin()))
+    return rewriter.notifyMatchFailure(op, "does not end a chain of scales and offsets");
+  if (succeeded(foldIntoConv<GroupedConvOp>(op, rewriter)) ||
+      succeeded(foldIntoConv<DepthwiseConvOp>(op, rewriter)))
     return success();
-  }
+  std::optional<Affine> chain = chainOf(op, /*joinsSum=*/false);
   Type element = elementOf(op);
-  if (chain->steps < 2 || !element.isF32())
-    return rewriter.notifyMatchFailure(op, "follows no conv, and is as short as it can be");
+  if (!chain || chain->steps < 2 || !element.isF32() || isRounded(op))
+    return rewriter.notifyMatchFailure(op, "follows no conv, and is as short as it may be");
   ImportBuilder builder(rewriter, op);
   int64_t channels = channelsOf(op);
   Value weights = createPerChannel(builder, {1, 1, channels}, element, chain->scale);

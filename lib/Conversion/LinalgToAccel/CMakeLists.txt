@@ -6,11 +6,11 @@ accel_library(AccelLinalgToAccel USES_MLIR
   KnownValues.cpp
   LinalgToAccel.cpp
   Loops.cpp
+  Magnitudes.cpp
   Reductions.cpp
   ScalarArithmetic.cpp
   ScalarOps.cpp
   Tables.cpp
   TensorOps.cpp
-  Variance.cpp
   LINK AccelHostNormalizations AccelImportBuilder
 )

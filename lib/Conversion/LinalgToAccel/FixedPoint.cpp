@@ -1,4 +1,5 @@
 // Recovers TOSA's rescale and integer average from the arithmetic that they are lowered to.
+#include "Magnitudes.h"
 #include "Patterns.h"
 #include "Steps.h"
 
@@ -163,7 +164,7 @@ static std::optional<Scaling> matchScaling(Value scalar, KnownValues &known) {
     scaling = matchExpandedScaling(scalar, known);
   }
   if (!scaling || !allWithin(scaling->multiplier, 0, INT32_MAX) ||
-      !allWithin(scaling->shift, 1, 62))
+      !allWithin(scaling->shift, leastShift, greatestShift))
     return std::nullopt;
   scaling->multiplier.type = IntegerType::get(scalar.getContext(), 32);
   scaling->shift.type = IntegerType::get(scalar.getContext(), 8);
@@ -236,7 +237,8 @@ static std::optional<Step> matchAverage(const Scaling &scaling, const Saturation
     sum = difference.getLhs();
   }
   PoolOp pool = sumPoolAt(sum, known);
-  if (!pool || !offset || scaling.doubleRound || saturation.element.isInteger(32) ||
+  if (!pool || !offset || !sum.getType().isInteger(32) || scaling.input.isUnsigned ||
+      scaling.doubleRound || saturation.element.isInteger(32) ||
       elementOf(pool.getInput()) != saturation.element ||
       std::pair(saturation.low, saturation.high) != rangeOf(saturation.element, false))
     return std::nullopt;
@@ -286,18 +288,24 @@ static int64_t peelZeroPoint(Narrow &input, KnownValues &known) {
   return zeroPoint;
 }
 
-/// The machine cuts a scaled value of up to 32 bits to 32 bits, as TOSA does. Whether that could
-/// change one that the source keeps in 64 bits.
-static bool mayOverflow(const Scaling &scaling, const Saturation &saturation) {
-  unsigned width = scaling.input.value.getType().getIntOrFloatBitWidth();
-  if (!saturation.scaled.getType().isInteger(64) || width > 32)
+/// `accel.rescale` wraps a scaled value to 32 bits, and one of 48 bits must fit. Whether that could
+/// change a result of the source.
+static bool mayOverflow(const Scaling &scaling, const Saturation &saturation, KnownValues &known) {
+  Value input = scaling.input.value;
+  unsigned width = input.getType().getIntOrFloatBitWidth();
+  bool wrapsAlike = width <= 32 && saturation.scaled.getType().isInteger(32);
+  if (wrapsAlike || saturation.scaled.getDefiningOp<tosa::ApplyScaleOp>())
     return false;
   // A zero point doubles the range of a narrow input.
-  double largest = width < 32 ? std::exp2(width) : INT32_MAX;
+  double largest = width < 32 ? std::exp2(width) : std::exp2(width - 1) - 1;
+  if (std::optional<Access> access = known.accessOf(input); access && width >= 32)
+    largest = std::min(largest, largestMagnitude(access->tensor));
   auto fits = [&](Ints cells) -> std::optional<Cell> {
-    double scaled =
-        std::ldexp(largest * static_cast<double>(cells[0]), -static_cast<int>(cells[1]));
-    return scaled + std::abs(saturation.zeroPoint) <= INT32_MAX ? std::optional(0) : std::nullopt;
+    double product = largest * static_cast<double>(cells[0]);
+    double scaled = std::ldexp(product, -static_cast<int>(cells[1]));
+    return product <= 0x1p62 && scaled + std::abs(saturation.zeroPoint) <= INT32_MAX
+               ? std::optional(0)
+               : std::nullopt;
   };
   return !Grid::combine(scaling.shift.type, {&scaling.multiplier, &scaling.shift}, fits);
 }
@@ -321,7 +329,7 @@ static std::optional<Step> matchRescale(Value scalar, KnownValues &known) {
   options.zeroPoints = {.input = peelZeroPoint(scaling->input, known), .output = zeroPoint};
   options.inputUnsigned = scaling->input.isUnsigned;
   if ((options.inputUnsigned && scaling->input.value.getType().getIntOrFloatBitWidth() > 16) ||
-      mayOverflow(*scaling, *saturation))
+      mayOverflow(*scaling, *saturation, known))
     return std::nullopt;
   return Step{
       {scaling->input.value}, [=, scaling = *scaling](ImportBuilder &builder, ValueRange tensors) {

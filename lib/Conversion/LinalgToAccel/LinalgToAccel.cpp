@@ -140,5 +140,4 @@ struct ImportArithmetic : RewritePattern {
 void accel::populateLinalgToAccelPatterns(RewritePatternSet &patterns, func::FuncOp function) {
   patterns.add<linalg_import::ImportArithmetic>(function);
   linalg_import::populateTensorPatterns(patterns);
-  linalg_import::populateVariancePatterns(patterns);
 }

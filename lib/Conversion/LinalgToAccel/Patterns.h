@@ -18,7 +18,6 @@ mlir::LogicalResult importContraction(mlir::linalg::LinalgOp op, mlir::PatternRe
 mlir::LogicalResult importReduction(mlir::linalg::LinalgOp op, mlir::PatternRewriter &rewriter);
 
 void populateTensorPatterns(mlir::RewritePatternSet &patterns);
-void populateVariancePatterns(mlir::RewritePatternSet &patterns);
 
 /// An integer or a float, before the body widened it.
 struct Narrow {

@@ -238,6 +238,21 @@ static std::optional<Step> matchIntegerPower(math::FPowIOp op, KnownValues &know
               }};
 }
 
+/// The product must not be rounded. Only that of two f16 is exact in a type that the machine has.
+static std::optional<Step> matchFma(math::FmaOp op) {
+  Type type = op.getType();
+  if (!type.isF16())
+    return std::nullopt;
+  return Step{op->getOperands(), [=](ImportBuilder &builder, ValueRange tensors) {
+                auto wide = llvm::map_to_vector(tensors, [&](Value tensor) {
+                  return builder.elementwise(Cast, tensor, Float32Type::get(type.getContext()));
+                });
+                Value product = builder.elementwise(Mul, {wide[0], wide[1]});
+                return builder.elementwise(Cast, builder.elementwise(Add, {product, wide[2]}),
+                                           type);
+              }};
+}
+
 /// Lowered TOSA changes signedness with a cast of this kind.
 static std::optional<Step> matchSignChange(UnrealizedConversionCastOp op) {
   if (op.getNumOperands() != 1 || op.getNumResults() != 1)
@@ -278,12 +293,7 @@ std::optional<Step> matchScalarOp(Operation *op, KnownValues &known) {
                       return builder.activation(Activation::Tanh, tensors.front());
                     }};
       })
-      .Case([&](math::FmaOp) {
-        return Step{operands, [](ImportBuilder &builder, ValueRange tensors) {
-                      Value product = builder.elementwise(Mul, tensors.take_front(2));
-                      return builder.elementwise(Add, {product, tensors[2]});
-                    }};
-      })
+      .Case(matchFma)
       .Default([&](Operation *) { return matchDirect(op, known); });
 }
 

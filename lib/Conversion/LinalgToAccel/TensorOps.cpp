@@ -88,7 +88,7 @@ static LogicalResult importPad(tensor::PadOp op, PatternRewriter &rewriter) {
     return rewriter.notifyMatchFailure(op, "the padding is not constant");
   for (auto [from, to, low, high] :
        llvm::zip_equal(shapeOf(op.getSource()), shapeOf(op), *before, *after))
-    if (low < 0 || high < 0 || from + low + high != to)
+    if (!llvm::isInt<32>(low) || !llvm::isInt<32>(high) || from + low + high != to)
       return rewriter.notifyMatchFailure(op, "the padding does not give the result's shape");
   ImportBuilder builder(rewriter, op);
   return builder.replace(builder.pad(op.getSource(), *before, *after, *value));

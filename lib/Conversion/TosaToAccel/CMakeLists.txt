@@ -3,6 +3,5 @@ accel_library(AccelTosaToAccel USES_MLIR
   LayoutOps.cpp
   Patterns.cpp
   TensorOps.cpp
-  Variance.cpp
   LINK AccelHostNormalizations AccelImportBuilder
 )

@@ -1,6 +1,7 @@
 // Imports TOSA's element-wise ops, activations and type conversions.
 #include "Patterns.h"
 
+#include "accel/Support/FixedPoint.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -115,6 +116,16 @@ static std::optional<int64_t> getZeroPoint(Value value, bool isUnsigned) {
   return zeroPoint;
 }
 
+static bool suitsRescale(Value multiplier, Value shift) {
+  auto allWithin = [](Value constant, double low, double high) {
+    std::optional<ConstantData> data = getConstantData(constant);
+    return !data || llvm::all_of(llvm::seq(data->size()), [&](int64_t index) {
+      return (*data)[index] >= low && (*data)[index] <= high;
+    });
+  };
+  return allWithin(multiplier, 0, INT32_MAX) && allWithin(shift, leastShift, greatestShift);
+}
+
 static Imported importRescale(tosa::RescaleOp op, ImportBuilder &builder) {
   Type from = elementOf(op.getInput()), to = elementOf(op.getOutput());
   RescaleOptions options{.doubleRound = op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND,
@@ -130,6 +141,8 @@ static Imported importRescale(tosa::RescaleOp op, ImportBuilder &builder) {
                          output = getZeroPoint(op.getOutputZp(), options.outputUnsigned);
   if (!input || !output || !isConstant(op.getMultiplier()) || !isConstant(op.getShift()))
     return "the factors and zero points are not constants";
+  if (!suitsRescale(op.getMultiplier(), op.getShift()))
+    return "a multiplier is negative, or a shift is outside 2 to 62";
   options.zeroPoints = {.input = *input, .output = *output};
 
   auto alongLastAxis = [&](Value factors) {

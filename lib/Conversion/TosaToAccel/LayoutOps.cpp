@@ -61,8 +61,8 @@ static Imported importTile(tosa::TileOp op, ImportBuilder &builder) {
 static Imported importPad(tosa::PadOp op, ImportBuilder &builder) {
   std::optional<SmallVector<int64_t>> padding = getShapeValues(op.getPadding());
   std::optional<double> value = getSplatValue(op.getPadConst());
-  if (!padding || !value || !llvm::all_of(*padding, llvm::isUInt<31>))
-    return "the padding and its value are not constants, or it is negative";
+  if (!padding || !value || !llvm::all_of(*padding, llvm::isInt<32>))
+    return "the padding and its value are not constants";
   std::array<SmallVector<int64_t>, 2> sides;
   for (auto [index, size] : llvm::enumerate(*padding))
     sides[index % 2].push_back(size);

@@ -87,7 +87,6 @@ static void populateImports(RewritePatternSet &patterns) {
   populateTosaElementwisePatterns(patterns);
   populateTosaLayoutPatterns(patterns);
   populateTosaTensorPatterns(patterns);
-  populateTosaVariancePatterns(patterns);
 }
 
 void populateTosaToAccelPatterns(RewritePatternSet &patterns, func::FuncOp function) {

@@ -33,7 +33,6 @@ void addImport(mlir::RewritePatternSet &patterns, Imported (*import)(Op, ImportB
 void populateTosaElementwisePatterns(mlir::RewritePatternSet &patterns);
 void populateTosaLayoutPatterns(mlir::RewritePatternSet &patterns);
 void populateTosaTensorPatterns(mlir::RewritePatternSet &patterns);
-void populateTosaVariancePatterns(mlir::RewritePatternSet &patterns);
 
 /// The value of a constant zero point, shift or other scalar operand.
 inline std::optional<int64_t> getInteger(mlir::Value value) {

@@ -99,7 +99,9 @@ def Accel_RescaleOp : Accel_Op<"rescale"> {
   let summary = "Requantises each channel, as `tosa.rescale` does";
   let description = [{
     Subtracts `input_zp`, multiplies by `multiplier / 2^shift`, adds `output_zp` and saturates. An
-    unsigned side has an unsigned zero point, whatever the tensor's type says.
+    unsigned side has an unsigned zero point, whatever the tensor's type says. As in TOSA, a
+    multiplier is not negative and a shift is from 2 to 62. A scaled value wraps to 32 bits before
+    it saturates, except that of an i48, which must fit.
 
     - (C1) Input and result are integer tensors of one shape.
     - (C2) There is an i32 multiplier and an i8 shift for each channel.

@@ -1,0 +1,52 @@
+#include "Magnitudes.h"
+
+#include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/Queries.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace accel::linalg_import {
+
+static double boundWithin(Value tensor, int depth);
+
+/// `terms` is the number of products in each sum.
+template <typename Conv>
+static double boundOfSums(Conv conv, int64_t terms, int depth) {
+  auto factor = [&](Value operand, int64_t zeroPoint) {
+    return boundWithin(operand, 0) + std::abs(static_cast<double>(zeroPoint));
+  };
+  return static_cast<double>(terms) * factor(conv.getInput(), conv.getInputZp()) *
+             factor(conv.getWeights(), conv.getWeightZp()) +
+         (conv.getBias() ? boundWithin(conv.getBias(), depth) : 0);
+}
+
+/// Looks through at most `depth` ops.
+static double boundWithin(Value tensor, int depth) {
+  double ofType = std::exp2(typeOf(tensor).getElementTypeBitWidth() - 1);
+  Operation *op = tensor.getDefiningOp();
+  if (!op || depth == 0)
+    return ofType;
+  if (std::optional<ConstantData> data = getConstantData(tensor)) {
+    double largest = 0;
+    for (int64_t index : llvm::seq(data->size()))
+      largest = std::max(largest, std::abs((*data)[index]));
+    return largest;
+  }
+  auto termsOf = [](auto conv) {
+    return typeOf(conv.getWeights()).getNumElements() / channelsOf(conv.getResult());
+  };
+  return std::min(
+      ofType, TypeSwitch<Operation *, double>(op)
+                  .Case<GroupedConvOp, DepthwiseConvOp>(
+                      [&](auto conv) { return boundOfSums(conv, termsOf(conv), depth - 1); })
+                  .Case([&](RelayoutOp move) { return boundWithin(move.getInput(), depth - 1); })
+                  .Default(ofType));
+}
+
+double largestMagnitude(Value tensor) { return boundWithin(tensor, /*depth=*/4); }
+
+} // namespace accel::linalg_import
