@@ -4,6 +4,7 @@
 # For Debian on x86-64, after ./dev build. Needs the packages qemu-user and
 # libstdc++-12-dev-arm64-cross. Arguments go to GoogleTest.
 set -euo pipefail
+shopt -s extglob
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$root/build/neon
@@ -24,7 +25,7 @@ fi
 
 rm -f objects/*
 for source in "$root"/lib/Interpreter/{,Kernels/}*.cpp "$root"/test/unit/Interpreter/*.cpp \
-  "$root"/lib/ISA/{Check*,Ranges,Timing,Verifier}.cpp "$root"/lib/Support/*.cpp \
+  "$root"/lib/ISA/{Check*,Ranges,Timing,Verifier}.cpp "$root"/lib/Support/!(Tool).cpp \
   "$gtest"/googletest/src/gtest{-all,_main}.cc "$gtest/googlemock/src/gmock-all.cc"; do
   ccache "${cxx[@]}" -std=c++20 -O2 -DNDEBUG -fno-exceptions -ffp-contract=off -fwrapv \
     -ffunction-sections -I "$root/include" -isystem "$llvm/include" \

@@ -41,6 +41,13 @@ typedef struct AccelArray {
   size_t bytes;
 } AccelArray;
 
+/// What the model says about an input or an output.
+typedef struct AccelPort {
+  const char *name; ///< Empty if it has none. Valid as long as the session.
+  double scale;     ///< If not 0, an element `q` stands for `scale * (q - zeroPoint)`.
+  int64_t zeroPoint;
+} AccelPort;
+
 typedef enum AccelMemory {
   AccelMemoryScratchpad,
   AccelMemoryAccumulators,
@@ -86,11 +93,18 @@ ACCEL_RUNTIME_API bool accelSessionGetInput(const AccelSession *session, size_t 
 ACCEL_RUNTIME_API bool accelSessionGetOutput(const AccelSession *session, size_t index,
                                              AccelArray *output);
 
+ACCEL_RUNTIME_API bool accelSessionGetInputPort(const AccelSession *session, size_t index,
+                                                AccelPort *port);
+ACCEL_RUNTIME_API bool accelSessionGetOutputPort(const AccelSession *session, size_t index,
+                                                 AccelPort *port);
+
 // Running, at once or an instruction at a time.
 
 /// The inputs may hold any multiple of the compiled batch.
 ACCEL_RUNTIME_API bool accelSessionRun(AccelSession *session, const AccelArray *inputs,
                                        size_t numInputs);
+/// Gives the program's variables their initial values. Otherwise each run leaves them for the next.
+ACCEL_RUNTIME_API void accelSessionResetState(AccelSession *session);
 /// Begins one run on a copy of the inputs, and stops ahead of the first instruction.
 ACCEL_RUNTIME_API bool accelSessionStart(AccelSession *session, const AccelArray *inputs,
                                          size_t numInputs);

@@ -60,12 +60,19 @@ AccelArray wrap(ElementType type, llvm::ArrayRef<int64_t> shape, const void *dat
           static_cast<size_t>(arrayBytes(type, shape))};
 }
 
+void fill(AccelArray *array, const isa::HostTensor &tensor) {
+  *array = wrap(tensor.type, tensor.shape, nullptr);
+}
+
+void fill(AccelPort *port, const isa::HostTensor &tensor) {
+  *port = {tensor.name.c_str(), tensor.scale, tensor.zeroPoint};
+}
+
 bool describe(const isa::Program &program, llvm::ArrayRef<int32_t> tensors, size_t index,
-              AccelArray *array) {
+              auto *description) {
   if (index >= tensors.size())
     return succeeded(makeError("there is no array {0}: there are {1}", index, tensors.size()));
-  const isa::HostTensor &tensor = program.tensors[tensors[index]];
-  *array = wrap(tensor.type, tensor.shape, nullptr);
+  fill(description, program.tensors[tensors[index]]);
   return true;
 }
 
@@ -129,6 +136,18 @@ bool accelSessionGetOutput(const AccelSession *self, size_t index, AccelArray *o
   *output = wrap(array.type, array.shape, array.data.data());
   return true;
 }
+
+bool accelSessionGetInputPort(const AccelSession *self, size_t index, AccelPort *port) {
+  const isa::Program &program = self->session->program();
+  return describe(program, program.inputs, index, port);
+}
+
+bool accelSessionGetOutputPort(const AccelSession *self, size_t index, AccelPort *port) {
+  const isa::Program &program = self->session->program();
+  return describe(program, program.outputs, index, port);
+}
+
+void accelSessionResetState(AccelSession *self) { self->session->resetState(); }
 
 bool accelSessionRun(AccelSession *self, const AccelArray *inputs, size_t numInputs) {
   // The last outputs may be these inputs.

@@ -1,5 +1,6 @@
 #include "accel/Compiler/Compiler.h"
 
+#include "FloatLayers.h"
 #include "HostPrograms.h"
 #include "Placement.h"
 #include "accel/Conversion/Import.h"
@@ -134,13 +135,14 @@ static FailureOr<isa::Program> importAndLower(func::FuncOp function,
                               : layOutAndLower(function, options, lowering);
   if (failed(scheduled))
     return failure();
+  remarkOnFloatLayers(function, *scheduled);
   return std::move(scheduled->program);
 }
 
 FailureOr<isa::Program> compileFunction(func::FuncOp function, const CompileOptions &options) {
   FailureOr<isa::Program> program = importAndLower(function, options);
-  if (succeeded(program))
-    addHostPrograms(function, *program);
+  if (failed(program) || failed(addHostPrograms(function, *program)))
+    return failure();
   return program;
 }
 

@@ -23,23 +23,30 @@ static bool suitsHostProgram(Operation &op) {
          (op.getNumResults() == 1 && isConstant(op.getResult(0)));
 }
 
-static std::optional<isa::Program> compileHostProgram(HostOp segment) {
-  ScopedDiagnosticHandler quiet(segment.getContext(), [](Diagnostic &) {});
+/// Nothing if the ISA cannot express the segment, or it does not fit.
+static FailureOr<std::optional<isa::Program>> compileHostProgram(HostOp segment) {
+  ScopedDiagnosticHandler quiet(segment.getContext(), [](Diagnostic &diagnostic) {
+    return success(diagnostic.getSeverity() == DiagnosticSeverity::Remark);
+  });
   OwningOpRef<ModuleOp> module = copyForHost(segment.getRegion());
   auto function = cast<func::FuncOp>(module->getBody()->front());
   function->setAttr(hostProgramAttrName, UnitAttr::get(segment.getContext()));
-  if (failed(importFunction(function)) || !llvm::all_of(function.front(), suitsHostProgram))
-    return std::nullopt;
+  if (failed(importFunction(function)))
+    return failure();
+  if (!llvm::all_of(function.front(), suitsHostProgram) || hasOversizedMap(function))
+    return std::optional<isa::Program>();
+
   Target ref16;
   legalizeForMachine(function);
   LoweringOptions lowering = {describeLayers(function, ref16)};
   // The search saves cycles by giving each channel its own row, which the interpreter pays for.
   if (failed(chooseLayouts(function, ref16, {.asPublished = true})))
-    return std::nullopt;
-  FailureOr<schedule::Scheduled> scheduled = lowerToProgram(function, ref16, std::move(lowering));
+    return failure();
+  FailureOr<std::optional<schedule::Scheduled>> scheduled =
+      lowerIfItFits(function, ref16, std::move(lowering));
   if (failed(scheduled))
-    return std::nullopt;
-  return std::move(scheduled->program);
+    return failure();
+  return *scheduled ? std::optional(std::move((*scheduled)->program)) : std::nullopt;
 }
 
 /// Drops what only the statistics read.
@@ -54,15 +61,23 @@ static isa::Program stripDescriptions(isa::Program program) {
   return program;
 }
 
-void addHostPrograms(func::FuncOp function, isa::Program &program) {
+LogicalResult addHostPrograms(func::FuncOp function, isa::Program &program) {
   std::vector<isa::Program> hostPrograms;
   llvm::StringMap<int32_t> indexOfSource;
-  for (HostOp segment : function.getOps<HostOp>())
-    if (std::optional<isa::Program> compiled = compileHostProgram(segment))
-      if (indexOfSource.try_emplace(serializeHostSegment(segment), hostPrograms.size()).second)
-        hostPrograms.push_back(stripDescriptions(std::move(*compiled)));
+  for (HostOp segment : function.getOps<HostOp>()) {
+    std::string source = serializeHostSegment(segment);
+    if (indexOfSource.contains(source))
+      continue;
+    FailureOr<std::optional<isa::Program>> compiled = compileHostProgram(segment);
+    if (failed(compiled))
+      return failure();
+    if (*compiled) {
+      indexOfSource[source] = static_cast<int32_t>(hostPrograms.size());
+      hostPrograms.push_back(stripDescriptions(std::move(**compiled)));
+    }
+  }
   if (hostPrograms.empty())
-    return;
+    return success();
 
   isa::Program changed = program;
   changed.hostPrograms = std::move(hostPrograms);
@@ -72,8 +87,13 @@ void addHostPrograms(func::FuncOp function, isa::Program &program) {
           call && indexOfSource.contains(call->source))
         call->program = indexOfSource.at(std::exchange(call->source, {}));
   // Host programs count toward the limits of the whole, which sources do not.
-  if (!llvm::errorToBool(isa::verify(changed)))
+  if (llvm::Error error = isa::verify(changed))
+    emitRemark(function.getLoc(),
+               "the host's segments are stored as MLIR text, because as programs ")
+        << llvm::toString(std::move(error));
+  else
     program = std::move(changed);
+  return success();
 }
 
 } // namespace accel

@@ -10,7 +10,7 @@ namespace accel {
 
 /// Gives each host call of `program` a host program in place of its source, if the ISA can express
 /// it. `program` was lowered from `function`. No statistic changes.
-void addHostPrograms(mlir::func::FuncOp function, isa::Program &program);
+mlir::LogicalResult addHostPrograms(mlir::func::FuncOp function, isa::Program &program);
 
 } // namespace accel
 

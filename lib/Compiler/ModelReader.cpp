@@ -1,5 +1,6 @@
 #include "ModelReaderSteps.h"
 
+#include "accel/Conversion/OnnxToTosa.h"
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/Ops.h"
 
@@ -14,6 +15,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tensor/IR/TensorInferTypeOpInterfaceImpl.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -26,6 +28,19 @@ void registerModelDialects(DialectRegistry &registry) {
                   ml_program::MLProgramDialect, quant::QuantDialect, scf::SCFDialect,
                   tensor::TensorDialect, tosa::TosaDialect>();
   tensor::registerInferTypeOpInterfaceExternalModels(registry);
+}
+
+static void attachResources(func::FuncOp function, const ReadOptions &options) {
+  if (options.resources.empty())
+    return;
+  AttrTypeWalker walker;
+  walker.addWalk([&](DenseResourceElementsAttr attr) {
+    if (auto entry = options.resources.find(attr.getRawHandle().getKey().str());
+        entry != options.resources.end())
+      attr.getRawHandle().getResource()->setBlob(UnmanagedAsmResourceBlob::allocateWithAlign(
+          entry->second, llvm::divideCeil(attr.getType().getElementTypeBitWidth(), 8)));
+  });
+  function.walk([&](Operation *op) { walker.walk(op->getAttrDictionary()); });
 }
 
 static LogicalResult verifyKnown(Operation *op) {
@@ -69,6 +84,9 @@ FailureOr<Model> readModel(std::unique_ptr<llvm::MemoryBuffer> buffer, MLIRConte
   if (failed(entry))
     return failure();
   model.entry = *entry;
+  attachResources(*entry, options);
+  if (options.hasOnnx && failed(lowerOnnx(*entry)))
+    return failure();
   if (entry->walk([](Operation *op) { return WalkResult(verifyKnown(op)); }).wasInterrupted() ||
       failed(reader::stripQuantisedTypes(*entry)) || failed(verifySignature(*entry)) ||
       failed(reader::bindShapes(*entry, options)))

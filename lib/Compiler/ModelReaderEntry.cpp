@@ -1,8 +1,8 @@
 // Finds a model's entry function, and makes it stand alone: no calls, globals or quantised types.
 #include "ModelReaderSteps.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "accel/Dialect/Accel/Signature.h"
+
 #include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -94,64 +94,6 @@ static LogicalResult inlineCalls(func::FuncOp entry, SymbolTable &symbols,
   return emitError(entry.getLoc()) << "the model has more than " << limits.ops << " ops";
 }
 
-/// The name of the variable or global that `op` reads or writes, if it does.
-static StringRef variableOf(Operation *op) {
-  if (isa<tosa::VariableReadOp, tosa::VariableWriteOp>(op))
-    return op->getAttrOfType<StringAttr>("name");
-  if (isa<ml_program::GlobalLoadOp, ml_program::GlobalLoadConstOp, ml_program::GlobalStoreOp>(op))
-    return op->getAttrOfType<SymbolRefAttr>("global").getLeafReference();
-  return {};
-}
-
-static Value createInitialValue(Operation *read, SymbolTable &symbols) {
-  Operation *declaration = symbols.lookup(variableOf(read));
-  Attribute attr;
-  if (auto variable = dyn_cast_if_present<tosa::VariableOp>(declaration))
-    attr = variable.getInitialValueAttr();
-  else if (auto global = dyn_cast_if_present<ml_program::GlobalOp>(declaration))
-    attr = global.getValueAttr();
-  OpBuilder builder(read);
-  read->getContext()->loadDialect<arith::ArithDialect>();
-  auto constant = attr ? arith::ConstantOp::materialize(builder, attr, read->getResult(0).getType(),
-                                                        read->getLoc())
-                       : nullptr;
-  return constant ? constant.getResult() : Value();
-}
-
-/// A program keeps no state, so a read gives the last value written in this run, or the initial
-/// one.
-static LogicalResult forwardVariables(func::FuncOp entry, SymbolTable &symbols) {
-  llvm::StringMap<Value> values;
-  llvm::StringSet<> readFirst;
-  WalkResult walk = entry.walk([&](Operation *op) -> WalkResult {
-    StringRef name = variableOf(op);
-    if (name.empty())
-      return WalkResult::advance();
-    if (op->getNumResults() == 0) {
-      if (op->getParentOp() != entry)
-        return emitError(op->getLoc()) << "cannot write the variable '" << name
-                                       << "' in a branch or a loop: yield the value instead";
-      if (readFirst.erase(name))
-        emitWarning(op->getLoc()) << "every run starts with the initial value of '" << name
-                                  << "': make it an input and a result to keep state";
-      values[name] = op->getOperand(0);
-    } else {
-      Value value = values.lookup(name);
-      if (!value) {
-        readFirst.insert(name);
-        value = createInitialValue(op, symbols);
-      }
-      if (!value || value.getType() != op->getResult(0).getType())
-        return emitError(op->getLoc()) << "the variable '" << name << "' holds no value of type "
-                                       << op->getResult(0).getType() << " here";
-      op->getResult(0).replaceAllUsesWith(value);
-    }
-    op->erase();
-    return WalkResult::advance();
-  });
-  return failure(walk.wasInterrupted());
-}
-
 FailureOr<func::FuncOp> isolateEntry(ModuleOp module, const ReadOptions &options) {
   FailureOr<func::FuncOp> entry = findEntry(module, options.entry);
   if (failed(entry))
@@ -162,7 +104,7 @@ FailureOr<func::FuncOp> isolateEntry(ModuleOp module, const ReadOptions &options
            << " must be one block in a module: use scf or TOSA for control flow";
   SymbolTable symbols((*entry)->getParentOp());
   if (failed(inlineCalls(*entry, symbols, options.limits)) ||
-      failed(forwardVariables(*entry, symbols)))
+      failed(passVariables(*entry, symbols)))
     return failure();
   (*entry)->remove();
   module.getBody()->clear();
@@ -178,8 +120,22 @@ static Type storageTypeOf(Type type) {
                              : type;
 }
 
+static void noteScales(func::FuncOp function) {
+  Builder builder(function);
+  auto note = [&](ArrayRef<Type> types, auto set) {
+    for (auto [index, type] : llvm::enumerate(types))
+      if (auto uniform = dyn_cast<quant::UniformQuantizedType>(getElementTypeOrSelf(type))) {
+        set(index, scaleAttrName, builder.getF64FloatAttr(uniform.getScale()));
+        set(index, zeroPointAttrName, builder.getI64IntegerAttr(uniform.getZeroPoint()));
+      }
+  };
+  note(function.getArgumentTypes(), [&](auto... arguments) { function.setArgAttr(arguments...); });
+  note(function.getResultTypes(), [&](auto... arguments) { function.setResultAttr(arguments...); });
+}
+
 /// TOSA's ops never look at a type's scale or zero point: they take those as operands.
 LogicalResult stripQuantisedTypes(func::FuncOp function) {
+  noteScales(function);
   bool changed = false;
   auto strip = [&](ValueRange values) {
     for (Value value : values) {

@@ -1,6 +1,7 @@
 // Parses a model's file, and says what to do about one that MLIR 22 cannot read.
 #include "ModelReaderSteps.h"
 
+#include "accel/Compiler/Diagnostics.h"
 #include "accel/Host/Nesting.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
@@ -122,30 +123,17 @@ void WeightCutter::restore(Operation *root) {
   root->walk([&](Operation *op) { walker.walk(op->getAttrDictionary()); });
 }
 
-/// The likely reason why MLIR rejected `text`, and the way out.
-static StringRef explain(StringRef text) {
-  constexpr std::array<std::array<StringLiteral, 2>, 3> causes = {{
-      {R"(tosa\.const"?(\(\))? *<?\{value =|tosa\.fully_connected|new_shape =|quantization_info =|)"
-       R"(tosa\..*(min_(fp|int) =|double_round =|mode = "|shift = [0-9]|size = array|multiples =))",
-       "this is TOSA from before version 1.0 as MLIR 22 writes it; export the model again with a "
-       "current front end, such as tosa-converter-for-tflite 2026.2 or torch-mlir"},
-      {R"(tosa\.[a-z0-9_]+ [^:"]*(values|pad|stride|perms|axis|kernel|min_val|scale32)\()",
-       "this TOSA syntax is newer than MLIR 22; print the model in generic form "
-       "(--mlir-print-op-generic), or use a front end built on an older LLVM, such as "
-       "tosa-converter-for-tflite==2026.2.0"},
-      {R"(= (torch|stablehlo|onnx|tfl|tf)\.[a-zA-Z])",
-       "the model is still in a framework's dialect; lower it to TOSA or to linalg on tensors "
-       "first"},
-  }};
-  for (auto [pattern, advice] : causes)
-    if (llvm::Regex(pattern, llvm::Regex::Newline).match(text))
-      return advice;
+/// What a file is instead of MLIR, if its first bytes tell.
+static StringRef identify(StringRef contents) {
+  if (contents.starts_with("\x89"
+                           "ACCEL"))
+    return "this is a compiled program, not a model: accel-run runs it";
+  if (contents.starts_with("\x93NUMPY"))
+    return "this is a NumPy array, not a model: it goes to accel-run as an --input";
+  if (llvm::is_contained({"TFL3", "TOSA"}, contents.substr(4, 4)) ||
+      contents.starts_with("PK\x03\x04") || contents.starts_with("\x08"))
+    return "this is not MLIR. The Python package reads .tflite, .onnx, .tosa and PyTorch models";
   return {};
-}
-
-static bool isFrameworkFile(StringRef contents) {
-  return contents.substr(4, 4) == "TFL3" || contents.starts_with("PK\x03\x04") ||
-         contents.starts_with("\x08");
 }
 
 static OwningOpRef<ModuleOp> parseAndVerify(std::unique_ptr<llvm::MemoryBuffer> buffer,
@@ -182,9 +170,9 @@ OwningOpRef<ModuleOp> parse(std::unique_ptr<llvm::MemoryBuffer> buffer, MLIRCont
   };
   if (std::cmp_greater(contents.size(), limits.fileBytes))
     return refuse("the file is larger than " + Twine(limits.fileBytes) + " bytes");
-  if (isFrameworkFile(contents))
-    return refuse(
-        "this is not MLIR. The Python package converts .tflite, .onnx and PyTorch models");
+  if (StringRef other = identify(contents); !other.empty())
+    return refuse(other);
+
   WeightCutter weights;
   if (isBytecode(*buffer))
     return parseAndVerify(std::move(buffer), context, weights, [] {
@@ -196,7 +184,7 @@ OwningOpRef<ModuleOp> parse(std::unique_ptr<llvm::MemoryBuffer> buffer, MLIRCont
   if (failed(verifyNesting(text, file, limits.nesting)))
     return nullptr;
   return parseAndVerify(llvm::MemoryBuffer::getMemBufferCopy(text, file.getValue()), context,
-                        weights, [&] { return explain(text); });
+                        weights, [&] { return explainSyntax(text); });
 }
 
 } // namespace accel::reader

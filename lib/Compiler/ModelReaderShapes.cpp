@@ -1,6 +1,11 @@
 // Gives every tensor of a model a static shape.
 #include "ModelReaderSteps.h"
 
+#include "accel/Compiler/BatchEntries.h"
+#include "accel/Dialect/Accel/Signature.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Dialect/Tosa/Transforms/Passes.h"
@@ -17,6 +22,11 @@ namespace accel::reader {
 static bool isDynamic(Type type) {
   auto tensor = dyn_cast<TensorType>(type);
   return tensor && !tensor.hasStaticShape();
+}
+
+static bool hasOpenFirstSize(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor && tensor.getRank() > 0 && tensor.isDynamicDim(0);
 }
 
 static bool isTosa(Operation *op) { return isa_and_present<tosa::TosaDialect>(op->getDialect()); }
@@ -58,17 +68,20 @@ static void refine(BlockArgument input, ArrayRef<int64_t> shape) {
       view, [&](OpOperand &use) { return use.getOwner() != view && !isTosa(use.getOwner()); });
 }
 
-static LogicalResult bindInputs(func::FuncOp function, const ReadOptions &options) {
+/// `entries`, if given, overrules the options on every first size that is open.
+static LogicalResult bindInputs(func::FuncOp function, const ReadOptions &options,
+                                std::optional<int64_t> entries) {
+  Block::BlockArgListType inputs = givenInputsOf(function);
   ArrayRef<std::string> shapes = options.inputShapes;
   size_t dynamic = llvm::count_if(function.getArgumentTypes(), isDynamic);
-  bool namesAll = shapes.size() == function.getNumArguments();
+  bool namesAll = shapes.size() == inputs.size();
   if (!shapes.empty() && !namesAll && shapes.size() != dynamic)
     return emitError(function.getLoc())
            << "--input-shape is given " << shapes.size() << " times, but the model has "
-           << function.getNumArguments() << " inputs, " << dynamic << " of dynamic shape";
+           << inputs.size() << " inputs, " << dynamic << " of dynamic shape";
   if (options.batch && *options.batch < 1)
     return emitError(function.getLoc(), "--batch must be at least 1");
-  for (BlockArgument input : function.getArguments()) {
+  for (BlockArgument input : inputs) {
     bool isOpen = isDynamic(input.getType());
     if (!isOpen && !namesAll)
       continue;
@@ -76,6 +89,8 @@ static LogicalResult bindInputs(func::FuncOp function, const ReadOptions &option
                                 : parseShape(input, shapes.consume_front());
     if (failed(shape))
       return failure();
+    if (entries && hasOpenFirstSize(input.getType()))
+      shape->front() = *entries;
     if (isOpen) {
       function.getContext()->loadDialect<tensor::TensorDialect>();
       refine(input, *shape);
@@ -85,7 +100,7 @@ static LogicalResult bindInputs(func::FuncOp function, const ReadOptions &option
     ArrayRef<int64_t> shape = cast<TensorType>(type).getShape();
     return !shape.empty() && shape.front() == options.batch;
   };
-  if (options.batch && llvm::none_of(function.front().getArgumentTypes(), hasBatch))
+  if (options.batch && !entries && llvm::none_of(function.front().getArgumentTypes(), hasBatch))
     return emitError(function.getLoc())
            << "--batch is " << *options.batch << ", but no input has a first size that can be that";
   return success();
@@ -164,24 +179,68 @@ static LogicalResult verifySizes(Location loc, TypeRange types) {
   return success();
 }
 
-LogicalResult bindShapes(func::FuncOp function, const ReadOptions &options) {
-  bool isOpen = findDynamicOp(function) || llvm::any_of(function.getArgumentTypes(), isDynamic);
-  if (failed(bindInputs(function, options)) ||
-      failed(verifySizes(function.getLoc(), function.front().getArgumentTypes())))
+/// Gives the ops the shapes that follow from those of the inputs.
+static LogicalResult inferShapes(func::FuncOp function) {
+  updateSignature(function);
+  if (failed(inferTosaShapes(function)))
     return failure();
-  if (isOpen) {
-    updateSignature(function);
-    if (failed(inferTosaShapes(function)))
-      return failure();
-    updateSignature(function);
-    if (failed(verify(function)))
-      return failure();
-    if (findDynamicOp(function))
-      foldDynamicSizes(function);
-    updateSignature(function);
-    if (failed(verify(function)))
-      return failure();
+  updateSignature(function);
+  if (failed(verify(function)))
+    return failure();
+  if (findDynamicOp(function))
+    foldDynamicSizes(function);
+  updateSignature(function);
+  return verify(function);
+}
+
+/// An op that takes an open first size for a number to compute with, or null.
+static Operation *findOpThatCountsEntries(func::FuncOp function) {
+  llvm::SetVector<Operation *> counts;
+  function.walk([&](tensor::DimOp op) {
+    if (op.getConstantIndex() == 0 && hasOpenFirstSize(op.getSource().getType()))
+      counts.insert(op);
+  });
+  for (size_t next = 0; next < counts.size(); ++next)
+    for (Operation *user : counts[next]->getUsers()) {
+      if (isa<arith::SIToFPOp, arith::UIToFPOp, linalg::LinalgOp, linalg::YieldOp>(user))
+        return user;
+      if (isa<arith::ArithDialect>(user->getDialect()) && !isa<arith::CmpIOp>(user))
+        counts.insert(user);
+    }
+  return nullptr;
+}
+
+/// Where the model combines the entries along an open first axis, if it does.
+static std::optional<Location> findCombinedEntries(func::FuncOp function,
+                                                   const ReadOptions &options) {
+  if (llvm::none_of(function.getArgumentTypes(), hasOpenFirstSize))
+    return std::nullopt;
+  if (Operation *op = findOpThatCountsEntries(function))
+    return op->getLoc();
+  OwningOpRef<func::FuncOp> probe = function.clone();
+  // A model that fails for other sizes has one entry built in, whatever its type says. Any fault
+  // that it has for the size in the options is reported later.
+  ScopedDiagnosticHandler quiet(function.getContext(), [](Diagnostic &) {});
+  if (failed(bindInputs(*probe, options, probedEntries)) || failed(inferShapes(*probe)) ||
+      findDynamicOp(*probe))
+    return std::nullopt;
+  Operation *op = findOpThatCombinesEntries(*probe);
+  return op ? std::optional(op->getLoc()) : std::nullopt;
+}
+
+LogicalResult bindShapes(func::FuncOp function, const ReadOptions &options) {
+  if (std::optional<Location> where = findCombinedEntries(function, options)) {
+    if (!options.batch && options.inputShapes.empty())
+      return emitError(*where,
+                       "this op may combine the entries along an input's dynamic first axis, "
+                       "so that axis is no batch: give its size with --batch or --input-shape");
+    function->setAttr(combinesEntriesAttrName, UnitAttr::get(function.getContext()));
   }
+  bool isOpen = findDynamicOp(function) || llvm::any_of(function.getArgumentTypes(), isDynamic);
+  if (failed(bindInputs(function, options, std::nullopt)) ||
+      failed(verifySizes(function.getLoc(), function.front().getArgumentTypes())) ||
+      (isOpen && failed(inferShapes(function))))
+    return failure();
   WalkResult walk = function.walk(
       [](Operation *op) { return WalkResult(verifySizes(op->getLoc(), op->getResultTypes())); });
   return failure(walk.wasInterrupted());

@@ -13,6 +13,10 @@ mlir::OwningOpRef<mlir::ModuleOp> parse(std::unique_ptr<llvm::MemoryBuffer> buff
 /// Makes the entry function stand alone, and erases everything else.
 mlir::FailureOr<mlir::func::FuncOp> isolateEntry(mlir::ModuleOp module, const ReadOptions &options);
 
+/// Replaces the reads and writes of variables. One that carries a value from run to run becomes an
+/// argument and a result, as accel/Dialect/Accel/Signature.h describes.
+mlir::LogicalResult passVariables(mlir::func::FuncOp entry, mlir::SymbolTable &symbols);
+
 /// Gives each quantised tensor the integer type that it is stored in.
 mlir::LogicalResult stripQuantisedTypes(mlir::func::FuncOp function);
 

@@ -2,10 +2,12 @@
 
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/Queries.h"
+#include "accel/Dialect/Accel/Signature.h"
 #include "accel/Host/Crossing.h"
 #include "accel/Host/Executable.h"
 #include "accel/Host/Outline.h"
 
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/SetVector.h"
@@ -61,6 +63,20 @@ static OwningOpRef<ModuleOp> returning(func::FuncOp model, ArrayRef<Value> resul
   OwningOpRef<ModuleOp> module = ModuleOp::create(model.getLoc());
   module->push_back(copy);
   return module;
+}
+
+/// Makes each variable a constant. Its next value stays among the results.
+static void startFromInitialState(func::FuncOp model) {
+  auto builder = OpBuilder::atBlockBegin(&model.front());
+  model.getContext()->loadDialect<tosa::TosaDialect>();
+  while (countVariables(model) > 0) {
+    BlockArgument variable = model.getArguments().back();
+    auto initial = model.getArgAttrOfType<ElementsAttr>(variable.getArgNumber(), stateAttrName);
+    variable.replaceAllUsesWith(
+        tosa::ConstOp::create(builder, variable.getLoc(), variable.getType(), initial));
+    std::ignore =
+        model.eraseArgument(variable.getArgNumber()); // A `func.func` takes any signature.
+  }
 }
 
 static func::FuncOp functionOf(ModuleOp module) { return *module.getOps<func::FuncOp>().begin(); }
@@ -130,6 +146,7 @@ static std::optional<Mismatch> compare(Value value, const Array &reference, cons
 FailureOr<std::optional<Difference>> findDifference(func::FuncOp model, ArrayRef<ArrayView> inputs,
                                                     CompiledRun runCompiled,
                                                     const DiffOptions &options) {
+  startFromInitialState(model);
   Operation *terminator = model.front().getTerminator();
   SmallVector<Value> outputs = terminator->getOperands();
   SmallVector<Operation *> layers = findLayers(model.front());

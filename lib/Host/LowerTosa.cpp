@@ -1,11 +1,16 @@
 // Lowers TOSA with upstream's passes, after rewriting what they reject or get wrong.
+#include "accel/Host/LowerTosa.h"
+
 #include "Lowering.h"
 
 #include "mlir/Conversion/TosaToArith/TosaToArith.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
 #include "mlir/Conversion/TosaToSCF/TosaToSCF.h"
 #include "mlir/Conversion/TosaToTensor/TosaToTensor.h"
+#include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Dialect/Tosa/Transforms/Passes.h"
@@ -319,6 +324,9 @@ static LogicalResult verifyDefined(Operation *op) {
 LogicalResult lowerTosa(func::FuncOp function) {
   if (function.walk([](Operation *op) { return WalkResult(verifyDefined(op)); }).wasInterrupted())
     return failure();
+  function.getContext()
+      ->loadDialect<index::IndexDialect, linalg::LinalgDialect, math::MathDialect, scf::SCFDialect,
+                    tosa::TosaDialect>();
   function.walk(closeGap);
   DenseSet<Operation *> original;
   function.walk([&](arith::ConstantOp constant) { original.insert(constant); });

@@ -1,6 +1,7 @@
 #include "Lowering.h"
 
 #include "accel/Dialect/Accel/Queries.h"
+#include "accel/Host/LowerTosa.h"
 #include "accel/Host/Nesting.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"

@@ -77,9 +77,6 @@ mlir::LogicalResult verifyMemory(mlir::func::FuncOp function);
 mlir::Value reshape(mlir::ImplicitLocOpBuilder &builder, mlir::Value value,
                     llvm::ArrayRef<int64_t> shape);
 
-/// Lowers TOSA to linalg, `arith`, `scf` and `tensor`, with the specification's results.
-mlir::LogicalResult lowerTosa(mlir::func::FuncOp function);
-
 /// Guards every index, divisor and `while` loop of a function on buffers, and turns its assertions
 /// into checks. A run goes on safely after a failed check, and its results mean nothing.
 mlir::FailureOr<std::vector<Check>> insertChecks(mlir::func::FuncOp function);

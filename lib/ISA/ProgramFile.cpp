@@ -16,8 +16,8 @@ namespace {
 
 constexpr llvm::StringLiteral magic = "\x89"
                                       "ACCEL\r\n";
-/// Version 2 added host programs. A file without any is written as version 1, which it is.
-constexpr uint64_t firstVersion = 1, lastVersion = 2;
+/// Each version only added fields: 2 host programs, and 3 variables and the tensors' names.
+constexpr uint64_t firstVersion = 1, lastVersion = 3;
 constexpr size_t sectionAlignment = 64;
 
 /// The description follows the header: the list of sections, and then the program.
@@ -103,7 +103,7 @@ void encodeProgram(const Program &program, llvm::raw_ostream &stream) {
 
   Header header{};
   llvm::copy(magic, header.magic.begin());
-  header.version = program.hostPrograms.empty() ? firstVersion : lastVersion;
+  header.version = lastVersion;
   header.descriptionBytes = description.size();
   header.descriptionHash = llvm::xxh3_64bits(description);
   stream.write(reinterpret_cast<const char *>(&header), sizeof header) << description;

@@ -65,7 +65,7 @@ void printReference(llvm::raw_ostream &stream) {
   printSection<std::variant<HostTensor, Constant, Layer, Note, MemorySample>>(stream,
                                                                               "Declarations");
   printSection<std::variant<Operand, Rotation, Block, Window, WindowAxis, Epilogue, Scale, Clamp,
-                            Gate, Input, HostView>>(stream, "Parts");
+                            Gate, Input, HostView, Variable>>(stream, "Parts");
 }
 
 } // namespace accel::isa

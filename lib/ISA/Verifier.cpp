@@ -43,6 +43,9 @@ void checkTensors(Checker &check) {
     size_t contents = tensor.contents.data.size();
     check.require(contents == 0 || static_cast<double>(contents) == bytes,
                   "tensor {0} has {1} bytes of contents, not {2:F0}", index, contents, bytes);
+    check.require(tensor.scale == 0 || (std::isnormal(tensor.scale) && tensor.scale > 0 &&
+                                        !isFloat(tensor.type) && llvm::isInt<32>(tensor.zeroPoint)),
+                  "tensor {0} has a bad scale or zero point", index);
     check.hostBytes += contents == 0 ? bytes : 0;
   }
   check.require(check.hostBytes <= maxHostBytes, "the host's tensors pass the limit of 8 GiB");
@@ -63,6 +66,26 @@ void checkSignature(Checker &check) {
       outputBytes += elementCount(program.tensors[output].shape) *
                      static_cast<double>(byteSize(program.tensors[output].type));
   check.require(outputBytes <= maxHostBytes, "the outputs pass the limit of 8 GiB");
+}
+
+void checkVariables(Checker &check) {
+  const Program &program = check.program;
+  llvm::DenseSet<int32_t> taken(llvm::from_range, program.inputs);
+  for (auto [index, variable] : llvm::enumerate(program.variables)) {
+    if (!check.isIndex("tensor", variable.tensor, program.tensors.size()) ||
+        !check.isIndex("tensor", variable.next, program.tensors.size()))
+      return;
+    const HostTensor &now = program.tensors[variable.tensor],
+                     &next = program.tensors[variable.next];
+    check.require(now.contents.data.empty() && taken.insert(variable.tensor).second &&
+                      taken.insert(variable.next).second,
+                  "variable {0} shares a tensor with a constant, an input or a variable", index);
+    size_t initial = variable.initial.data.size();
+    double bytes = elementCount(now.shape) * static_cast<double>(byteSize(now.type));
+    check.require(now.type == next.type && now.shape == next.shape &&
+                      (initial == 0 || static_cast<double>(initial) == bytes),
+                  "the values of variable {0} differ in type or size", index);
+  }
 }
 
 void checkDram(Checker &check) {
@@ -184,7 +207,7 @@ private:
 };
 
 llvm::Error verifyParts(Checker &check) {
-  for (auto *part : {checkTensors, checkSignature, checkDram, checkDescriptions}) {
+  for (auto *part : {checkTensors, checkSignature, checkVariables, checkDram, checkDescriptions}) {
     part(check);
     if (!check.ok())
       return llvm::createStringError(check.problem);
@@ -206,6 +229,8 @@ llvm::Error verifyHostProgram(const Program &program, Checker &caller) {
     return makeError("its target must be ref16");
   if (!program.hostPrograms.empty() || llvm::any_of(program.phases, callsHost))
     return makeError("it has host calls or host programs of its own");
+  if (!program.variables.empty())
+    return makeError("it has variables");
   Checker check(program);
   if (llvm::Error error = verifyParts(check))
     return error;

@@ -9,7 +9,7 @@ namespace accel {
 
 BatchRunner::BatchRunner(const isa::Program &program, MachineOptions machineOptions)
     : program(program), options(std::move(machineOptions)),
-      machines(interpreter::threadCount(options.threads)) {
+      machines(program.variables.empty() ? interpreter::threadCount(options.threads) : 1) {
   options.threads = 1;
 }
 

@@ -53,7 +53,15 @@ llvm::Error Host::prepare() {
       return error;
     tensor.contents = {tensor.storage.data(), static_cast<size_t>(tensor.storage.size())};
   }
+  resetVariables();
   return llvm::Error::success();
+}
+
+void Host::resetVariables() {
+  for (const isa::Variable &variable : program.variables) {
+    Pages &value = tensors[variable.tensor].storage;
+    std::fill(llvm::copy(variable.initial.data, value.data()), value.data() + value.size(), 0);
+  }
 }
 
 llvm::Error Host::takeInputs(InputArrays inputs) {
@@ -64,11 +72,13 @@ llvm::Error Host::takeInputs(InputArrays inputs) {
   return llvm::Error::success();
 }
 
-llvm::Error Host::giveOutputs(OutputArrays outputs) const {
+llvm::Error Host::finish(OutputArrays outputs) {
   if (llvm::Error error = checkSizes(outputs, program.outputs, program, "output"))
     return error;
   for (auto [index, output] : llvm::zip_equal(program.outputs, outputs))
     llvm::copy(tensors[index].contents, output.begin());
+  for (const isa::Variable &variable : program.variables)
+    llvm::copy(tensors[variable.next].contents, tensors[variable.tensor].storage.data());
   return llvm::Error::success();
 }
 

@@ -18,7 +18,9 @@ public:
 
   llvm::Error takeInputs(InputArrays inputs);
   llvm::Error execute(const isa::HostStep &step);
-  llvm::Error giveOutputs(OutputArrays outputs) const;
+  /// Hands over the results of a run, and gives each variable its next value.
+  llvm::Error finish(OutputArrays outputs);
+  void resetVariables();
 
 private:
   struct Tensor {

@@ -224,7 +224,12 @@ llvm::Error Machine::run(InputArrays inputs, OutputArrays outputs) {
     return error;
   if (llvm::Error error = impl->parallelRun->run())
     return error;
-  return impl->host.giveOutputs(outputs);
+  return impl->host.finish(outputs);
+}
+
+void Machine::resetState() {
+  impl->running = false;
+  impl->host.resetVariables();
 }
 
 llvm::Error Machine::start(InputArrays inputs) { return impl->start(inputs); }
@@ -261,7 +266,7 @@ llvm::Error Machine::finish(OutputArrays outputs) {
     if (!more)
       return more.takeError();
     if (!*more)
-      return impl->host.giveOutputs(outputs);
+      return impl->host.finish(outputs);
     if (!impl->options.check && !impl->options.observer)
       impl->executePhase();
     else if (llvm::Error error = step().takeError())

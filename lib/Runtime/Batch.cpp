@@ -69,6 +69,12 @@ llvm::Expected<int64_t> countRuns(const isa::Program &program, llvm::ArrayRef<Ar
     if (runs && *runs != multiple)
       return makeError("input {0} holds {1} times the compiled batch, but those before it hold {2}",
                        index, multiple, *runs);
+    if (multiple > 1 && program.combinesEntries)
+      return makeError(
+          "input {0} is {1}, but the program takes {2}. The model combines the entries "
+          "along that first axis, so compile it for their number",
+          index, printArrayType(given.type, given.shape),
+          printArrayType(wanted.type, wanted.shape));
     runs = multiple;
   }
   return runs.value_or(1);

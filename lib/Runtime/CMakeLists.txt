@@ -3,6 +3,7 @@ accel_library(AccelRuntime
   Array.cpp
   Batch.cpp
   Energy.cpp
+  Floats.cpp
   HostSegments.cpp
   Inspection.cpp
   Npy.cpp

@@ -19,13 +19,33 @@ bool parseNumber(llvm::StringRef text, Integer &value) {
   return llvm::to_integer(text, value, radix) && value >= 0;
 }
 
+/// `line`, with a space for each comment. `inComment` carries a `/* */` from one line to the next.
+std::string withoutComments(llvm::StringRef line, bool &inComment) {
+  std::string code;
+  while (!line.empty() && (inComment || !line.starts_with("//"))) {
+    if (line.consume_front(inComment ? "*/" : "/*")) {
+      inComment = !inComment;
+      code += ' ';
+      continue;
+    }
+    if (!inComment)
+      code += line.front();
+    line = line.drop_front();
+  }
+  return code;
+}
+
 /// Writes the bytes of a `$readmemh` file. Its addresses count from `base`.
 llvm::Error preloadHex(Machine &machine, MemoryLocation base, llvm::StringRef text) {
   MemoryLocation next = base;
-  for (int line = 1; !text.empty(); ++line) {
+  bool inComment = false;
+  int line = 0;
+  for (llvm::StringRef rest : llvm::split(text, '\n')) {
+    ++line;
+    std::string code = withoutComments(rest, inComment);
+    llvm::erase(code, '_');
     llvm::SmallVector<llvm::StringRef> words;
-    llvm::SplitString(text.split('\n').first.split("//").first, words);
-    text = text.split('\n').second;
+    llvm::SplitString(code, words);
     for (llvm::StringRef word : words) {
       uint64_t value = 0;
       bool isAddress = word.starts_with("@");
@@ -40,7 +60,7 @@ llvm::Error preloadHex(Machine &machine, MemoryLocation base, llvm::StringRef te
       ++next.address;
     }
   }
-  return llvm::Error::success();
+  return inComment ? makeError("a /* comment does not end") : llvm::Error::success();
 }
 
 /// Where an instruction writes. A send writes nowhere.

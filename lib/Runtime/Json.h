@@ -37,7 +37,9 @@ template <> inline constexpr auto schema<LayerStatistics> = Schema{
     Field{"energy_pj", &LayerStatistics::energyPj},
     Field{"bound", &LayerStatistics::bound},
     Field{"instructions", &LayerStatistics::instructions},
-    Field{"busy", &LayerStatistics::busy}};
+    Field{"busy", &LayerStatistics::busy},
+    Field{"type", &LayerStatistics::type},
+    Field{"peak_macs_per_cycle", &LayerStatistics::peakMacsPerCycle}};
 
 template <> inline constexpr auto schema<CoreStatistics> = Schema{
     "core_statistics",

@@ -118,7 +118,7 @@ llvm::Expected<ElementType> parseType(llvm::StringRef descr) {
   if (const auto *found = llvm::find(typeCodes, code); found != typeCodes.end())
     return static_cast<ElementType>(found - typeCodes.begin());
   if (code == "f8")
-    return makeError("the array is float64, which no program takes; use astype(numpy.float32)");
+    return makeError("the array is float64, which no program takes: convert it with astype");
   return makeError("the array has the NumPy type '{0}', which no program takes", descr);
 }
 

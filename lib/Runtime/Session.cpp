@@ -89,7 +89,13 @@ llvm::Expected<std::vector<Array>> Session::run(llvm::ArrayRef<ArrayView> inputs
     return outputs.takeError();
   for (int64_t done = 0; done < *runs;) {
     std::vector<BatchItem> items;
-    for (; done < *runs && items.size() < runsPerReport * batches->threads(); ++done)
+    int64_t end = *runs;
+    if (int64_t period = options.resetEvery; period > 0 && !code.variables.empty()) {
+      if (done % period == 0)
+        resetState();
+      end = std::min(end - done, period - done % period) + done;
+    }
+    for (; done < end && items.size() < runsPerReport * batches->threads(); ++done)
       items.push_back(sliceRun(inputs, *outputs, done, *runs));
     if (llvm::Error error = runItems(items))
       return error;
@@ -99,6 +105,12 @@ llvm::Expected<std::vector<Array>> Session::run(llvm::ArrayRef<ArrayView> inputs
   double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
   fastestSeconds = std::min(seconds, fastestSeconds.value_or(seconds));
   return outputs;
+}
+
+void Session::resetState() {
+  startedInputs.reset();
+  if (interpreter)
+    interpreter->resetState();
 }
 
 llvm::Expected<Machine &> Session::start(llvm::ArrayRef<ArrayView> inputs) {

@@ -39,6 +39,28 @@ int64_t hostBytesOf(const Program &program, const HostStep &hostStep) {
       hostStep);
 }
 
+/// The type of the values that `operation` computes on. Nothing for one that moves or drains them.
+std::optional<ElementType> operandTypeOf(const Operation &operation) {
+  if (const auto *matmul = std::get_if<Matmul>(&operation))
+    return matmul->input.type;
+  if (const auto *depthwise = std::get_if<Depthwise>(&operation))
+    return depthwise->input.type;
+  const auto *elementwise = std::get_if<Elementwise>(&operation);
+  if (const auto *pool = std::get_if<Pool>(&operation))
+    return pool->input.type;
+  if (!elementwise)
+    return std::nullopt;
+  auto types =
+      llvm::map_range(elementwise->inputs, [](const Input &input) { return input.operand.type; });
+  return *llvm::max_element(types,
+                            [](ElementType a, ElementType b) { return byteSize(a) < byteSize(b); });
+}
+
+/// The bytes of an element of `layer`, and so how many times slower than on int8 the machine is.
+int64_t widthOf(const LayerStatistics &layer) {
+  return byteSize(parseEnum<ElementType>(layer.type).value_or(ElementType::I8));
+}
+
 class StatisticsBuilder {
 public:
   StatisticsBuilder(const Program &program, const Timeline &timeline)
@@ -107,6 +129,12 @@ private:
     for (BusyCycles *busy : {&stats.busy, &core.busy, &layer.busy})
       (*busy)[static_cast<size_t>(activity.unit)] += activity.busy();
     countTraffic(activity, core, layer);
+    // A split conv also adds wide partial sums.
+    bool isOwnWork =
+        layer.usefulMacs == 0 || !std::holds_alternative<Elementwise>(*activity.operation);
+    if (std::optional<ElementType> type = operandTypeOf(*activity.operation);
+        type && isOwnWork && (layer.type.empty() || byteSize(*type) > widthOf(layer)))
+      layer.type = nameOf(*type);
 
     layer.energyPj += energy.total();
     for (auto part : {&Energy::arithmetic, &Energy::onChip, &Energy::dram, &Energy::links})
@@ -185,7 +213,10 @@ private:
     stats.framesPerSecond = ratio(clockHz, busiestPart());
     stats.peakMacsPerCycle =
         static_cast<double>(target.lanes * target.lanes) * target.matrixRowsPerCycle * coreSpeeds();
-    stats.utilisation = ratio(stats.usefulMacs, stats.cycles) / stats.peakMacsPerCycle;
+    for (LayerStatistics &layer : stats.layers) {
+      layer.peakMacsPerCycle = stats.peakMacsPerCycle / static_cast<double>(widthOf(layer));
+      stats.utilisation += ratio(layer.usefulMacs, stats.cycles) / layer.peakMacsPerCycle;
+    }
     for (const DeviceStatistics &device : stats.devices) {
       stats.peakScratchpadBytes = std::max(stats.peakScratchpadBytes, device.peakScratchpadBytes);
       stats.peakDramBytes = std::max(stats.peakDramBytes, device.peakDramBytes);
@@ -212,7 +243,7 @@ private:
     layer.bound = layer.instructions == 0 ? "none" : (2 * time < cycles ? "latency" : name);
     // A layer that hides behind others has few cycles of its own, but took its units' time.
     double span = std::max({cycles, perCore(Unit::Matrix), perCore(Unit::Vector)});
-    layer.utilisation = ratio(layer.usefulMacs, span) / stats.peakMacsPerCycle;
+    layer.utilisation = ratio(layer.usefulMacs, span) / layer.peakMacsPerCycle;
     layer.energyPj += stats.energy.leakage * ratio(layer.cycles, stats.cycles);
   }
 

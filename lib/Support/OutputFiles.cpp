@@ -39,6 +39,9 @@ llvm::Expected<llvm::raw_ostream &> OutputFiles::open(llvm::StringRef path) {
   if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path))) {
     output.stream = std::make_unique<llvm::raw_fd_ostream>(path, error);
   } else {
+    if (llvm::any_of(inputs, [&](const std::string &input) { return fs::equivalent(input, path); }))
+      return makeError("'{0}' is an input, and would be lost: name another file for the output",
+                       path);
     // Replace the file that a symbolic link points to, and not the link.
     if (llvm::SmallString<128> real; !fs::real_path(path, real))
       output.path = real.str();
@@ -83,8 +86,10 @@ llvm::Error OutputFiles::commit() {
   return llvm::Error::success();
 }
 
-llvm::Error writeFile(llvm::StringRef path, Printer print) {
+llvm::Error writeFile(llvm::StringRef path, Printer print, llvm::ArrayRef<std::string> inputs) {
   OutputFiles files;
+  for (const std::string &input : inputs)
+    files.spare(input);
   if (llvm::Error error = files.add(path, print))
     return error;
   return files.commit();

@@ -98,8 +98,9 @@ llvm::Error verifyTarget(const Target &target) {
     return makeError("'cores_per_device' gives {0} cores in all; the limit is {1}",
                      target.numCores(), maxCores);
   if (onChipBytes > maxOnChipBytes)
-    return makeError("'scratchpad' and accumulators of all cores come to {0}; the limit is {1}",
-                     printBytes(onChipBytes), printBytes(maxOnChipBytes));
+    return makeError(
+        "'scratchpad' and accumulators of all cores come to {0} more than the limit of {1}",
+        printBytes(onChipBytes - maxOnChipBytes), printBytes(maxOnChipBytes));
   return llvm::Error::success();
 }
 

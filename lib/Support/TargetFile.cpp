@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -100,11 +101,22 @@ private:
     return sources.FindBufferContainingLoc(start) ? sources.FindLineNumber(start) : 1;
   }
 
-  static std::optional<std::string> scalar(const yaml::Node *node) {
+  std::optional<std::string> scalar(const yaml::Node *node) {
+    if (const auto *alias = llvm::dyn_cast_if_present<yaml::AliasNode>(node))
+      return resolve(*alias, anchoredValues, "value");
+    const auto *value = llvm::dyn_cast_if_present<yaml::ScalarNode>(node);
+    if (!value)
+      return std::nullopt;
     llvm::SmallString<32> storage;
-    if (const auto *value = llvm::dyn_cast_if_present<yaml::ScalarNode>(node))
-      return value->getValue(storage).str();
-    return std::nullopt;
+    return anchoredValues[value->getAnchor()] = value->getValue(storage).str();
+  }
+
+  template <typename T>
+  T resolve(const yaml::AliasNode &alias, const llvm::StringMap<T> &anchored,
+            llvm::StringRef what) {
+    if (!anchored.contains(alias.getName()))
+      fail(lineOf(&alias), "no " + what + " above has the anchor &" + alias.getName());
+    return anchored.lookup(alias.getName());
   }
 
   std::vector<Entry> readDocument() {
@@ -117,13 +129,20 @@ private:
   }
 
   std::vector<Entry> readMapping(yaml::Node *node, bool topLevel) {
+    if (auto *alias = llvm::dyn_cast_if_present<yaml::AliasNode>(node))
+      return resolve(*alias, anchoredMappings, "device");
     auto *mapping = llvm::dyn_cast_if_present<yaml::MappingNode>(node);
     if (!mapping) {
       fail(lineOf(node), "expected 'key: value', such as 'scratchpad: 256 KiB'");
       return {};
     }
-    std::vector<Entry> entries;
+    std::vector<Entry> entries, merged;
     for (yaml::KeyValueNode &pair : *mapping) {
+      if (auto *alias = llvm::dyn_cast_if_present<yaml::AliasNode>(pair.getValue());
+          alias && scalar(pair.getKey()) == "<<") {
+        merged = readMapping(alias, topLevel);
+        continue;
+      }
       Entry entry = readEntry(pair, topLevel);
       if (const Entry *earlier = findEntry(entries, entry.key))
         fail(entry.line, llvm::formatv("'{0}' is set on line {1} too", entry.key, earlier->line));
@@ -131,7 +150,10 @@ private:
         break;
       entries.push_back(std::move(entry));
     }
-    return entries;
+    for (Entry &entry : merged)
+      if (!findEntry(entries, entry.key))
+        entries.push_back(std::move(entry));
+    return anchoredMappings[mapping->getAnchor()] = entries;
   }
 
   Entry readEntry(yaml::KeyValueNode &pair, bool topLevel) {
@@ -241,6 +263,8 @@ private:
   llvm::StringRef fileName;
   llvm::SourceMgr sources;
   Target target;
+  llvm::StringMap<std::string> anchoredValues;
+  llvm::StringMap<std::vector<Entry>> anchoredMappings;
   std::string problem;
 };
 

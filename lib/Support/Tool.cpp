@@ -6,7 +6,9 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
+#include <csignal>
 #include <cstdlib>
+#include <unistd.h>
 
 namespace accel {
 
@@ -20,9 +22,21 @@ Tool::Tool(llvm::StringLiteral name, int &argc, char **&argv) : init(argc, argv)
         std::_Exit(EXIT_FAILURE);
       },
       this);
+  // A write past the limit on a file's size then fails like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGXCPU, [](int) {
+    constexpr llvm::StringLiteral message = "error: the limit on processor time has been reached\n";
+    std::ignore = ::write(STDERR_FILENO, message.data(), message.size());
+    llvm::sys::RunInterruptHandlers();
+    std::_Exit(EXIT_FAILURE);
+  });
 }
 
 int Tool::finish(llvm::Error error) const {
+  llvm::outs().flush();
+  if (std::error_code code = llvm::outs().error(); code && !error)
+    error = llvm::createStringError("cannot write to standard output: " + code.message());
+  llvm::outs().clear_error();
   if (!error)
     return EXIT_SUCCESS;
   llvm::WithColor::error(llvm::errs(), name) << llvm::toString(std::move(error)) << '\n';

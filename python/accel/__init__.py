@@ -1,8 +1,8 @@
 """Compile neural networks for accelerators with fixed rows of channels, run them, and see what they cost."""
 
 from ._native import AccelError, CompileError
-from .compiler import Options, compile
-from .program import Program, TensorType
+from .compiler import Options, compile, diff
+from .program import Port, Program, TensorType
 from .sweeps import sweep
 from .table import Table
 from .targets import TARGETS, designs
@@ -12,10 +12,12 @@ __all__ = [
     "AccelError",
     "CompileError",
     "Options",
+    "Port",
     "Program",
     "Table",
     "TensorType",
     "compile",
     "designs",
+    "diff",
     "sweep",
 ]

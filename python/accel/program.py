@@ -36,6 +36,25 @@ class TensorType(NamedTuple):
     dtype: np.dtype[Any]
 
 
+class Port(TensorType):
+    """An input or an output. If it has a `scale`, an element `q` stands for `scale * (q - zero_point)`."""
+
+    name: str | None = None
+    scale: float | None = None
+    zero_point: int = 0
+
+    def __repr__(self) -> str:
+        quantised = f", scale={self.scale}, zero_point={self.zero_point}" if self.scale else ""
+        return f"Port(name={self.name!r}, shape={self.shape}, dtype={self.dtype}{quantised})"
+
+
+class Outputs(tuple[NDArray[Any], ...]):
+    """A program's results in order. Those that the model names are also `outputs["logits"]` and `outputs.logits`."""
+
+    def __getitem__(self, key: Any) -> Any:
+        return vars(self)[key] if isinstance(key, str) else super().__getitem__(key)
+
+
 class Program:
     """A program for one target. Calling it computes its results on the interpreter.
 
@@ -48,6 +67,7 @@ class Program:
             raise ValueError(f"threads must be from 0 to 1024, not {threads}")
         self._options = {"check": check, "threads": threads}
         self._session = _native.Session(data, check, threads, _HOST_LIBRARY)
+        self._output_names = [port.name for port in self.outputs]
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, check: bool = False, threads: int = 0) -> Program:
@@ -62,22 +82,51 @@ class Program:
         _native.write_files([(path, bytes(self))])
 
     @property
-    def inputs(self) -> list[TensorType]:
-        return [TensorType(tuple(shape), _DTYPES[element]) for element, shape in self._session.inputs()]
+    def inputs(self) -> list[Port]:
+        return [_port(*described) for described in self._session.inputs()]
 
     @property
-    def outputs(self) -> list[TensorType]:
-        return [TensorType(tuple(shape), _DTYPES[element]) for element, shape in self._session.outputs()]
+    def outputs(self) -> list[Port]:
+        return [_port(*described) for described in self._session.outputs()]
 
-    def run(self, *inputs: ArrayLike) -> list[NDArray[Any]]:
-        """The results for `inputs`, which may hold any multiple of the compiled batch. Releases the GIL."""
-        results = self._session.run([_flatten(index, value) for index, value in enumerate(inputs)])
+    @property
+    def has_state(self) -> bool:
+        """Whether the model has variables, which each run leaves for the next."""
+        return self._session.has_state()
+
+    def reset(self) -> None:
+        """Give the model's variables their initial values."""
+        self._session.reset()
+
+    def run(self, /, *inputs: ArrayLike, floats: bool = False, **named: ArrayLike) -> list[NDArray[Any]]:
+        """The results for the inputs, which may hold any multiple of the compiled batch. Releases the GIL.
+
+        With `floats`, each input and output that has a scale is float32.
+        """
+        if named:
+            names = [port.name or "" for port in self.inputs[len(inputs) :]]
+            if sorted(names) != sorted(named):
+                raise TypeError(f"the inputs that are left are {names}, not {list(named)}")
+            inputs += tuple(named[name] for name in names)
+        results = self._session.run([self._flatten(*entry) for entry in enumerate(inputs)], floats)
         return [data.view(_DTYPES[element]).reshape(shape) for element, shape, data in results]
 
-    def __call__(self, *inputs: ArrayLike) -> Any:
-        """Like `run`, but gives one result as an array, and several as a tuple."""
-        results = self.run(*inputs)
-        return results[0] if len(results) == 1 else tuple(results)
+    def __call__(self, /, *inputs: ArrayLike, floats: bool = False, **named: ArrayLike) -> Any:
+        """Like `run`, but gives one result as an array, and several as a tuple that also knows their names."""
+        results = self.run(*inputs, floats=floats, **named)
+        if len(results) == 1:
+            return results[0]
+        outputs = Outputs(results)
+        vars(outputs).update((name, y) for name, y in zip(self._output_names, results, strict=True) if name)
+        return outputs
+
+    def _flatten(self, index: int, value: ArrayLike) -> tuple[str, tuple[int, ...], NDArray[np.uint8]]:
+        array = np.asarray(value)
+        dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
+        if dtype not in _ELEMENTS:
+            wanted = "".join(f"; input {index} is {port.dtype}" for port in self.inputs[index : index + 1])
+            raise _native.AccelError(f"the array is {dtype}, which no program takes: convert it with astype{wanted}")
+        return _ELEMENTS[dtype], array.shape, np.ascontiguousarray(array, dtype).reshape(-1).view(np.uint8)
 
     @property
     def stats(self) -> dict[str, Any]:
@@ -116,12 +165,10 @@ class Program:
         return f'<iframe sandbox="allow-scripts" width="100%" height="800" srcdoc="{page}"></iframe>'
 
 
-def _flatten(index: int, value: ArrayLike) -> tuple[str, tuple[int, ...], NDArray[np.uint8]]:
-    array = np.asarray(value)
-    dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
-    if dtype not in _ELEMENTS:
-        raise _native.AccelError(f"input {index} is {dtype}, which no program takes; convert it with astype")
-    return _ELEMENTS[dtype], array.shape, np.ascontiguousarray(array, dtype).reshape(-1).view(np.uint8)
+def _port(element: str, shape: list[int], name: str, scale: float, zero_point: int) -> Port:
+    port = Port(tuple(shape), _DTYPES[element])
+    port.name, port.scale, port.zero_point = name or None, scale or None, zero_point
+    return port
 
 
 def _saved(text: str, path: str | os.PathLike[str] | None) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
@@ -16,8 +17,9 @@ from typing import Any, NamedTuple, TypeVar, Unpack
 from tqdm.auto import tqdm
 
 from . import _native
-from .compiler import Model, Options, Source, check_options, is_path, read_model
+from .compiler import Model, Options, check_options, is_path, read_model, verify_if_possible
 from .program import Program
+from .source import Source
 from .table import FIGURES, Row, Table
 from .targets import Target, describe, name_of
 
@@ -32,9 +34,17 @@ class _Point(NamedTuple):
     options: Options
 
     def key(self) -> str:
-        digest = hashlib.sha256(repr((_native.version, self.target, sorted(self.options.items()))).encode())
+        digest = hashlib.sha256(repr((_compiler_digest(), self.target, sorted(self.options.items()))).encode())
         digest.update(self.source.text)
+        for data in self.source.resources.values():
+            digest.update(data.data)
         return digest.hexdigest()
+
+
+@functools.cache
+def _compiler_digest() -> str:
+    with open(_native.__file__, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def sweep(
@@ -44,6 +54,7 @@ def sweep(
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
+    verify: bool = True,
     **options: Unpack[Options],
 ) -> Table:
     """Compile and time each of `models` on each of `targets`.
@@ -52,10 +63,11 @@ def sweep(
     runs on `executor`, by default in local processes. A point that fails is a row with an "error".
     Ctrl-C returns the points that have finished. They are also kept in the folder `checkpoint`, if there
     is one, and a later sweep takes them from there. `progress` shows by default in a terminal or a notebook.
-    `options` are those of `compile`.
+    `verify` and `options` are those of `compile`. A model is verified once, on `ref16`.
     """
     check_options(options)
-    sources = {name: _attempt(_read, model) for name, model in _name_models(models).items()}
+    read = functools.partial(_read, options, verify)
+    sources = {name: _attempt(read, model) for name, model in _name_models(models).items()}
     named = _name_targets(targets)
     descriptions = {name: _attempt(describe, target) for name, target in named.items()}
 
@@ -67,7 +79,7 @@ def sweep(
             if isinstance(source, Exception) or isinstance(description, Exception):
                 row |= _failure(source if isinstance(source, Exception) else description)
             else:
-                pending.append((row, _Point(source, description, options)))
+                pending.append((row, _Point(source[0], description, source[1])))
 
     try:
         with contextlib.nullcontext(executor) if executor else _local_processes() as pool:
@@ -98,8 +110,12 @@ def _name_models(models: Any) -> Mapping[str, Any]:
     return {os.fspath(m) if is_path(m) else f"model {i}": m for i, m in enumerate(_listed(models))}
 
 
-def _read(model: Any) -> Source:
-    return read_model(*model) if isinstance(model, tuple) else read_model(model)
+def _read(options: Options, verify: bool, entry: Any) -> tuple[Source, Options]:
+    model, inputs = entry if isinstance(entry, tuple) else (entry, None)
+    source, framework, options = read_model(model, inputs, options)
+    if verify and framework:
+        verify_if_possible(framework, Program(_native.compile(source, describe("ref16"), False)[0]))
+    return source, options
 
 
 def _attempt(function: Callable[[Any], T], argument: Any) -> T | Exception:
@@ -121,7 +137,7 @@ def _failure(error: object) -> Row:
 
 
 def _measure(point: _Point) -> Row:
-    data, _ = _native.compile(*point.source, point.target, baseline=False, **point.options)
+    data, _ = _native.compile(point.source, point.target, baseline=False, **point.options)
     stats = Program(data).stats
     return {key: stats[key] for key in FIGURES} | {"error": None}
 

@@ -31,6 +31,8 @@ def describe(target: Target) -> str:
     if isinstance(target, Mapping):
         # JSON is YAML, but for its escapes of characters past U+FFFF.
         return _native.parse_target(json.dumps(dict(target), ensure_ascii=False, default=_plain))
+    if not isinstance(target, str | os.PathLike):
+        raise TypeError(f"a target is a name such as 'ref16', a path or a dict, not {target!r}")
     return _native.load_target(target)
 
 

@@ -46,15 +46,16 @@ struct Options : ModelOptions {
 };
 
 llvm::Error write(const Options &options, const isa::Program &program, mlir::ModuleOp module) {
-  if (options.emit == Emit::Program)
-    return isa::writeProgram(program, options.output);
-  return writeFile(options.output.empty() ? "-" : options.output.getValue(),
-                   [&](llvm::raw_ostream &stream) {
-                     if (options.emit == Emit::Accel)
-                       module.print(stream);
-                     else
-                       isa::exportToMlir(program, *module.getContext())->print(stream);
-                   });
+  auto print = [&](llvm::raw_ostream &stream) {
+    if (options.emit == Emit::Program)
+      isa::encodeProgram(program, stream);
+    else if (options.emit == Emit::Accel)
+      module.print(stream);
+    else
+      isa::exportToMlir(program, *module.getContext())->print(stream);
+  };
+  return writeFile(options.output.empty() ? "-" : options.output.getValue(), print,
+                   {options.model.getValue(), options.target.getValue()});
 }
 
 } // namespace

@@ -111,5 +111,6 @@ int main(int argc, char **argv) {
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   printDiagnostics(context, "accel-diff");
   std::string binary = llvm::sys::fs::getMainExecutable(argv[0], reinterpret_cast<void *>(&report));
-  return mlir::succeeded(runTool(options, binary, context)) ? 0 : 1;
+  return mlir::succeeded(runTool(options, binary, context)) ? tool.finish(llvm::Error::success())
+                                                            : 1;
 }

@@ -12,8 +12,10 @@
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
+#include "mlir/Parser/Parser.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace accel;
 
@@ -24,6 +26,16 @@ static mlir::LogicalResult checkNesting(const llvm::MemoryBuffer &input) {
   printDiagnostics(context, "accel-opt");
   auto file = mlir::StringAttr::get(&context, input.getBufferIdentifier());
   return verifyNesting(input.getBuffer(), file, defaultNestingLimit);
+}
+
+/// What to do about an input that does not parse, if that is known.
+static llvm::StringRef adviseOn(const llvm::MemoryBuffer &input,
+                                const mlir::DialectRegistry &registry) {
+  mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
+  context.allowUnregisteredDialects();
+  mlir::ScopedDiagnosticHandler quiet(&context, [](mlir::Diagnostic &) {});
+  bool parses = static_cast<bool>(mlir::parseSourceString(input.getBuffer(), &context));
+  return parses ? "" : explainSyntax(input.getBuffer());
 }
 
 int main(int argc, char **argv) {
@@ -50,7 +62,11 @@ int main(int argc, char **argv) {
   llvm::Expected<llvm::raw_ostream &> output = files.open(outputPath);
   if (!output)
     return tool.finish(output.takeError());
-  if (mlir::failed(mlir::MlirOptMain(*output, std::move(*input), registry, config)))
+  if (mlir::failed(mlir::MlirOptMain(*output, llvm::MemoryBuffer::getMemBuffer(**input), registry,
+                                     config))) {
+    if (llvm::StringRef advice = adviseOn(**input, registry); !advice.empty())
+      llvm::WithColor::note(llvm::errs(), "accel-opt") << advice << "\n";
     return EXIT_FAILURE;
+  }
   return tool.finish(files.commit());
 }

@@ -1,4 +1,5 @@
 // Runs a compiled program on the interpreter, and says what it cost.
+#include "accel/Runtime/Floats.h"
 #include "accel/Runtime/Inspection.h"
 #include "accel/Runtime/Npy.h"
 #include "accel/Runtime/Report.h"
@@ -25,8 +26,14 @@ cl::opt<bool> timingOnly("timing-only", cl::desc("Count cycles without computing
                          cl::cat(running));
 cl::opt<bool> check("check", cl::desc("Fault when an unwritten or filler lane reaches a result"),
                     cl::cat(running));
+cl::opt<bool> floats("floats",
+                     cl::desc("Take and give f32 where the program has quantised integers"),
+                     cl::cat(running));
 cl::opt<unsigned> repeat("repeat", cl::desc("Run this often, and report the fastest time"),
                          cl::init(1), cl::cat(running));
+cl::opt<unsigned> resetEvery("reset-every",
+                             cl::desc("Reset the program's state after every so many runs"),
+                             cl::value_desc("runs"), cl::cat(running));
 cl::opt<unsigned> threads("threads", cl::desc("The most host threads (default: all)"), cl::init(0),
                           cl::cat(running));
 cl::opt<int64_t> hostLoopLimit("host-loop-limit",
@@ -71,6 +78,8 @@ llvm::Error checkOptions() {
     return makeError("--timing-only computes no values to save, check or look into");
   if (!stopAfter.empty() && !outputPaths.empty())
     return makeError("--stop-after ends the run before it has outputs; use --dump");
+  if (floats && inspects())
+    return makeError("--floats does not go with looking into the machine: give the integers");
   if (repeat < 1 || hostLoopLimit < 1)
     return makeError("--repeat and --host-loop-limit must be 1 or more");
   if (threads > 1024)
@@ -92,6 +101,7 @@ SessionOptions sessionOptions(const char *argv0) {
   options.machine.threads = threads;
   options.machine.prefill = prefill;
   options.hostLoopLimit = hostLoopLimit;
+  options.resetEvery = resetEvery;
   options.hostLibrary = hostLibraryBeside(llvm::sys::fs::getMainExecutable(argv0, &programPath));
   if (!quiet && llvm::errs().is_displayed())
     options.progress = showProgress;
@@ -137,6 +147,16 @@ llvm::Expected<std::vector<Array>> inspectRun(Session &session, llvm::ArrayRef<A
   return session.finish();
 }
 
+/// The input at `index`, or why the program cannot take the file.
+llvm::Expected<Array> readInput(const isa::Program &program, size_t index) {
+  llvm::Expected<Array> array = readNpy(inputPaths[index]);
+  if (array || index >= program.inputs.size())
+    return array;
+  const isa::HostTensor &wanted = program.tensors[program.inputs[index]];
+  return makeError("{0}; input {1} is {2}", llvm::toString(array.takeError()), index,
+                   printArrayType(wanted.type, wanted.shape));
+}
+
 llvm::Error computeValues(Session &session, OutputFiles &files) {
   const isa::Program &program = session.program();
   if (inputPaths.empty() && !program.inputs.empty())
@@ -145,17 +165,20 @@ llvm::Error computeValues(Session &session, OutputFiles &files) {
     return makeError("give one --output for each of the program's {0} outputs, not {1}",
                      program.outputs.size(), outputPaths.size());
   std::vector<Array> inputs(inputPaths.size()), outputs;
-  for (auto [path, input] : llvm::zip_equal(inputPaths, inputs))
-    if (llvm::Error error = readNpy(path).moveInto(input))
+  for (auto [index, input] : llvm::enumerate(inputs))
+    if (llvm::Error error = readInput(program, index).moveInto(input))
       return error;
   std::vector<ArrayView> views(inputs.begin(), inputs.end());
   if (inspects()) {
     if (llvm::Error error = inspectRun(session, views, files).moveInto(outputs))
       return error;
   } else {
-    for (unsigned run = 0; run < repeat; ++run)
-      if (llvm::Error error = session.run(views).moveInto(outputs))
+    for (unsigned run = 0; run < repeat; ++run) {
+      session.resetState();
+      if (llvm::Error error =
+              (floats ? runOnFloats(session, views) : session.run(views)).moveInto(outputs))
         return error;
+    }
   }
   for (auto [path, output] : llvm::zip(outputPaths, outputs))
     if (llvm::Error error = files.add(path, std::bind_front(printNpy, ArrayView(output))))
@@ -200,6 +223,11 @@ llvm::Error runTool(const char *argv0) {
   if (!session)
     return session.takeError();
   OutputFiles files;
+  files.spare(programPath);
+  for (const std::string &path : inputPaths)
+    files.spare(path);
+  for (llvm::StringRef request : preloads)
+    files.spare(request.split('=').second);
   if (!timingOnly)
     if (llvm::Error error = computeValues(**session, files))
       return error;

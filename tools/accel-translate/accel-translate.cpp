@@ -31,6 +31,8 @@ cl::opt<Action> action(
                clEnumValN(Action::ProgramToIsa, "program-to-isa", "Print a program as accel_isa"),
                clEnumValN(Action::Reference, "isa-reference", "Print every field, as Markdown")));
 
+llvm::Error write(Printer print) { return writeFile(outputPath, print, inputPath.getValue()); }
+
 int assemble(const Tool &tool, mlir::MLIRContext &context) {
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(inputPath);
   if (!file)
@@ -46,7 +48,9 @@ int assemble(const Tool &tool, mlir::MLIRContext &context) {
   if (!module)
     return EXIT_FAILURE;
   mlir::FailureOr<isa::Program> program = isa::importFromMlir(*module);
-  return failed(program) ? EXIT_FAILURE : tool.finish(isa::writeProgram(*program, outputPath));
+  return failed(program) ? EXIT_FAILURE : tool.finish(write([&](llvm::raw_ostream &stream) {
+    isa::encodeProgram(*program, stream);
+  }));
 }
 
 llvm::Error disassemble(mlir::MLIRContext &context) {
@@ -54,7 +58,7 @@ llvm::Error disassemble(mlir::MLIRContext &context) {
   if (!program)
     return program.takeError();
   mlir::OwningOpRef<mlir::ModuleOp> module = isa::exportToMlir(*program, context);
-  return writeFile(outputPath, [&](llvm::raw_ostream &stream) {
+  return write([&](llvm::raw_ostream &stream) {
     module->print(stream, mlir::OpPrintingFlags().assumeVerified());
   });
 }

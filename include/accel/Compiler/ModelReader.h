@@ -8,6 +8,7 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <map>
 
 namespace accel {
 
@@ -27,6 +28,11 @@ struct ReadOptions {
   /// Shapes such as `1x224x224x3`: one for each input, or one for each input of dynamic shape.
   std::vector<std::string> inputShapes;
   ReadLimits limits;
+  /// The contents of `dense_resource` constants that the text only names. They must outlive the
+  /// context, and be aligned for their elements.
+  std::map<std::string, llvm::ArrayRef<char>> resources;
+  /// Whether the text has the nodes that accel/Conversion/OnnxToTosa.h describes.
+  bool hasOnnx = false;
 };
 
 struct Model {

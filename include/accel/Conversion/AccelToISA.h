@@ -12,7 +12,9 @@ namespace accel {
 /// or depthwise weights that are not constants, and grouped convs with computed weights.
 void legalizeForMachine(mlir::func::FuncOp function);
 
-/// Reports a map with more lines, columns or channels than the passes after import can handle.
+/// Whether a map has more lines, columns or channels than the passes after import can handle.
+bool hasOversizedMap(mlir::func::FuncOp function);
+/// Reports such a map.
 mlir::LogicalResult checkMapSizes(mlir::func::FuncOp function);
 
 /// Describes the layers of an imported function for the statistics, and gives each its index in
@@ -31,6 +33,10 @@ struct LoweringOptions {
 /// Lowers a function whose host segments are outlined and whose layouts are chosen.
 mlir::FailureOr<schedule::Scheduled> lowerToProgram(mlir::func::FuncOp function,
                                                     const Target &target, LoweringOptions options);
+
+/// The same, but gives nothing if it does not fit the target. Any other failure is an error.
+mlir::FailureOr<std::optional<schedule::Scheduled>>
+lowerIfItFits(mlir::func::FuncOp function, const Target &target, LoweringOptions options);
 
 /// Lowers it only to be timed, without weights or remarks. Gives nothing if it does not fit the
 /// target or clearly takes more than `cyclesToBeat`. Any other failure is an error.

@@ -25,6 +25,14 @@ public:
     int64_t inputZp = 0, weightZp = 0;
     mlir::RankedTensorType type;
   };
+  /// What `accel.pool` does.
+  struct Pool {
+    PoolKind kind = PoolKind::Max;
+    Value input;
+    Window window;
+    mlir::RankedTensorType type;
+    int64_t inputZp = 0, outputZp = 0;
+  };
   /// What `accel.rescale` does. The multiplier and the shift have an element for each channel.
   struct Rescale {
     Value input, multiplier, shift;
@@ -46,8 +54,8 @@ public:
   /// `value` as a scalar of `element`.
   static mlir::TypedAttr scalarAttr(mlir::Type element, double value);
 
-  // Rearrangements. Those that change nothing build nothing, and a constant is sliced or reshaped
-  // on the spot.
+  // Rearrangements. Those that change nothing build nothing, and an inline constant is sliced or
+  // reshaped on the spot.
 
   /// `count` positions of `axis`, `step` apart.
   Value slice(Value input, int64_t axis, int64_t first, int64_t count, int64_t step = 1);
@@ -84,8 +92,8 @@ public:
 
   virtual Value groupedConv(const Conv &conv, int64_t groups) = 0;
   virtual Value depthwiseConv(const Conv &conv) = 0;
-  /// What `op` does to `input`, as the dialect's own pool, or else from `combine`.
-  virtual Value pool(PoolOp op, Value input);
+  /// As the dialect's own pool, or else from `combine`.
+  virtual Value pool(const Pool &pool);
 
 protected:
   virtual Value buildSlice(Value input, int64_t axis, int64_t first, int64_t count,
@@ -119,7 +127,7 @@ protected:
 private:
   Value pickRegular(Value input, int64_t axis, llvm::ArrayRef<int32_t> entries);
   Value pickRuns(mlir::ValueRange inputs, int64_t axis, const ChannelMap &map, double fill);
-  Value average(PoolOp op, Value sums);
+  Value average(const Pool &pool, Value sums);
 };
 
 using ExportBuilderFactory = std::unique_ptr<ExportBuilder> (*)(mlir::OpBuilder &, mlir::Location);

@@ -40,7 +40,8 @@ using CompiledRun = llvm::function_ref<mlir::FailureOr<std::vector<Array>>(mlir:
 
 /// Runs `model` through upstream MLIR's lowerings, and compares its results with those of
 /// `runCompiled`. If they differ, it bisects: the model cut off before the layer that it names
-/// agrees in every tensor that is still needed, and cut off after that layer it does not.
+/// agrees in every tensor that is still needed, and cut off after that layer it does not. A model
+/// with variables is compared in its first run, and loses them.
 mlir::FailureOr<std::optional<Difference>> findDifference(mlir::func::FuncOp model,
                                                           llvm::ArrayRef<ArrayView> inputs,
                                                           CompiledRun runCompiled,

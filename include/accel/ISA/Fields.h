@@ -200,7 +200,16 @@ template <> inline constexpr auto schema<isa::HostTensor> = Schema{
     "tensor",
     Field{"type", &isa::HostTensor::type},
     Field{"shape", &isa::HostTensor::shape},
-    Field{"contents", &isa::HostTensor::contents, "The bytes of a constant"}};
+    Field{"contents", &isa::HostTensor::contents, "The bytes of a constant"},
+    Field{"name", &isa::HostTensor::name, "The model's name for an input, an output or a variable"},
+    Field{"scale", &isa::HostTensor::scale, "If not 0, `q` stands for `scale * (q - zero_point)`"},
+    Field{"zero_point", &isa::HostTensor::zeroPoint}};
+
+template <> inline constexpr auto schema<isa::Variable> = Schema{
+    "variable",
+    Field{"tensor", &isa::Variable::tensor, "What a run reads"},
+    Field{"next", &isa::Variable::next, "Its value for the next run"},
+    Field{"initial", &isa::Variable::initial, "Its bytes at first; zeros without them"}};
 
 template <> inline constexpr auto schema<isa::HostView> = Schema{
     "view",
@@ -294,7 +303,9 @@ template <> inline constexpr auto schema<isa::Program> = Schema{
     Field{"memory", &isa::Program::memory},
     Field{"host_ops", &isa::Program::hostOps},
     Field{"baseline_cycles", &isa::Program::baselineCycles},
-    Field{"host_programs", &isa::Program::hostPrograms}};
+    Field{"host_programs", &isa::Program::hostPrograms},
+    Field{"variables", &isa::Program::variables},
+    Field{"combines_entries", &isa::Program::combinesEntries}};
 // clang-format on
 
 namespace isa {

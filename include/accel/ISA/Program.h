@@ -29,6 +29,20 @@ struct HostTensor {
   std::vector<int64_t> shape;
   /// The contents of a constant; empty otherwise.
   Bytes contents;
+  /// What the model calls an input or an output, if it says.
+  std::string name;
+  /// If the scale is not zero, an element `q` stands for `scale * (q - zeroPoint)`.
+  double scale = 0;
+  int64_t zeroPoint = 0;
+};
+
+/// A tensor that keeps its value from one run to the next.
+struct Variable {
+  /// The tensor that a run reads. When the run has finished, it gets the value of `next`.
+  int32_t tensor = 0;
+  int32_t next = 0;
+  /// Its value before the first run and after a reset. Empty for zeros.
+  Bytes initial;
 };
 
 /// Elements of a host tensor. The offset and the strides count elements.
@@ -157,6 +171,10 @@ struct Program {
   /// Host segments as programs for `ref16`, which the host interprets in no cycles. They make no
   /// host calls themselves.
   std::vector<Program> hostPrograms;
+  std::vector<Variable> variables;
+  /// Whether the model combines the entries along its inputs' first axis, whose size was open. More
+  /// entries are then not more runs.
+  bool combinesEntries = false;
 };
 
 } // namespace accel::isa

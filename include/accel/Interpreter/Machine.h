@@ -72,6 +72,10 @@ public:
   /// of the program's inputs and outputs.
   llvm::Error run(InputArrays inputs, OutputArrays outputs);
 
+  /// Gives the program's variables their initial values, and abandons a run that has been started.
+  /// Otherwise each run that finishes leaves them for the next.
+  void resetState();
+
   /// Begins a run: restores the constants, and takes the host's steps up to the first instruction.
   /// The inputs must stay alive until the run has finished.
   llvm::Error start(InputArrays inputs);
@@ -101,7 +105,8 @@ struct BatchItem {
   std::vector<llvm::MutableArrayRef<uint8_t>> outputs;
 };
 
-/// Runs a program on many inputs, on a machine for each of `options.threads`.
+/// Runs a program on many inputs, on a machine for each of `options.threads`. A program with
+/// variables has one machine, and runs in order.
 class BatchRunner {
 public:
   /// `program` must have passed the verifier, and must outlive the runner.

@@ -18,6 +18,8 @@ struct SessionOptions {
   std::string hostLibrary = "libAccelHost.so";
   /// The most trips that the loops of a host call may take.
   int64_t hostLoopLimit = 1'000'000;
+  /// If not zero, `run` resets the state ahead of its first run and after every so many.
+  int64_t resetEvery = 0;
   /// Told now and then how many of a batch's runs are done.
   std::function<void(int64_t done, int64_t total)> progress;
 };
@@ -46,6 +48,10 @@ public:
   /// The inputs' first sizes may all be the same multiple of those compiled for. Then the program
   /// runs that many times, and the outputs' first sizes grow alike.
   llvm::Expected<std::vector<Array>> run(llvm::ArrayRef<ArrayView> inputs);
+
+  /// Gives the program's variables their initial values. Otherwise each run leaves them for the
+  /// next.
+  void resetState();
 
   /// Begins one run on a copy of `inputs`. The machine shows its memories.
   llvm::Expected<Machine &> start(llvm::ArrayRef<ArrayView> inputs);

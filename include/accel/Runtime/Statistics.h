@@ -42,6 +42,10 @@ struct LayerStatistics {
   int64_t instructions = 0;
   /// Summed over the cores.
   BusyCycles busy{};
+  /// The widest element type that the layer computes on, such as "i8". Empty if it only moves rows.
+  std::string type;
+  /// What the machine could do at that type. `utilisation` is a part of this.
+  double peakMacsPerCycle = 0;
 };
 
 struct CoreStatistics {

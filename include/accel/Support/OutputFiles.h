@@ -2,6 +2,7 @@
 #ifndef ACCEL_SUPPORT_OUTPUTFILES_H
 #define ACCEL_SUPPORT_OUTPUTFILES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
@@ -22,6 +23,9 @@ public:
   OutputFiles &operator=(const OutputFiles &) = delete;
   ~OutputFiles();
 
+  /// Makes it an error to name the file at `input` for an output.
+  void spare(llvm::StringRef input) { inputs.push_back(input.str()); }
+
   /// A stream to a temporary file beside `path`. Standard output ("-"), a pipe or a device cannot
   /// be replaced, and is written directly.
   llvm::Expected<llvm::raw_ostream &> open(llvm::StringRef path);
@@ -39,11 +43,13 @@ private:
 
     llvm::Error flush() const;
   };
+  std::vector<std::string> inputs;
   std::vector<Output> outputs;
 };
 
 /// Writes one file, whole or not at all. `llvm::writeToOutput` would keep what a full disk leaves.
-llvm::Error writeFile(llvm::StringRef path, Printer print);
+/// It must be none of `inputs`.
+llvm::Error writeFile(llvm::StringRef path, Printer print, llvm::ArrayRef<std::string> inputs = {});
 
 } // namespace accel
 

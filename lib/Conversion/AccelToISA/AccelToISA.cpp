@@ -107,7 +107,7 @@ static LogicalResult buildGraph(GraphBuilder &builder, func::FuncOp function) {
       tensor = lowering::copyHostTensor(builder, tensor, shapeOf(result));
     program.outputs.push_back(tensor);
   }
-  return failure(builder.failed);
+  return builder.failed ? failure() : lowering::describeSignature(function, program);
 }
 
 /// Records each conv's tiles for the report. Of a conv that is split, the first part stands for
@@ -139,8 +139,9 @@ static LogicalResult report(const GraphBuilder &builder, Location loc, llvm::Err
   return failure();
 }
 
-FailureOr<schedule::Scheduled> lowerToProgram(func::FuncOp function, const Target &target,
-                                              LoweringOptions options) {
+/// If it `mayNotFit`, a function that does not gives nothing, and no error.
+static FailureOr<std::optional<schedule::Scheduled>>
+lower(func::FuncOp function, const Target &target, LoweringOptions options, bool mayNotFit) {
   GraphBuilder builder(function.front(), target, std::move(options.layers));
   reportRoundTrips(builder, function.front(), options.noHost);
   if (failed(buildGraph(builder, function)))
@@ -148,9 +149,25 @@ FailureOr<schedule::Scheduled> lowerToProgram(func::FuncOp function, const Targe
   describeTiles(builder.graph);
   schedule::orderForLowPeak(builder.graph);
   auto scheduled = schedule::scheduleGraph(builder.graph, options.budget);
-  if (!scheduled)
+  if (scheduled)
+    return std::optional(std::move(*scheduled));
+  if (!mayNotFit || !scheduled.errorIsA<schedule::DoesNotFit>())
     return report(builder, function.getLoc(), scheduled.takeError());
-  return std::move(*scheduled);
+  llvm::consumeError(scheduled.takeError());
+  return std::optional<schedule::Scheduled>();
+}
+
+FailureOr<schedule::Scheduled> lowerToProgram(func::FuncOp function, const Target &target,
+                                              LoweringOptions options) {
+  auto scheduled = lower(function, target, std::move(options), /*mayNotFit=*/false);
+  if (failed(scheduled))
+    return failure();
+  return std::move(**scheduled);
+}
+
+FailureOr<std::optional<schedule::Scheduled>>
+lowerIfItFits(func::FuncOp function, const Target &target, LoweringOptions options) {
+  return lower(function, target, std::move(options), /*mayNotFit=*/true);
 }
 
 FailureOr<std::optional<schedule::Scheduled>> lowerOnTrial(func::FuncOp function,

@@ -7,5 +7,6 @@ accel_library(AccelToISA USES_MLIR
   Layers.cpp
   Legalize.cpp
   PixelMoves.cpp
+  Signature.cpp
   LINK AccelDialect AccelHostOutline AccelSchedule
 )

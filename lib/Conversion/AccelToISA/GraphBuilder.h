@@ -8,6 +8,7 @@
 #include "accel/Dialect/Accel/Queries.h"
 #include "accel/Schedule/Graph.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include <map>
 
 namespace accel::lowering {
@@ -74,6 +75,9 @@ private:
 };
 
 // The lowerings, by kind of op.
+/// `program` has an input for each argument of `function`, and an output for each result.
+mlir::LogicalResult describeSignature(mlir::func::FuncOp function, isa::Program &program);
+
 void lowerFused(GraphBuilder &builder, const Fused &fused);
 void lowerChannelMap(GraphBuilder &builder, mlir::Operation *op, const ChannelMap &map);
 bool isPixelMove(mlir::Operation *op);

@@ -93,25 +93,33 @@ void legalizeForMachine(func::FuncOp function) {
 }
 
 /// Layouts keep tables with an entry for each channel, and schedules for each line or column.
-static LogicalResult checkMapSize(Value map, Location loc) {
-  constexpr int64_t longestAxis = 1 << 24;
+static constexpr int64_t axisLimit = 1 << 24;
+
+static std::pair<int64_t, StringRef> longestAxisOf(Value map) {
   ArrayRef<int64_t> shape = shapeOf(map);
-  for (auto [size, axis] :
-       {std::pair(shape[0] * shape[1], "lines"), {shape[2], "columns"}, {shape[3], "channels"}})
-    if (size > longestAxis)
-      return emitError(loc) << "as the map " << map.getType() << ", this has " << size << " "
-                            << axis
-                            << ", which is more than the limit of 2^24: spread them over more axes";
-  return success();
+  return std::max<std::pair<int64_t, StringRef>>(
+      {{shape[0] * shape[1], "lines"}, {shape[2], "columns"}, {shape[3], "channels"}});
 }
 
-LogicalResult checkMapSizes(func::FuncOp function) {
+static std::pair<Operation *, Value> findOversizedUse(func::FuncOp function) {
   HostSide host(function.front());
   for (Operation &op : function.front())
     for (Value value : llvm::concat<Value>(op.getOperands(), op.getResults()))
-      if (!host.runs(&op) && shapeOf(value).size() == 4 && failed(checkMapSize(value, op.getLoc())))
-        return failure();
-  return success();
+      if (!host.runs(&op) && shapeOf(value).size() == 4 && longestAxisOf(value).first > axisLimit)
+        return {&op, value};
+  return {};
+}
+
+bool hasOversizedMap(func::FuncOp function) { return findOversizedUse(function).first != nullptr; }
+
+LogicalResult checkMapSizes(func::FuncOp function) {
+  auto [op, map] = findOversizedUse(function);
+  if (!op)
+    return success();
+  auto [size, axis] = longestAxisOf(map);
+  return emitError(op->getLoc())
+         << "as the map " << map.getType() << ", this has " << size << " " << axis
+         << ", which is more than the limit of 2^24: spread them over more axes";
 }
 
 } // namespace accel

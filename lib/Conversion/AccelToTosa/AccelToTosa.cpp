@@ -1,5 +1,5 @@
 // The pass, and TOSA's constants and rearrangements.
-#include "TosaBuilder.h"
+#include "accel/Conversion/TosaBuilder.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"

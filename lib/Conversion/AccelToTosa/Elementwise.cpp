@@ -1,5 +1,5 @@
 // TOSA's lane-wise ops, within the types that each allows.
-#include "TosaBuilder.h"
+#include "accel/Conversion/TosaBuilder.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 

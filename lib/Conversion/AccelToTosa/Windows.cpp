@@ -1,5 +1,5 @@
 // TOSA's convs and pools.
-#include "TosaBuilder.h"
+#include "accel/Conversion/TosaBuilder.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
@@ -68,32 +68,36 @@ Value TosaBuilder::groupedConv(const Conv &conv, int64_t groups) {
 Value TosaBuilder::depthwiseConv(const Conv &conv) {
   Conv legal = conv;
   legal.input = trim(conv.input, legal.window, static_cast<double>(conv.inputZp));
-  legal.weights = reshape(conv.weights, splitAxis(conv.weights, 2, channelsOf(conv.weights), 1));
+  legal.weights =
+      reshape(conv.weights, splitAxis(conv.weights, 2, channelsOf(conv.input),
+                                      channelsOf(conv.weights) / channelsOf(conv.input)));
   return buildConv<tosa::DepthwiseConv2DOp>(legal);
 }
 
-static bool isTosaPool(PoolOp op) {
-  Type element = op.getType().getElementType();
-  bool isPlain = llvm::all_of(windowOf(op), std::mem_fn(&WindowAxis::alwaysMeetsAPixel));
-  bool hasZeroPoints = op.getInputZp() != 0 || op.getOutputZp() != 0;
-  return isPlain && (op.getKind() == PoolKind::Max || op.getKind() == PoolKind::Average) &&
+static bool isTosaPool(const ExportBuilder::Pool &pool) {
+  Type element = pool.type.getElementType();
+  bool isPlain = llvm::all_of(pool.window, std::mem_fn(&WindowAxis::alwaysMeetsAPixel));
+  bool hasZeroPoints = pool.inputZp != 0 || pool.outputZp != 0;
+  return isPlain && (pool.kind == PoolKind::Max || pool.kind == PoolKind::Average) &&
          (element.isSignlessInteger(8) ||
           (!hasZeroPoints && (element.isFloat() || element.isSignlessInteger(16))));
 }
 
-Value TosaBuilder::pool(PoolOp op, Value input) {
-  if (!isTosaPool(op))
-    return ExportBuilder::pool(op, input);
-  Window window = windowOf(op);
+Value TosaBuilder::pool(const Pool &pool) {
+  Value input = pool.input;
+  if (!isTosaPool(pool))
+    return ExportBuilder::pool(pool);
+  Window window = pool.window;
   input = trim(input, window, 0);
-  if (op.getKind() == PoolKind::Max)
-    return create<tosa::MaxPool2dOp>(op.getType(), input, op.getKernel(), op.getStride(),
-                                     padOf(window));
+  if (pool.kind == PoolKind::Max)
+    return create<tosa::MaxPool2dOp>(pool.type, input, both(window, &WindowAxis::kernel),
+                                     both(window, &WindowAxis::stride), padOf(window));
   Type element = elementOf(input);
-  Value inputZp = zeroPoint(element, op.getInputZp());
-  Value outputZp = zeroPoint(element, op.getOutputZp());
+  Value inputZp = zeroPoint(element, pool.inputZp);
+  Value outputZp = zeroPoint(element, pool.outputZp);
   return create<tosa::AvgPool2dOp>(
-      op.getType(), input, inputZp, outputZp, op.getKernel(), op.getStride(), padOf(window),
+      pool.type, input, inputZp, outputZp, both(window, &WindowAxis::kernel),
+      both(window, &WindowAxis::stride), padOf(window),
       element.isFloat() ? accumulatorOf(element) : builder.getI32Type());
 }
 

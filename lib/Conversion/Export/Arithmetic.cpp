@@ -66,26 +66,26 @@ Value ExportBuilder::keepWhere(Value input, Ints shape, ArrayRef<double> mask, d
                      {constant(shape, builder.getI1Type(), mask), input, scalarLike(input, other)});
 }
 
-/// How many real pixels each window of `op` holds, line by line; or one count, if all agree.
-static SmallVector<double> windowSizesOf(PoolOp op) {
+/// How many real pixels each window of `pool` holds, line by line; or one count, if all agree.
+static SmallVector<double> windowSizesOf(const ExportBuilder::Pool &pool) {
   auto count = [&](int64_t axis, int64_t position) {
-    return windowOf(op)[axis - 1].countPixels(position, shapeOf(op.getInput())[axis]);
+    return pool.window[axis - 1].countPixels(position, shapeOf(pool.input)[axis]);
   };
   SmallVector<double> counts;
-  for (int64_t line : llvm::seq(shapeOf(op)[1]))
-    for (int64_t column : llvm::seq(shapeOf(op)[2]))
+  for (int64_t line : llvm::seq(pool.type.getShape()[1]))
+    for (int64_t column : llvm::seq(pool.type.getShape()[2]))
       counts.push_back(static_cast<double>(std::max(count(1, line) * count(2, column), 1L)));
   if (llvm::all_equal(counts))
     counts.resize(1);
   return counts;
 }
 
-Value ExportBuilder::average(PoolOp op, Value sums) {
-  SmallVector<double> counts = windowSizesOf(op);
-  Ints shape = shapeOf(op);
+Value ExportBuilder::average(const Pool &pool, Value sums) {
+  SmallVector<double> counts = windowSizesOf(pool);
+  Ints shape = pool.type.getShape();
   if (elementOf(sums).isFloat()) {
     Value divisor = constant({1, shape[1], shape[2], 1}, elementOf(sums), counts);
-    return cast(elementwise(ElementwiseKind::Div, {sums, divisor}), elementOf(op));
+    return cast(elementwise(ElementwiseKind::Div, {sums, divisor}), pool.type.getElementType());
   }
   SmallVector<double> multipliers, shifts;
   for (double count : counts) {
@@ -97,9 +97,9 @@ Value ExportBuilder::average(PoolOp op, Value sums) {
     return rescale({.input = values,
                     .multiplier = constant(channelsOf(values), builder.getI32Type(), multipliers),
                     .shift = constant(channelsOf(values), builder.getI8Type(), shifts),
-                    .element = elementOf(op),
-                    .outputZp = op.getOutputZp(),
-                    .outputUnsigned = elementOf(op).isUnsignedInteger()});
+                    .element = pool.type.getElementType(),
+                    .outputZp = pool.outputZp,
+                    .outputUnsigned = pool.type.getElementType().isUnsignedInteger()});
   };
   if (counts.size() == 1)
     return divide(sums);
@@ -108,24 +108,25 @@ Value ExportBuilder::average(PoolOp op, Value sums) {
   return reshape(transpose(divide(transpose(planes, {0, 1, 3, 2})), {0, 1, 3, 2}), shape);
 }
 
-Value ExportBuilder::pool(PoolOp op, Value input) {
-  bool averages = op.getKind() == PoolKind::Average;
-  PoolKind kind = averages ? PoolKind::Sum : op.getKind();
+Value ExportBuilder::pool(const Pool &pool) {
+  Value input = pool.input;
+  bool averages = pool.kind == PoolKind::Average;
+  PoolKind kind = averages ? PoolKind::Sum : pool.kind;
   Type element = elementOf(input);
   if (element.isFloat())
     element = kind == PoolKind::Sum ? builder.getF32Type() : element;
   else if (kind == PoolKind::Sum || limitOf(element, /*highest=*/false) == 0)
     element = builder.getIntegerType(element.getIntOrFloatBitWidth() > 32 ? 64 : 32);
   Value values = cast(input, element);
-  if (kind == PoolKind::Sum && op.getInputZp() != 0)
+  if (kind == PoolKind::Sum && pool.inputZp != 0)
     values = elementwise(ElementwiseKind::Sub,
-                         {values, scalarLike(values, static_cast<double>(op.getInputZp()))});
-  Window window = windowOf(op);
+                         {values, scalarLike(values, static_cast<double>(pool.inputZp))});
+  Window window = pool.window;
   values = padWindow(values, window, identityOf(kind, element));
   for (WindowAxis &axis : window)
     axis.padBefore = axis.padAfter = 0;
   Value combined = combine(kind, values, window);
-  return averages ? average(op, combined) : cast(combined, elementOf(op));
+  return averages ? average(pool, combined) : cast(combined, pool.type.getElementType());
 }
 
 } // namespace accel

@@ -27,7 +27,10 @@ public:
   }
 
   Value lower(DepthwiseConvOp op) { return b.depthwiseConv(describe(op)); }
-  Value lower(PoolOp op) { return b.pool(op, input); }
+  Value lower(PoolOp op) {
+    return b.pool(
+        {op.getKind(), input, windowOf(op), op.getType(), op.getInputZp(), op.getOutputZp()});
+  }
   Value lower(TableOp op) { return b.table(input, operands[1], op.getType().getElementType()); }
   Value lower(PixelConcatOp op) { return b.concat(operands, op.getAxis()); }
   Value lower(TransferOp) { return input; }

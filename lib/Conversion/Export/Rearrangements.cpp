@@ -1,6 +1,7 @@
 // The export builder's ways to move values.
 #include "accel/Conversion/ExportBuilder.h"
 #include "accel/Support/StridedCopy.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -20,10 +21,16 @@ SmallVector<int64_t> ExportBuilder::splitAxis(Value value, int64_t axis, int64_t
   return shape;
 }
 
+/// A blob is not copied: that is what it is for.
+static bool isInline(Value value) {
+  DenseResourceElementsAttr blob;
+  return isConstant(value) && !matchPattern(value, m_Constant(&blob));
+}
+
 Value ExportBuilder::slice(Value input, int64_t axis, int64_t first, int64_t count, int64_t step) {
   if (count == shapeOf(input)[axis])
     return input;
-  if (!isConstant(input))
+  if (!isInline(input))
     return buildSlice(input, axis, first, count, count == 1 ? 1 : step);
   ConstantData whole = *evaluateConstant(input);
   RankedTensorType type = withSize(input, axis, count);
@@ -40,7 +47,7 @@ Value ExportBuilder::reshape(Value input, Ints shape) {
   if (shapeOf(input) == shape)
     return input;
   RankedTensorType type = typeOf(input).clone(shape);
-  if (isConstant(input))
+  if (isInline(input))
     return constant(toAttribute(*evaluateConstant(input)).reshape(type));
   return buildReshape(input, type);
 }
@@ -49,7 +56,7 @@ Value ExportBuilder::pad(Value input, Ints before, Ints after, double value) {
   SmallVector<int64_t> shape(shapeOf(input));
   for (auto [size, low, high] : llvm::zip_equal(shape, before, after))
     size += low + high;
-  if (shapeOf(input) == Ints(shape))
+  if (llvm::none_of(llvm::concat<const int64_t>(before, after), std::identity()))
     return input;
   return buildPad(input, before, after, value, typeOf(input).clone(shape));
 }

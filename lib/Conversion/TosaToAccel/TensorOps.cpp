@@ -154,23 +154,42 @@ static Imported importReduction(Op op, ImportBuilder &builder) {
   return *result;
 }
 
+/// The i4 constant that `value` is, or is a reshape or a transpose of.
+static DenseIntElementsAttr nibblesBehind(Value value) {
+  while (isa_and_present<tosa::ReshapeOp, tosa::TransposeOp>(value.getDefiningOp()))
+    value = value.getDefiningOp()->getOperand(0);
+  DenseIntElementsAttr nibbles;
+  return matchPattern(value, m_Constant(&nibbles)) && nibbles.getElementType().isSignlessInteger(4)
+             ? nibbles
+             : nullptr;
+}
+
+static Value widenNibbles(Value value, PatternRewriter &rewriter) {
+  Operation *op = value.getDefiningOp();
+  RankedTensorType type = typeOf(value).clone(rewriter.getI8Type());
+  if (op->getNumOperands() == 0)
+    return tosa::ConstOp::create(
+        rewriter, op->getLoc(), type,
+        nibblesBehind(value).mapValues(rewriter.getI8Type(),
+                                       [](const APInt &nibble) { return nibble.sext(8); }));
+  Value wide = widenNibbles(op->getOperand(0), rewriter);
+  Operation *copy = rewriter.clone(*op);
+  copy->setOperand(0, wide);
+  copy->getResult(0).setType(type);
+  return copy->getResult(0);
+}
+
 /// The machine has no 4-bit lanes, so it holds such weights as i8.
 template <typename Op>
 static LogicalResult widenWeights(Op op, PatternRewriter &rewriter) {
-  DenseIntElementsAttr weights, zeroPoint;
-  if (!isImportable(op.getInput().getType()) ||
-      !matchPattern(op.getWeight(), m_Constant(&weights)) ||
-      !matchPattern(op.getWeightZp(), m_Constant(&zeroPoint)) ||
-      !weights.getElementType().isSignlessInteger(4))
+  if (!isImportable(op.getInput().getType()) || !nibblesBehind(op.getWeight()) ||
+      !nibblesBehind(op.getWeightZp()))
     return rewriter.notifyMatchFailure(op, "has no constant i4 weights");
-  auto widen = [&](DenseIntElementsAttr narrow) {
-    auto wide =
-        narrow.mapValues(rewriter.getI8Type(), [](const APInt &value) { return value.sext(8); });
-    return tosa::ConstOp::create(rewriter, op.getLoc(), wide.getType(), wide);
-  };
+  Value weights = widenNibbles(op.getWeight(), rewriter),
+        zeroPoint = widenNibbles(op.getWeightZp(), rewriter);
   rewriter.modifyOpInPlace(op, [&] {
-    op.getWeightMutable().assign(widen(weights));
-    op.getWeightZpMutable().assign(widen(zeroPoint));
+    op.getWeightMutable().assign(weights);
+    op.getWeightZpMutable().assign(zeroPoint);
   });
   return success();
 }

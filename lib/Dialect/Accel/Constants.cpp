@@ -129,7 +129,7 @@ bool isConstantWithData(Value value) {
   });
 }
 
-static FailureOr<ConstantData> read(Value value, Attribute attr) {
+FailureOr<ConstantData> readConstant(Value value, Attribute attr) {
   RankedTensorType type = typeOf(value);
   ElementType element = elementTypeOf(value);
   int64_t width = byteSize(element), size = type.getNumElements();
@@ -148,8 +148,9 @@ static FailureOr<ConstantData> read(Value value, Attribute attr) {
     return view(resource.getData());
   }
   auto dense = dyn_cast_or_null<DenseElementsAttr>(attr);
-  if (!dense)
-    return emitError(value.getLoc(), "expected a dense or dense_resource constant");
+  if (!dense || dense.size() != size || elementTypeOf(dense.getElementType()) != element)
+    return emitError(value.getLoc(), "expected a dense or dense_resource constant of type ")
+           << type;
   // MLIR packs i1 and i48 more tightly than the machine does.
   if (element == ElementType::Bool || element == ElementType::I48) {
     auto widen = [&](const APInt &bits) { return bits.roundToDouble(element == ElementType::I48); };
@@ -254,7 +255,7 @@ static FailureOr<ConstantData> evaluate(Value value, DenseMap<Value, ConstantDat
   Attribute attr;
   Operation *op = value.getDefiningOp();
   if (matchPattern(value, m_Constant(&attr)) || !op || !onlyRearranges(op))
-    return read(value, attr);
+    return readConstant(value, attr);
   SmallVector<ConstantData> inputs;
   for (Value operand : op->getOperands()) {
     FailureOr<ConstantData> input = evaluate(operand, shared);

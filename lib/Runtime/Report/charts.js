@@ -135,7 +135,7 @@ function roofline() {
   const peak = stats.peak_macs_per_cycle;
   const ridge = peak / data.dram_bytes_per_cycle;
   const points = stats.layers.filter((layer) => layer.utilisation > 0).map((layer) => (
-    { layer, intensity: layer.useful_macs / layer.dram_bytes, rate: layer.utilisation * peak }));
+    { layer, intensity: layer.useful_macs / layer.dram_bytes, rate: layer.utilisation * layer.peak_macs_per_cycle }));
   if (points.length === 0) return [aside("No layer has multiply-adds.")];
   const across = logAxis([ridge, ...points.map((point) => point.intensity).filter(Number.isFinite)],
     "multiply-adds for each byte of DRAM");

@@ -39,6 +39,7 @@ function showLayers() {
     ["#", field("index"), count],
     ["Layer", field("name")],
     ["Kind", field("kind")],
+    ["Type", field("type")],
     ["Cycles", field("cycles"), count],
     ["Overlap", field("overlap_cycles"), count],
     ["Floor", field("floor_cycles"), count],

@@ -45,6 +45,9 @@ bool isConstantWithData(mlir::Value value);
 /// The contents of a value that `isConstant`. Filler is zero. Reports a missing or short blob.
 mlir::FailureOr<ConstantData> evaluateConstant(mlir::Value value);
 
+/// The contents that `attr` gives to `value`, or an error at `value`.
+mlir::FailureOr<ConstantData> readConstant(mlir::Value value, mlir::Attribute attr);
+
 /// The contents of a constant, if the file has them. Unlike `evaluateConstant`, it reports nothing.
 std::optional<ConstantData> getConstantData(mlir::Value value);
 /// The value of a constant whose elements are all equal, if a double holds it. It does not expand

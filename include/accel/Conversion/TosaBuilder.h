@@ -1,12 +1,12 @@
 // The export builder for TOSA 1.0.
-#ifndef ACCEL_LIB_CONVERSION_ACCELTOTOSA_TOSABUILDER_H
-#define ACCEL_LIB_CONVERSION_ACCELTOTOSA_TOSABUILDER_H
+#ifndef ACCEL_CONVERSION_TOSABUILDER_H
+#define ACCEL_CONVERSION_TOSABUILDER_H
 
 #include "accel/Conversion/ExportBuilder.h"
 
 namespace accel {
 
-class TosaBuilder final : public ExportBuilder {
+class TosaBuilder : public ExportBuilder {
 public:
   using ExportBuilder::constant;
   using ExportBuilder::ExportBuilder;
@@ -21,9 +21,9 @@ public:
   Value tanh(Value input) override;
   Value groupedConv(const Conv &conv, int64_t groups) override;
   Value depthwiseConv(const Conv &conv) override;
-  Value pool(PoolOp op, Value input) override;
+  Value pool(const Pool &pool) override;
 
-private:
+protected:
   Value buildSlice(Value input, int64_t axis, int64_t first, int64_t count, int64_t step) override;
   Value buildReshape(Value input, mlir::RankedTensorType type) override;
   Value buildPad(Value input, Ints before, Ints after, double value,
@@ -34,8 +34,11 @@ private:
                          mlir::RankedTensorType type, int64_t shift) override;
   Value combine(PoolKind kind, Value input, const Window &window) override;
 
+  Value combineAlong(PoolKind kind, Value input, int64_t axis, const WindowAxis &window);
   Value shape(Ints sizes);
   Value zeroPoint(mlir::Type element, int64_t value);
+
+private:
   Value convert(Value input, mlir::Type element);
   Value divide(Value x, Value y);
   Value applyKind(ElementwiseKind kind, mlir::ValueRange inputs, mlir::RankedTensorType type,
@@ -43,11 +46,10 @@ private:
   Value buildRescale(const Rescale &rescale);
   Value narrowMultiplier(Value multiplier);
   Value trim(Value input, Window &window, double padValue);
-  Value combineAlong(PoolKind kind, Value input, int64_t axis, const WindowAxis &window);
   template <typename Op>
   Value buildConv(const Conv &conv);
 };
 
 } // namespace accel
 
-#endif // ACCEL_LIB_CONVERSION_ACCELTOTOSA_TOSABUILDER_H
+#endif // ACCEL_CONVERSION_TOSABUILDER_H
