@@ -13,7 +13,7 @@ foreach(path IN LISTS sources CMAKE_RUNTIME_OUTPUT_DIRECTORY CMAKE_LIBRARY_OUTPU
   file(CREATE_LINK "${path}" "${package}/${name}" SYMBOLIC)
 endforeach()
 
-nanobind_add_module(AccelPython NOMINSIZE NB_SUPPRESS_WARNINGS
+nanobind_add_module(AccelPython NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS
   native/Compiler.cpp native/Module.cpp native/Session.cpp)
 set_target_properties(AccelPython PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY "${package}")
 target_compile_definitions(AccelPython PRIVATE ACCEL_VERSION="${PROJECT_VERSION}")

@@ -103,8 +103,8 @@ static Axis follow(OpOperand &use, int64_t axis) {
       // These change the size of an axis that they work along.
       .Case<ConcatOp, ReduceAllOp, ReduceAnyOp, ReduceMaxOp, ReduceMinOp, ReduceProductOp,
             ReduceSumOp, SliceOp, TileOp, tensor::ConcatOp>([&](Operation *) { return axis; })
-      .Case<CastOp, ClampOp, IdentityOp, MulOp, NegateOp, RescaleOp, SelectOp, TableOp>(
-          [&](Operation *) { return onlyIf(keepsRank, axis); })
+      .Case<CastOp, tosa::ClampOp, IdentityOp, MulOp, NegateOp, tosa::RescaleOp, SelectOp,
+            tosa::TableOp>([&](Operation *) { return onlyIf(keepsRank, axis); })
       .Default([&](Operation *) {
         return onlyIf(op->hasTrait<OpTrait::tosa::TosaElementwiseOperator>() ||
                           OpTrait::hasElementwiseMappableTraits(op),

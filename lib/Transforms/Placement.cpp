@@ -76,8 +76,8 @@ private:
   void reserve(llvm::MutableArrayRef<Item> items, Packing packing);
   void addPiece(ItemRun piece);
   int64_t bestRowFor(ItemRun piece) const;
-  bool accepts(int64_t row, const Item &item) const {
-    return row < ends[item.hint.lane] && entries[row * lanes + item.hint.lane] == filler;
+  bool accepts(int64_t row, int64_t lane) const {
+    return row < ends[lane] && entries[row * lanes + lane] == filler;
   }
 
   int64_t lanes;
@@ -131,11 +131,18 @@ void Grid::reserve(llvm::MutableArrayRef<Item> items, Packing packing) {
 }
 
 int64_t Grid::bestRowFor(ItemRun piece) const {
+  llvm::SmallVector<int64_t, 64> inLane(lanes);
+  llvm::SmallVector<int32_t, 64> used;
+  for (const Item &item : piece)
+    if (inLane[item.hint.lane]++ == 0)
+      used.push_back(item.hint.lane);
   int64_t best = firstRow, most = 0;
   for (int64_t row = firstRow; row < std::ssize(freeInRow) && most < std::ssize(piece); ++row) {
     if (freeInRow[row] <= most)
       continue;
-    int64_t count = llvm::count_if(piece, [&](const Item &item) { return accepts(row, item); });
+    int64_t count = 0;
+    for (int32_t lane : used)
+      count += accepts(row, lane) ? inLane[lane] : 0;
     if (count > most)
       std::tie(best, most) = std::pair(row, count);
   }
@@ -147,7 +154,7 @@ void Grid::addPiece(ItemRun piece) {
     int64_t row = bestRowFor(piece);
     size_t left = 0;
     for (const Item &item : piece) {
-      if (!accepts(row, item)) {
+      if (!accepts(row, item.hint.lane)) {
         piece[left++] = item;
         continue;
       }

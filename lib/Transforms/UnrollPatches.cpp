@@ -2,6 +2,7 @@
 #include "MapOps.h"
 #include "Prepare.h"
 #include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Dialect/Accel/HostSide.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -29,16 +30,73 @@ static int64_t tapsOf(GroupedConvOp conv) {
   return lines.kernel * columns.kernel;
 }
 
-static void unroll(GroupedConvOp conv) {
+namespace {
+/// How a conv comes by its input: from `source`, through the steps that quantise it, if any.
+struct Feed {
+  Value source;
+  /// The last first.
+  SmallVector<Operation *> steps;
+  /// What the steps turn into the conv's zero point.
+  int64_t padValue = 0;
+};
+} // namespace
+
+/// An operand for which `step` gives `result`, if that is plain to see.
+static std::optional<int64_t> operandFor(Operation *step, int64_t result) {
+  using enum ElementwiseKind;
+  Type element = elementOf(step->getOperand(0));
+  if (auto rescale = dyn_cast<RescaleOp>(step)) {
+    int64_t value = result - rescale.getOutputZp() + rescale.getInputZp();
+    unsigned bits = element.getIntOrFloatBitWidth();
+    bool isExact = asLeftShift(rescale) == 0 || result == rescale.getOutputZp();
+    bool fits = rescale.getInputUnsigned() ? llvm::isUIntN(bits, value) : llvm::isIntN(bits, value);
+    return isExact && fits && !rescale.getOutputUnsigned()
+               ? std::optional(llvm::SignExtend64(value, bits))
+               : std::nullopt;
+  }
+  auto op = dyn_cast<ElementwiseOp>(step);
+  bool scales = op && (op.getKind() == Mul || op.getKind() == Div) &&
+                std::isnormal(*getSplatValue(op.getInputs().back()));
+  return result == 0 && op && (scales || op.getKind() == Cast) ? std::optional(0) : std::nullopt;
+}
+
+static Feed feedOf(GroupedConvOp conv) {
+  Feed feed{conv.getInput(), {}, conv.getInputZp()};
+  while (Value earlier =
+             feed.source.hasOneUse() ? uniformlyMapped(feed.source.getDefiningOp()) : Value()) {
+    std::optional<int64_t> padValue = operandFor(feed.source.getDefiningOp(), feed.padValue);
+    if (!padValue)
+      break;
+    feed.steps.push_back(feed.source.getDefiningOp());
+    feed.source = earlier;
+    feed.padValue = *padValue;
+  }
+  return feed;
+}
+
+/// The host unrolls the source, and the machine then takes the steps on the patches.
+static void unroll(GroupedConvOp conv, const Feed &feed) {
   OpBuilder builder(conv);
   auto [trained, lanes] = weightsOf(conv);
-  int64_t taps = tapsOf(conv);
+  int64_t taps = tapsOf(conv), channels = taps * channelsOf(conv.getInput());
+  auto typeLike = [&](Value value) {
+    return withChannels(conv.getResult(), channels).clone(elementOf(value));
+  };
   Value patches = createLike<UnrollPatchesOp>(
-      builder, conv,
-      withChannels(conv.getResult(), taps * channelsOf(conv.getInput()))
-          .clone(typeOf(conv.getInput()).getElementType()),
-      conv.getInput(), shapeOf(trained).slice(1, 2), conv.getStride(), conv.getDilation(),
-      conv.getPad(), static_cast<double>(conv.getInputZp()));
+      builder, conv, typeLike(feed.source), feed.source, shapeOf(trained).slice(1, 2),
+      conv.getStride(), conv.getDilation(), conv.getPad(), static_cast<double>(feed.padValue));
+  for (Operation *step : llvm::reverse(feed.steps)) {
+    for (OpOperand &factor : step->getOpOperands().drop_front()) {
+      SmallVector<int64_t> shape(shapeOf(factor.get()).size(), 1);
+      shape.back() = channels;
+      factor.set(createSplat(builder, step->getLoc(), typeOf(factor.get()).clone(shape),
+                             *getSplatValue(factor.get())));
+    }
+    step->moveBefore(conv);
+    step->setOperand(0, patches);
+    patches = step->getResult(0);
+    patches.setType(typeLike(patches));
+  }
 
   std::vector<int32_t> inputs;
   for (int64_t tap = 0; tap < taps; ++tap)
@@ -64,42 +122,46 @@ namespace {
 /// What a conv takes in one of its two forms.
 struct Work {
   int64_t tiles = 0;
-  int64_t inputBytes = 0;
+  int64_t inputRows = 0;
 };
 } // namespace
 
 /// As it is, and unrolled.
-static std::pair<Work, Work> workOf(GroupedConvOp conv, const ConvLanes &trained, int64_t lanes) {
-  Value input = conv.getInput();
+static std::pair<Work, Work> workOf(GroupedConvOp conv, const Feed &feed, const ConvLanes &trained,
+                                    int64_t lanes) {
   int64_t outputRows = rowsFor(trained.groupOutputs, lanes);
-  int64_t rowBytes = lanes * byteSize(elementTypeOf(input));
   int64_t rows = rowsFor(trained.groupInputs, lanes);
   int64_t patchRows = rowsFor(tapsOf(conv) * trained.groupInputs, lanes);
   // Another reader has the input loaded in any case.
-  int64_t loadedPixels = input.hasOneUse() ? pixelsOf(input) : 0;
-  return {{tapsOf(conv) * rows * outputRows, loadedPixels * rows * rowBytes},
-          {patchRows * outputRows, pixelsOf(conv.getResult()) * patchRows * rowBytes}};
+  int64_t loadedPixels = feed.source.hasOneUse() ? pixelsOf(feed.source) : 0;
+  return {{tapsOf(conv) * rows * outputRows, loadedPixels * rows},
+          {patchRows * outputRows, pixelsOf(conv.getResult()) * patchRows}};
 }
 
 void unrollPatches(Block &block, const Pricing &pricing, const Decisions &decisions) {
   HostSide host(block);
   DenseSet<Value> graphInputs = findGraphInputs(block);
-  for (GroupedConvOp conv : block.getOps<GroupedConvOp>()) {
-    if (!graphInputs.contains(conv.getInput()) || !host.provides(conv.getWeights()))
+  for (GroupedConvOp conv : llvm::to_vector(block.getOps<GroupedConvOp>())) {
+    Feed feed = feedOf(conv);
+    if (!graphInputs.contains(feed.source) || !host.provides(conv.getWeights()))
       continue;
     ConvLanes trained = weightsOf(conv).lanes;
-    auto [before, after] = workOf(conv, trained, pricing.target.lanes);
+    auto [before, after] = workOf(conv, feed, trained, pricing.target.lanes);
     if (trained.groups != 1 || conv.getGroups() != 1 || after.tiles == before.tiles)
       continue;
+    int64_t rowBytes = pricing.target.lanes * byteSize(elementTypeOf(feed.source));
     auto costOf = [&](Work work) {
       return pricing.model.convCost(work.tiles, pixelsOf(conv.getResult()),
                                     elementTypeOf(conv.getInput())) +
-             pricing.model.memoryCost(work.inputBytes);
+             pricing.model.vectorCost(work.inputRows * std::ssize(feed.steps),
+                                      elementTypeOf(feed.source)) +
+             pricing.model.memoryCost(work.inputRows * rowBytes);
     };
-    auto stake = llvm::formatv("{0} tiles become {1}, and the input's bytes change by {2}",
-                               before.tiles, after.tiles, after.inputBytes - before.inputBytes);
+    auto stake =
+        llvm::formatv("{0} tiles become {1}, and the input's bytes change by {2}", before.tiles,
+                      after.tiles, (after.inputRows - before.inputRows) * rowBytes);
     if (costOf(after) < costOf(before)) {
-      unroll(conv);
+      unroll(conv, feed);
       if (decisions)
         decisions.passed(conv.getLoc(), "the host unrolls the conv's patches: " + stake.str());
     } else if (decisions) {

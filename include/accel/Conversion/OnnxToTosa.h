@@ -11,7 +11,8 @@ namespace accel {
 ///
 /// The ops are unregistered, and have been checked against ONNX's schemas. Their shapes are static.
 /// An absent operand or result has the type `none`. Inputs that hold settings, such as `axes`, are
-/// attributes of that name, defaults are filled in, and `opset` is the version.
+/// attributes of that name, defaults are filled in, and `opset` is the version. A Conv or a
+/// Gemm that stands for a QOperator op has that op's i32 bias as a fourth operand.
 mlir::LogicalResult lowerOnnx(mlir::func::FuncOp function);
 
 /// The names of the ONNX ops that `lowerOnnx` knows.

@@ -58,7 +58,10 @@ std::vector<isa::Layer> describeLayers(func::FuncOp function, const Target &targ
     isa::Layer &layer = layers.emplace_back(layerName(op.getLoc()));
     if (auto conv = dyn_cast<GroupedConvOp>(op)) {
       layer.kind = "conv";
-      describeConv(conv, target, host.provides(conv.getInput()), layer);
+      Value source = conv.getInput();
+      while (Value earlier = uniformlyMapped(source.getDefiningOp()))
+        source = earlier;
+      describeConv(conv, target, host.provides(source), layer);
     } else {
       layer.kind = llvm::isa<DepthwiseConvOp>(op) ? "depthwise"
                    : llvm::isa<PoolOp>(op)        ? "pool"

@@ -75,6 +75,9 @@ private:
 };
 
 // The lowerings, by kind of op.
+/// A concat of pixels with this many operands is a move of its own, and joins no other.
+inline constexpr size_t operandsOfAPart = 16;
+
 /// `program` has an input for each argument of `function`, and an output for each result.
 mlir::LogicalResult describeSignature(mlir::func::FuncOp function, isa::Program &program);
 

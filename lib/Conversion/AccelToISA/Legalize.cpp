@@ -1,4 +1,6 @@
 // Brings a function into the forms and the sizes that the machine and its compiler take.
+#include "GraphBuilder.h"
+
 #include "accel/Conversion/AccelToISA.h"
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/HostSide.h"
@@ -76,8 +78,28 @@ static void splitGroups(RewriterBase &rewriter, GroupedConvOp conv) {
   rewriter.replaceOp(conv, createChannelMap(rewriter, loc, parts, join.then(lanes.outputs)));
 }
 
+/// A move keeps a buffer for each of its inputs, so a long concat is made in parts.
+static void splitConcat(RewriterBase &rewriter, PixelConcatOp concat) {
+  rewriter.setInsertionPoint(concat);
+  while (concat.getInputs().size() > 2 * lowering::operandsOfAPart) {
+    SmallVector<Value> parts;
+    for (ValueRange rest = concat.getInputs(); !rest.empty();) {
+      ValueRange inputs = rest.take_front(lowering::operandsOfAPart);
+      rest = rest.drop_front(inputs.size());
+      SmallVector<int64_t> shape(shapeOf(concat));
+      shape[concat.getAxis()] = llvm::sum_of(
+          llvm::map_range(inputs, [&](Value input) { return shapeOf(input)[concat.getAxis()]; }));
+      parts.push_back(rewriter.createOrFold<PixelConcatOp>(
+          concat.getLoc(), concat.getType().clone(shape), inputs, concat.getAxis()));
+    }
+    concat.getInputsMutable().assign(parts);
+  }
+}
+
 void legalizeForMachine(func::FuncOp function) {
   IRRewriter rewriter(function.getContext());
+  for (PixelConcatOp concat : llvm::to_vector(function.getOps<PixelConcatOp>()))
+    splitConcat(rewriter, concat);
   for (DepthwiseConvOp conv : llvm::make_early_inc_range(function.getOps<DepthwiseConvOp>())) {
     splitBias(rewriter, conv);
     if (!isConstant(conv.getWeights()))

@@ -20,7 +20,7 @@ static bool joinsItsUsers(const GraphBuilder &builder, Operation *op) {
   if (!op || !isPixelMove(op) || builder.host.runs(op))
     return false;
   auto map = dyn_cast<PixelMapOp>(op);
-  if (map && pads(map))
+  if ((map && pads(map)) || op->getNumOperands() >= operandsOfAPart)
     return false;
   // What has crossed a link is not sent again, neither to a second user nor on to a third core.
   bool mayTransfer = llvm::isa<TransferOp, PixelConcatOp>(op);

@@ -10,8 +10,9 @@ namespace accel::lowering {
 static void describe(isa::HostTensor &tensor, DictionaryAttr attributes) {
   if (!attributes)
     return;
-  if (auto name = attributes.getAs<StringAttr>(nameAttrName))
-    tensor.name = name.str();
+  for (StringRef key : {StringRef("tosa.tensor_name"), StringRef(nameAttrName)})
+    if (auto name = attributes.getAs<StringAttr>(key))
+      tensor.name = name.str();
   if (auto scale = attributes.getAs<FloatAttr>(scaleAttrName))
     tensor.scale = scale.getValueAsDouble();
   if (auto zeroPoint = attributes.getAs<IntegerAttr>(zeroPointAttrName))

@@ -283,9 +283,7 @@ Value concatIn(ImportBuilder &builder, Frame frame, ValueRange inputs, int64_t a
 Value ImportBuilder::concat(ValueRange inputs, int64_t axis) {
   if (inputs.size() == 1)
     return inputs.front();
-  auto telling = [&](Value input) {
-    return std::pair(firmnessOf(input), shapeOf(input)[axis] > 1);
-  };
+  auto telling = [&](Value input) { return std::pair(firmnessOf(input), shapeOf(input)[axis]); };
   Value model =
       *llvm::max_element(inputs, [&](Value a, Value b) { return telling(a) < telling(b); });
   return concatIn(*this, Frame::of(model), inputs, axis);

@@ -135,6 +135,23 @@ static Value toSteps(Node &n, Scaled &sums, Value values) {
   return n.constant(std::ssize(steps), n.integerType(32), steps);
 }
 
+/// A channel whose weights have all but vanished has so fine a scale that its bias would not fit 32
+/// bits. Coarser weights change its sums by far less than a step of any result near that bias.
+static void makeRoomFor(Node &n, Value bias, Scaled &sums, Factors &factors, int64_t weightAxis) {
+  std::optional<SmallVector<double>> numbers = numbersOf(bias);
+  if (!numbers || numbers->size() != sums.scales.size())
+    return;
+  SmallVector<double> ratios;
+  for (auto [number, scale] : llvm::zip_equal(*numbers, sums.scales)) {
+    double least = std::isfinite(number) ? std::abs(number) / (INT32_MAX - sums.reach - 1) : 0;
+    ratios.push_back(scale / std::max(scale, least));
+    scale = std::max(scale, least);
+  }
+  if (*llvm::min_element(ratios) < 1)
+    factors.weights = rescaleTo(n, {factors.weights, ratios, weightAxis, factors.weightZp},
+                                {1, factors.weightZp}, n.integerType(8));
+}
+
 /// A conv or a matmul of `terms` products for each result. The weights' scales may vary along
 /// `weightAxis`, which becomes the result's `axis`.
 static std::optional<Scaled> sumProducts(Node &n, Inputs inputs, int64_t weightAxis, int64_t axis,
@@ -152,8 +169,16 @@ static std::optional<Scaled> sumProducts(Node &n, Inputs inputs, int64_t weightA
               .axis = axis,
               .reach = static_cast<double>(terms) * reachOf(*x) * reachOf(*w)};
   Factors factors{x->integers, w->integers, {}, x->zeroPoint, w->zeroPoint};
-  if (sums.reach > INT32_MAX || (n[2] && !(factors.bias = toSteps(n, sums, n[2]))))
+  if (sums.reach > INT32_MAX / 2)
     return std::nullopt;
+  if (n[3]) { // A QOperator op's own bias, with which its sums may wrap.
+    factors.bias = n[3];
+    sums.reach = INT32_MAX;
+  } else if (n[2]) {
+    makeRoomFor(n, n[2], sums, factors, weightAxis);
+    if (!(factors.bias = toSteps(n, sums, n[2])))
+      return std::nullopt;
+  }
   sums.integers = build(n, factors).values.front();
   return sums;
 }

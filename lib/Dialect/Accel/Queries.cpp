@@ -1,4 +1,5 @@
 #include "accel/Dialect/Accel/Queries.h"
+#include "accel/Dialect/Accel/Constants.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -132,6 +133,15 @@ SmallVector<OpOperand *> perChannelOperands(Operation *op) {
       (relayout && relayout.movesPixelsOnly()))
     return llvm::to_vector(llvm::make_pointer_range(op->getOpOperands()));
   return {};
+}
+
+Value uniformlyMapped(Operation *op) {
+  if (!isa_and_present<ElementwiseOp, RescaleOp, ClampOp>(op) ||
+      shapeOf(op->getOperand(0)) != shapeOf(op->getResult(0)) ||
+      !llvm::all_of(op->getOperands().drop_front(),
+                    [](Value other) { return getSplatValue(other).has_value(); }))
+    return {};
+  return op->getOperand(0);
 }
 
 bool pads(PixelMapOp op) {

@@ -43,6 +43,11 @@ class Op:
         tensor = self.op.inputs[index]
         return self.values.get(tensor) or self.function.constant(np.asarray(self.graph.data(tensor)))
 
+    def setting(self, index: int) -> Array:
+        if (data := self.graph.data(self.op.inputs[index])) is None:
+            raise self.refuse(f"its input {index} must be a constant")
+        return data
+
     def real(self, index: int) -> Value:
         """An input, as floats if it is quantised."""
         tensor, value = self.op.inputs[index], self.stored(index)
@@ -158,6 +163,31 @@ def _concatenation(op: Op) -> list[Value]:
     return _same_as("Concat", axis=op.options.axis)(op)
 
 
+def _not_equal(op: Op) -> list[Value]:
+    return [op.node("Not", [_comparison("Equal")(op)[0]])]
+
+
+def _comparison(name: str) -> Callable[[Op], list[Value]]:
+    return lambda op: [op.node(name, [op.real(0), op.real(1)], op.types[op.op.outputs[0]])]
+
+
+def _cumsum(op: Op) -> list[Value]:
+    flags = {key: int(getattr(op.options, key, 0)) for key in ("exclusive", "reverse")}
+    return [op.node("CumSum", [op.stored(0)], axis=op.setting(1), **flags)]
+
+
+def _strided_slice(op: Op) -> list[Value]:
+    options, shape = op.options, op.graph.shape(op.op.inputs[0])
+    if options.ellipsisMask or options.newAxisMask or options.shrinkAxisMask or options.offset:
+        raise op.refuse("it runs backwards, and also adds, drops or skips axes")
+    steps = op.setting(3)
+    starts = [
+        (size - 1) * (step < 0) if options.beginMask >> axis & 1 else start
+        for axis, (start, step, size) in enumerate(zip(op.setting(1), steps, shape, strict=False))
+    ]
+    return [op.node("Slice", [op.stored(0)], starts=starts, steps=steps)]
+
+
 def _lstm(op: Op) -> list[Value]:
     graph, inputs, options = op.graph, op.op.inputs, op.options
     way_out = "convert the model with this layer in floats, or unrolled, as LiteRT Torch does; or export it to ONNX"
@@ -185,16 +215,28 @@ def _lstm(op: Op) -> list[Value]:
 
 _BUILDERS: dict[str, Callable[[Op], list[Value]]] = {
     "CAST": _cast,
+    "CUMSUM": _cumsum,
     "DIV": _same_as("Div"),
     "EMBEDDING_LOOKUP": _embedding,
     "FLOOR_DIV": _floor_div,
     "FLOOR_MOD": _same_as("Mod", fmod=0),
     "LOG_SOFTMAX": _same_as("LogSoftmax", axis=-1),
+    "PRELU": _same_as("PRelu"),
     "RESIZE_NEAREST_NEIGHBOR": _resize_nearest,
     "ROUND": _same_as("Round"),
     "RSQRT": _rsqrt,
     "SQRT": _same_as("Sqrt"),
     "UNIDIRECTIONAL_SEQUENCE_LSTM": _lstm,
+}
+_FOR_INTEGERS: dict[str, Callable[[Op], list[Value]]] = {
+    "ABS": _same_as("Abs"),
+    "EQUAL": _comparison("Equal"),
+    "GREATER": _comparison("Greater"),
+    "GREATER_EQUAL": _comparison("GreaterOrEqual"),
+    "L2_NORMALIZATION": _same_as("LpNormalization", axis=-1, p=2),
+    "LESS": _comparison("Less"),
+    "LESS_EQUAL": _comparison("LessOrEqual"),
+    "NOT_EQUAL": _not_equal,
 }
 
 
@@ -210,6 +252,8 @@ def builder_of(graph: Graph, op: Any) -> Callable[[Op], list[Value]] | None:
         return _concatenation
     if kind == "RESIZE_BILINEAR" and not grids[0]:
         return _resize_bilinear
-    if kind == "SOFTMAX" and not grids[0]:
+    if kind == "SOFTMAX" and (not grids[0] or op.builtinOptions.beta != 1):
         return _softmax
-    return _BUILDERS.get(kind)
+    if kind == "STRIDED_SLICE" and (steps := graph.data(op.inputs[3])) is not None and (steps < 0).any():
+        return _strided_slice
+    return _BUILDERS.get(kind) or (_FOR_INTEGERS.get(kind) if grids[0] else None)

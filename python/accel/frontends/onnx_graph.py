@@ -20,6 +20,9 @@ from .model import Array, FrontEndError, Shape, first_line
 _SETTINGS = {"axes", "axis", "ends", "k", "K", "pads", "repeats", "roi", "scales", "shape", "sizes", "split"}
 _SETTINGS |= {"starts", "steps"}
 _NOT_FOLDED = {"Conv", "ConvTranspose", "GridSample", "Resize", "Upsample"}  # ONNX's evaluator is too slow.
+# On constants, these take no memory.
+_VIEWS: dict[str, Any] = dict.fromkeys(["Flatten", "Reshape", "Squeeze", "Unsqueeze"], np.reshape)
+_VIEWS["Expand"] = np.broadcast_to
 _RANDOM = {"Bernoulli", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"}
 _LARGEST_SETTING = 1024
 _OLDEST_OPSET, _DEEPEST = 7, 100
@@ -131,7 +134,11 @@ class Graph:
         if function := self._functions.get((node.domain, op, node.overload)):
             return self._expand(function, node, inputs, {a.name: a for a in function.attribute_proto}, opset, layer)
         if function := onnx_quantized.as_function(node):
-            return self._expand(function, node, inputs, {}, opset, layer)
+            first, results = len(self.nodes), self._expand(function, node, inputs, {}, opset, layer)
+            for product in self.nodes[first:]:
+                if product.op in ("Conv", "Gemm") and len(product.inputs) > 2:  # Its sums wrap with this bias.
+                    product.inputs.append(inputs[onnx_quantized.BIASES[op]])
+            return results
         if node.domain not in ("", "ai.onnx", *onnx_quantized.SAME_AS_ONNX.get(op, ())) or not onnx.defs.has(op, opset):
             raise _Refusal(f"it is no op of ONNX's opset {opset}, but of the domain '{node.domain}'")
         if op == "If":
@@ -144,8 +151,8 @@ class Graph:
             return [self._on_sequence(node, inputs, opset, layer)]
         if op in ("Shape", "Size", "EyeLike", "CastLike"):  # These read only a type.
             inputs[-1] = inputs[-1]._replace(data=np.broadcast_to(np.zeros((), inputs[-1].dtype), inputs[-1].shape))
-        if op == "Expand" and all(x.data is not None for x in inputs):  # As a view, which takes no memory.
-            return [constant("", np.broadcast_to(inputs[0].data, self._infer(node, inputs, opset)[0].shape))]
+        if op in _VIEWS and all(x is None or x.data is not None for x in inputs):
+            return [constant("", _VIEWS[op](inputs[0].data, self._infer(node, inputs, opset)[0].shape))]
         if op not in _NOT_FOLDED and all(x is None or x.data is not None for x in inputs) and not (
             op == "DequantizeLinear" and inputs[0].dtype.itemsize == 1
         ):

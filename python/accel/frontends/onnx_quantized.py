@@ -10,6 +10,9 @@ from onnx import helper
 SAME_AS_ONNX = {"DequantizeLinear": ["com.microsoft"], "QuantizeLinear": ["com.microsoft"]}
 """Other domains in which an op means the same."""
 
+BIASES = {"QGemm": 6, "QLinearConv": 8}
+"""Which input is an int32 bias."""
+
 _OPSET = 21
 # The float op, and how many operands it has. Each comes with its scale and its zero point, and those of
 # the result follow.
@@ -37,14 +40,14 @@ def as_function(node: onnx.NodeProto) -> onnx.FunctionProto | None:
     if settings.pop("channels_last", 0):
         return None
     opset = settings.pop("opset", _OPSET)
-    bias, leading, weight_axis = "", [], -1
+    bias, leading, weight_axis = names[BIASES[op]] if op in BIASES else "", [], -1
     if op in _PLAIN:
         inner, operands = _PLAIN[op]
         starts, result = range(0, 3 * operands, 3), names[3 * operands :][:2]
         if op == "QLinearConv":
-            bias, weight_axis = names[8], 0
+            weight_axis = 0
     elif op == "QGemm":
-        inner, starts, bias, result = "Gemm", range(0, 6, 3), names[6], names[7:9]
+        inner, starts, result = "Gemm", range(0, 6, 3), names[7:9]
         weight_axis = 0 if settings.get("transB") else 1
         settings["beta"] = settings.get("alpha", 1.0)
     elif op == "QLinearConcat":

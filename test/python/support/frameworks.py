@@ -11,12 +11,12 @@ def require(*packages):
         pytest.fail(f"this test needs {', '.join(missing)}: pip install --group front-ends", pytrace=False)
 
 
-def run_litert(path, inputs):
-    """With the reference kernels, which round as TOSA does; XNNPACK rescales in floats."""
-    require("ai_edge_litert")
+def run_litert(path, inputs, reference=True):
+    """The reference kernels round as TOSA does, but lack a few ops and let a sum wrap. XNNPACK rescales in floats."""
     from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
-    interpreter = Interpreter(str(path), experimental_op_resolver_type=OpResolverType.BUILTIN_REF)
+    kernels = OpResolverType.BUILTIN_REF if reference else OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+    interpreter = Interpreter(str(path), experimental_op_resolver_type=kernels)
     interpreter.allocate_tensors()
     for details, array in zip(interpreter.get_input_details(), inputs, strict=True):
         interpreter.set_tensor(details["index"], array)

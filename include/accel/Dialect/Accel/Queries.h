@@ -53,6 +53,9 @@ mlir::Value createChannelMap(mlir::OpBuilder &builder, mlir::Location loc, mlir:
 /// holds the channels, constants included. Otherwise none.
 llvm::SmallVector<mlir::OpOperand *> perChannelOperands(mlir::Operation *op);
 
+/// If `op` applies one function to every element of one tensor, whatever its channel, that tensor.
+mlir::Value uniformlyMapped(mlir::Operation *op);
+
 /// Whether any pixel of the result holds the pad value.
 bool pads(PixelMapOp op);
 
