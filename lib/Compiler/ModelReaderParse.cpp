@@ -5,6 +5,7 @@
 #include "accel/Host/Nesting.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Verifier.h"
@@ -123,6 +124,17 @@ void WeightCutter::restore(Operation *root) {
   root->walk([&](Operation *op) { walker.walk(op->getAttrDictionary()); });
 }
 
+/// TOSA's verifiers crash on a zero point or a shift that is a resource.
+static void inlineScalars(ModuleOp module) {
+  module.walk([](tosa::ConstOp op) {
+    auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(op.getValuesAttr());
+    bool isSplat = false;
+    if (resource && resource.getNumElements() == 1 && resource.getElementType().isIntOrFloat() &&
+        DenseElementsAttr::isValidRawBuffer(resource.getType(), resource.getData(), isSplat))
+      op.setValuesAttr(DenseElementsAttr::getFromRawBuffer(resource.getType(), resource.getData()));
+  });
+}
+
 /// What a file is instead of MLIR, if its first bytes tell.
 static StringRef identify(StringRef contents) {
   if (contents.starts_with("\x89"
@@ -152,8 +164,10 @@ static OwningOpRef<ModuleOp> parseAndVerify(std::unique_ptr<llvm::MemoryBuffer> 
   FallbackAsmResourceMap foreignResources;
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
       sources, ParserConfig(&context, /*verifyAfterParse=*/false, &foreignResources));
-  if (module)
+  if (module) {
     weights.restore(*module);
+    inlineScalars(*module);
+  }
   if (module && failed(verify(*module)))
     module = nullptr;
   context.allowUnregisteredDialects(allowed);

@@ -220,6 +220,19 @@ static void widenUnsigned(ImplicitLocOpBuilder &builder, Operation *op) {
     use->set(value);
 }
 
+/// Upstream loses a rescale's constant shifts if it cannot read the multipliers too, and the other
+/// way round. It is right if it can read neither.
+static void hideLoneConstant(ImplicitLocOpBuilder &builder, tosa::RescaleOp op) {
+  auto isReadable = [](Value value) {
+    DenseElementsAttr values;
+    return matchPattern(value, m_Constant(&values));
+  };
+  if (isReadable(op.getMultiplier()) == isReadable(op.getShift()))
+    return;
+  OpOperand &lone = isReadable(op.getShift()) ? op.getShiftMutable() : op.getMultiplierMutable();
+  lone.set(tosa::IdentityOp::create(builder, lone.get().getType(), lone.get()));
+}
+
 /// Upstream reads a condition as a tensor of rank 0.
 static void flattenCondition(OpOperand &condition) {
   ImplicitLocOpBuilder builder(condition.getOwner()->getLoc(), condition.getOwner());
@@ -254,7 +267,8 @@ static void closeGap(Operation *op) {
       .Case([](tosa::WhileOp loop) {
         flattenCondition(loop.getCondGraph().front().getTerminator()->getOpOperand(0));
       })
-      .Case([](tosa::RescaleOp rescale) {
+      .Case([&](tosa::RescaleOp rescale) {
+        hideLoneConstant(builder, rescale);
         // The specification lets an inexact rescale round as either exact mode does.
         if (rescale.getRoundingMode() == tosa::RoundingMode::INEXACT_ROUND)
           rescale.setRoundingMode(tosa::RoundingMode::SINGLE_ROUND);

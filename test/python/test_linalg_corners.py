@@ -194,7 +194,7 @@ def over_rows(result, inputs, body, init):
       }} -> tensor<{types[-1]}>"""
 
 
-def test_variance_in_f64_as_torch_mlir_writes_it_needs_no_host():
+def test_variance_in_f64_as_torch_mlir_writes_it_is_not_narrowed():
     whole, rows = "%whole: 3x7xf64", "%zeros: 3x1xf64"
     steps = [
         ("%wide", ["%x: 3x7xf32"], "arith.extf %a : f32 to f64", whole),
@@ -214,5 +214,6 @@ def test_variance_in_f64_as_torch_mlir_writes_it_needs_no_host():
       %rows = tensor.empty() : tensor<3x1xf64>
       %zeros = linalg.fill ins(%zero : f64) outs(%rows : tensor<3x1xf64>) -> tensor<3x1xf64>"""
     model = function({"x": REALS}, body + "".join(over_rows(*step) for step in steps), {"y": REALS})
-    result = tools.compile_and_run(model, [REALS], "--no-host")
-    assert_outputs(result.outputs, [REALS / (7 * REALS.var(1, keepdims=True))])
+    x = REALS + np.float32(1e6)  # An f32 sum of these loses the digits that the variance is made of.
+    result = tools.compile_and_run(model, [x])
+    assert_outputs(result.outputs, [(x / (7 * x.astype("float64").var(1, keepdims=True))).astype("float32")])

@@ -204,7 +204,8 @@ BODIES = {
         """%i = linalg.index 1 : index
            %n = arith.index_cast %i : index to i64
            %f = arith.sitofp %n : i64 to f32
-           %r = math.fma %a, %f, %a : f32""",
+           %p = arith.mulf %a, %f : f32
+           %r = arith.addf %p, %a : f32""",
         REALS * np.arange(7, dtype="float32") + REALS,
     ),
     "reversal_and_repeat": (

@@ -73,7 +73,7 @@ GOOD = saved(np.zeros((2, 3), np.float32))
         (GOOD.replace(b"NUMPY\1", b"NUMPY\4"), "version 4 is unknown"),
         (GOOD.replace(b"(2, 3), }" + b" " * 18, b"(4611686018427387904, 4), }"), "the file has 24"),
         (GOOD.replace(b"(2, 3)", b"(-2,3)"), "does not describe a plain array"),
-        (saved(np.zeros((2, 3))), "float64, which no program takes; use astype(numpy.float32)"),
+        (saved(np.zeros((2, 3))), "float64, which no program takes: convert it with astype; input 0 is 2x"),
         (saved(np.zeros(2, "i1,f4")), "does not describe a plain array"),
         (saved(np.array([None])), "the NumPy type '|O'"),
     ],

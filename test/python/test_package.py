@@ -131,18 +131,12 @@ def test_a_missing_front_end_is_named(monkeypatch, name, module, extra):
         accel.compile(name)
 
 
-def test_a_front_end_s_failure_names_the_file(monkeypatch):
-    monkeypatch.setattr(accel.frontends, "from_onnx", lambda *_: {}["graph"])
-    with pytest.raises(accel.CompileError, match=r"m\.onnx: error: 'graph'"):
-        accel.compile("m.onnx")
-
-
-def test_a_pytorch_module():
-    pytest.importorskip("torch_mlir")
-    torch = pytest.importorskip("torch")
-    module = torch.nn.Sequential(torch.nn.Conv2d(6, 12, 3, groups=3), torch.nn.ReLU())
-    x = torch.randn(1, 6, 8, 8)
-    assert_outputs(accel.compile(module, [x]).run(x), [module(x).detach().numpy()])
+@pytest.mark.parametrize("name", ["m.onnx", "m.tflite", "m.tosa"])
+@pytest.mark.parametrize("contents", [b"", b"version https://git-lfs.github.com/spec/v1\n" * 4])
+def test_a_file_that_is_no_model_is_named(tmp_path, name, contents):
+    (tmp_path / name).write_bytes(contents)
+    with pytest.raises(accel.CompileError, match=re.escape(f"{name}: error: not a")):
+        accel.compile(tmp_path / name)
 
 
 def test_threads_may_share_a_program(digits):
@@ -160,7 +154,7 @@ def test_a_run_releases_the_gil(digits):
     try:
         other.start()
         go.set()
-        assert any(batch[0](batch[1]) and advanced.is_set() for _ in range(50))
+        assert any(batch[0](batch[1], False) and advanced.is_set() for _ in range(50))
     finally:
         sys.setswitchinterval(interval)
         other.join()

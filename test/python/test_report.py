@@ -25,7 +25,7 @@ const seen = { cards: texts("#cards strong"), bars: texts("#comparison span"), n
                advice: texts("#advice li"), decisions: texts(".decision b"), links: texts("#links td"),
                points: texts("#roofline circle"), samples: texts("#scratchpad rect"),
                pictures: texts(".decision canvas").length };
-const cycles = document.querySelectorAll("#layers th")[3];
+const cycles = document.querySelectorAll("#layers th")[4];
 seen.sorted = [0, 1].map(() => (cycles.click(), names()));
 const timeline = document.getElementById("timeline");
 const box = timeline.getBoundingClientRect();

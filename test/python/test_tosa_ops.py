@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import tools
+from support import host, tools
 from support.tosa import Graph
 from tosa_cases import CASES, page
 
@@ -18,15 +18,36 @@ SPECIFIED = """
 """
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: "-".join([case.op, *case.when.split()[:2]]))
-def test_op(case):
-    g, results = Graph(), []
+each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: "-".join([case.op, *case.when.split()[:2]]))
+
+
+def build(case, g):
+    results = []
     for element in case.types:
         built = case.build(g, element)
         results += built if isinstance(built, list) else [built]
     assert any(f"tosa.{case.op}" in line for line in g.declarations + g.lines)
-    host_ops = g.check(*results)["host_ops"]
+    return results
+
+
+@each_case
+def test_op(case):
+    g = Graph()
+    host_ops = g.check(*build(case, g))["host_ops"]
     assert host_ops >= len(case.types) if case.host else host_ops == 0
+
+
+@each_case
+def test_op_whose_constants_are_resources(case):
+    """Many of upstream's lowerings read only a constant that is written in place."""
+    g = Graph(resources_from=1)
+    g.check(*build(case, g))
+    g = Graph(resources_from=2)
+    results = build(case, g)
+    if not g.declarations:  # The host keeps no variables.
+        text = g.finish(*results)
+        wide = "i48" if "xi48>" in text else "int64"
+        g.compare(host.run(text, [x.data for x in g.arguments], [y.data for y in results], wide=wide), results)
 
 
 def test_every_op_has_a_case():

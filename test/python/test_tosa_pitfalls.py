@@ -242,7 +242,9 @@ def test_batch_norms(g):
     shared = g.conv(x, g.weights("f32", 5, 1, 1, 5))
     sums = [g.conv(x, g.weights("f32", 5, 3, 3, 5)), g.depthwise(x, g.weights("f32", 3, 3, 5, 1)), shared]
     results = [*map(batch_norm, sums), shared]
-    assert "accel.elementwise" not in g.imported(*results)
+    # One that joins no sum keeps its subtraction, which is exact where a product with the mean is not.
+    assert "accel.elementwise" not in g.imported(*results[:2])
+    assert g.imported(*results).count("accel.elementwise sub") == 1
     g.check(*results)
 
 

@@ -52,8 +52,10 @@ def absolute(shape):
 
 
 class Graph:
-    def __init__(self):
+    def __init__(self, resources_from=np.inf):
+        """A constant with at least `resources_from` elements has its bytes after the function."""
         self.arguments, self.declarations, self.lines = [], [], []
+        self.resources, self.resources_from = [], resources_from
 
     def random(self, element, *shape, limit=None):
         """Different values at each call. Integers span their type, or -limit to limit."""
@@ -87,9 +89,11 @@ class Graph:
 
     def const(self, values, element):
         dense = literal(stored(values, element), element)
-        return self.define(
-            f'"tosa.const"() <{{values = dense<{dense}> : RESULT}}> : () -> RESULT', values, element
-        )
+        attribute = f"dense<{dense}>"
+        if np.size(values) >= self.resources_from and dense.startswith('"0x'):
+            attribute = f"dense_resource<blob{len(self.resources)}>"
+            self.resources.append(f'blob{len(self.resources)}: "0x08000000{dense[3:]}')
+        return self.define(f'"tosa.const"() <{{values = {attribute} : RESULT}}> : () -> RESULT', values, element)
 
     def weights(self, element, *shape, limit=None):
         return self.const(self.random(element, *shape, limit=limit), element)
@@ -221,7 +225,8 @@ class Graph:
         arguments = ", ".join(f"{x.name}: {x.type}" for x in self.arguments)
         names, types = ", ".join(x.name for x in results), ", ".join(x.type for x in results)
         head = f"func.func @main({arguments}) -> ({types}) {{"
-        return "\n".join([*self.declarations, head, *self.lines, f"return {names} : {types}", "}"])
+        blobs = [f"{{-# dialect_resources: {{builtin: {{{', '.join(self.resources)}}}}} #-}}"] if self.resources else []
+        return "\n".join([*self.declarations, head, *self.lines, f"return {names} : {types}", "}", *blobs])
 
     def imported(self, *results):
         return tools.opt(self.finish(*results), "--convert-tosa-to-accel")
@@ -230,10 +235,13 @@ class Graph:
         """Require the compiled function to give NumPy's values, and return the run's statistics."""
         inputs = [x.data for x in self.arguments]
         run = tools.compile_and_run(self.finish(*results), inputs, outputs=len(results))
-        for actual, result in zip(run.outputs, results, strict=True):
+        self.compare(run.outputs, results)
+        return run.stats
+
+    def compare(self, outputs, results):
+        for actual, result in zip(outputs, results, strict=True):
             expected, where = result.data, f"{result.name} : {result.type}"
             assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype), where
             largest = float(np.abs(expected[np.isfinite(expected)]).max(initial=0))
             tolerance = TOLERANCES.get(result.element, 0) * largest
             np.testing.assert_allclose(actual.astype(float), expected, 0, tolerance, err_msg=where)
-        return run.stats

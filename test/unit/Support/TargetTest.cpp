@@ -79,7 +79,7 @@ TEST(Target, ErrorsNameTheLine) {
       {"devices: 1000000", "'devices' must be from 1 to 64"},
       {"devices: []", "'devices' must be from 1 to 64, not 0"},
       {"devices: 64\ncores_per_device: 8", ":2: 'cores_per_device' gives 512 cores in all"},
-      {"devices: 64\nscratchpad: 64 MiB", "the limit is 1 GiB"},
+      {"devices: 64\nscratchpad: 64 MiB", "come to 3 GiB more than the limit of 1 GiB"},
       {"lanes: 8\n\nlanes: 8", ":3: 'lanes' is set on line 1 too"},
       {"base: ref17", "'base' takes one of ref16, "},
       {"name: a\nlanes:", ":2: 'lanes' takes one value"},

@@ -86,10 +86,9 @@ func.func @f64_stays(%x: tensor<2x10xf32>) -> tensor<2x1xf32> {
   return %2 : tensor<2x1xf32>
 }
 
-// CHECK-LABEL: func.func @but_a_variance_is_computed_in_f32
-// CHECK-NOT: f64>
-// CHECK: return
-func.func @but_a_variance_is_computed_in_f32(%x: tensor<2x10xf32>) -> tensor<2x1xf32> {
+// CHECK-LABEL: func.func @so_does_a_variance
+// CHECK: tosa.sub {{.*}} -> tensor<2x10xf64>
+func.func @so_does_a_variance(%x: tensor<2x10xf32>) -> tensor<2x1xf32> {
   %shift = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
   %tenth = "tosa.const"() <{values = dense<0.1> : tensor<1x1xf64>}> : () -> tensor<1x1xf64>
   %0 = tosa.cast %x : (tensor<2x10xf32>) -> tensor<2x10xf64>
