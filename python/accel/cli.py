@@ -39,7 +39,9 @@ def _shape(text: str) -> list[int]:
 
 def _parser() -> argparse.ArgumentParser:
     shared = _Parser(add_help=False)
-    shared.add_argument("model", type=Path, help="a .onnx, .tflite, .pt2, .tosa or .mlir file, or a compiled .accel")
+    shared.add_argument(
+        "model", type=Path, help="a .onnx, .tflite, .pt2, .tosa or .mlir file, or a compiled .accel"
+    )
     shared.add_argument("--target", help="a built-in target, or a target file (default: ref16)")
     shared.add_argument("-O0", dest="optimize", action="store_const", const=False, help="as published")
     shared.add_argument("--partition", help="auto, spatial, channel, switch or none")
@@ -54,7 +56,9 @@ def _parser() -> argparse.ArgumentParser:
         help="the shape of the next input with dynamic sizes",
     )
     reporting = _Parser(add_help=False, parents=[shared])
-    reporting.add_argument("--no-verify", action="store_true", help="do not compare with the model's framework")
+    reporting.add_argument(
+        "--no-verify", action="store_true", help="do not compare with the model's framework"
+    )
     reporting.add_argument("--stats", metavar="stats.json", help="save the statistics")
     reporting.add_argument("--trace", metavar="trace.json", help="save a trace that Perfetto opens")
     reporting.add_argument("--report", metavar="report.html", help="save the report")
@@ -64,7 +68,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"accel {_native.version}")
     parser.set_defaults(input=[], output=[], program=None, check=False, floats=False)
     commands = parser.add_subparsers(dest="command", required=True)
-    run = commands.add_parser("run", parents=[reporting], help="compile and run; without inputs, count cycles")
+    run = commands.add_parser(
+        "run", parents=[reporting], help="compile and run; without inputs, count cycles"
+    )
     run.add_argument("--input", action="append", default=[], metavar="x.npy", help="one for each argument")
     run.add_argument("--output", action="append", default=[], metavar="y.npy", help="one for each result")
     run.add_argument("--check", action="store_true", help="fault when filler reaches a result")

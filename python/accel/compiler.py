@@ -76,16 +76,22 @@ def compile(
     return program
 
 
-def diff(model: Model, inputs: Inputs | None = None, *, target: Target = "ref16", **options: Unpack[Options]) -> str:
+def diff(
+    model: Model, inputs: Inputs | None = None, *, target: Target = "ref16", **options: Unpack[Options]
+) -> str:
     """Run a model from a framework both there and here. Say that they agree, or raise `CompileError`."""
     description = describe(target)
     source, framework, options = read_model(model, inputs, options)
     if not framework:
-        raise ValueError(f"{source.name} has no framework to compare with: accel-diff compares MLIR with stock MLIR")
+        raise ValueError(
+            f"{source.name} has no framework to compare with: accel-diff compares MLIR with stock MLIR"
+        )
     try:
         compare(framework, Program(_native.compile(source, description, False, **options)[0]))
     except FrameworkError as error:
-        raise _native.CompileError(f"{source.name}: error: {framework.framework} does not run it: {error}") from None
+        raise _native.CompileError(
+            f"{source.name}: error: {framework.framework} does not run it: {error}"
+        ) from None
     return f"The program gives {framework.framework}'s results."
 
 
@@ -93,8 +99,8 @@ def verify_if_possible(model: FrameworkModel, program: Program) -> None:
     try:
         compare(model, program)
     except FrameworkError as error:
-        message = f"{model.name}: remark: the values are not verified, because {model.framework} does not run it: {error}"
-        warnings.warn(message, stacklevel=3)
+        reason = f"{model.framework} does not run it: {error}"
+        warnings.warn(f"{model.name}: remark: the values are not verified, because {reason}", stacklevel=3)
 
 
 def check_options(options: Options) -> None:
@@ -102,15 +108,20 @@ def check_options(options: Options) -> None:
         raise TypeError(f"unknown option {min(unknown)!r}; there are {', '.join(Options.__annotations__)}")
     for key, kind in {"optimize": bool, "no_host": bool, "batch": int | np.integer}.items():
         if (value := options.get(key)) is not None and not isinstance(value, kind):
-            raise TypeError(f"{key} is {'a whole number' if key == 'batch' else 'True or False'}, not {value!r}")
+            raise TypeError(
+                f"{key} is {'a whole number' if key == 'batch' else 'True or False'}, not {value!r}"
+            )
     for key in ("partition", "objective", "aggregation", "switch_at", "entry"):
         if not isinstance(value := options.get(key, ""), str):
             raise TypeError(f"{key} is a name, not {value!r}")
     shapes: Any = options.get("input_shapes", ())
     if not isinstance(shapes, Sequence) or not all(
-        isinstance(shape, Sequence) and all(isinstance(size, int | np.integer) for size in shape) for shape in shapes
+        isinstance(shape, Sequence) and all(isinstance(size, int | np.integer) for size in shape)
+        for shape in shapes
     ):
-        raise TypeError(f"input_shapes is a list with a shape for each input, such as [(1, 8, 8, 1)], not {shapes!r}")
+        raise TypeError(
+            f"input_shapes is a list with a shape for each input, such as [(1, 8, 8, 1)], not {shapes!r}"
+        )
     if options.get("batch", 1) < 1 or any(size < 1 for shape in shapes for size in shape):
         raise _native.CompileError("error: the batch and each size of an input must be at least 1")
 
@@ -127,6 +138,7 @@ def read_model(
     options = (options or Options()).copy()
     check_options(options)
     binding = Binding(options.get("batch"), options.get("input_shapes", ()))
+    framework: FrameworkModel | None
     if hasattr(model, "named_parameters"):
         framework = frontends.read_torch(model, inputs, binding)
     elif is_path(model):
@@ -142,7 +154,9 @@ def read_model(
     if inputs is not None:
         raise TypeError("only a model from a framework takes example_inputs; name a target with target=")
     if is_path(model):
-        text = frontends.from_tosa(model) if Path(model).suffix.lower() == ".tosa" else Path(model).read_bytes()
+        text = (
+            frontends.from_tosa(model) if Path(model).suffix.lower() == ".tosa" else Path(model).read_bytes()
+        )
         return Source(text, os.fspath(model)), None, options
     assert isinstance(model, str | bytes)
     return Source(model.encode() if isinstance(model, str) else model, "<model>"), None, options

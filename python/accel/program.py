@@ -49,7 +49,7 @@ class Port(TensorType):
 
 
 class Outputs(tuple[NDArray[Any], ...]):
-    """A program's results in order. Those that the model names are also `outputs["logits"]` and `outputs.logits`."""
+    """A program's results in order. One with a name is also `outputs["name"]` and `outputs.name`."""
 
     def __getitem__(self, key: Any) -> Any:
         return vars(self)[key] if isinstance(key, str) else super().__getitem__(key)
@@ -112,7 +112,7 @@ class Program:
         return [data.view(_DTYPES[element]).reshape(shape) for element, shape, data in results]
 
     def __call__(self, /, *inputs: ArrayLike, floats: bool = False, **named: ArrayLike) -> Any:
-        """Like `run`, but gives one result as an array, and several as a tuple that also knows their names."""
+        """Like `run`, but gives one result as an array, and several as a tuple that knows their names."""
         results = self.run(*inputs, floats=floats, **named)
         if len(results) == 1:
             return results[0]
@@ -125,7 +125,9 @@ class Program:
         dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
         if dtype not in _ELEMENTS:
             wanted = "".join(f"; input {index} is {port.dtype}" for port in self.inputs[index : index + 1])
-            raise _native.AccelError(f"the array is {dtype}, which no program takes: convert it with astype{wanted}")
+            raise _native.AccelError(
+                f"the array is {dtype}, which no program takes: convert it with astype{wanted}"
+            )
         return _ELEMENTS[dtype], array.shape, np.ascontiguousarray(array, dtype).reshape(-1).view(np.uint8)
 
     @property

@@ -34,7 +34,9 @@ class _Point(NamedTuple):
     options: Options
 
     def key(self) -> str:
-        digest = hashlib.sha256(repr((_compiler_digest(), self.target, sorted(self.options.items()))).encode())
+        digest = hashlib.sha256(
+            repr((_compiler_digest(), self.target, sorted(self.options.items()))).encode()
+        )
         digest.update(self.source.text)
         for data in self.source.resources.values():
             digest.update(data.data)

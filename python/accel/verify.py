@@ -38,7 +38,9 @@ def verify(model: FrameworkModel, program: Program) -> None:
         if model.inputs:
             raise
         model.run(inputs, runs)  # If that fails too, the model does not take random inputs.
-        raise MismatchError(f"{model.name}: error: {model.framework} runs an input on which the program fails: {error}") from None
+        raise MismatchError(
+            f"{model.name}: error: {model.framework} runs an input on which the program fails: {error}"
+        ) from None
     finally:
         program.reset()
     expected = model.run(inputs, runs)
@@ -46,10 +48,13 @@ def verify(model: FrameworkModel, program: Program) -> None:
     for name, got, want in zip(names, actual, expected, strict=True):
         if (got.shape, got.dtype) != (want.shape, want.dtype):
             raise MismatchError(
-                f"{model.name}: error: the output {name} is {got.dtype}{list(got.shape)}, but {model.framework}"
-                f" gives {want.dtype}{list(want.shape)}"
+                f"{model.name}: error: the output {name} is {got.dtype}{list(got.shape)}, but"
+                f" {model.framework} gives {want.dtype}{list(want.shape)}"
             )
-    if all(_largest_error(y, want) <= _allowed(want, _WHOLE_MODEL) for y, want in zip(actual, expected, strict=True)):
+    if all(
+        _largest_error(y, want) <= _allowed(want, _WHOLE_MODEL)
+        for y, want in zip(actual, expected, strict=True)
+    ):
         return
 
     layers = model.layers[:: len(model.layers) // _MOST_LAYERS + 1]
@@ -65,10 +70,17 @@ def verify(model: FrameworkModel, program: Program) -> None:
     # starts its last run from a state that nothing has checked.
     for name, got, want, right in zip(names, actual, expected, results[-1], strict=False):
         drift = _largest_error(right, want)
-        if runs > 1 and want.dtype.kind == "f" and not any(layer.steps or layer.is_coarse for layer in layers):
+        if (
+            runs > 1
+            and want.dtype.kind == "f"
+            and not any(layer.steps or layer.is_coarse for layer in layers)
+        ):
             drift = 0
         if _largest_error(got, want) > 8 * drift + _allowed(want, _ONE_LAYER) + (want.dtype.itemsize == 1):
-            raise MismatchError(f"{model.name}: error: the output {name} differs, though no single layer does: {_describe(model, got, want)}")
+            raise MismatchError(
+                f"{model.name}: error: the output {name} differs, though no single layer does:"
+                f" {_describe(model, got, want)}"
+            )
 
 
 def _compare_layer(model: FrameworkModel, layer: Layer, ours: Mapping[str, Array], want: Array) -> None:
@@ -77,7 +89,9 @@ def _compare_layer(model: FrameworkModel, layer: Layer, ours: Mapping[str, Array
     if layer.is_coarse:
         allowed *= 50
     if _is_real(want):  # A sum of large terms can come to nearly nothing.
-        allowed += max((_allowed(ours[name], _ONE_LAYER) / 100 for name in layer.reads if name in ours), default=0)
+        allowed += max(
+            (_allowed(ours[name], _ONE_LAYER) / 100 for name in layer.reads if name in ours), default=0
+        )
     if got.shape != want.shape:
         problem = f"it has the shape {list(got.shape)}, and in {model.framework} {list(want.shape)}"
     elif _largest_error(got, want) > allowed:
@@ -94,8 +108,12 @@ def _is_real(array: Array) -> bool:
 def _errors(got: Array, want: Array) -> Array:
     a, b = got.astype(np.float64), want.astype(np.float64)
     with np.errstate(invalid="ignore"):
-        errors = np.where((a == b) | (np.isnan(a) & np.isnan(b)), 0, np.nan_to_num(np.abs(a - b), nan=np.inf, posinf=np.inf))
-    return errors if _is_real(want) else np.maximum(errors, got != want)  # A double does not hold every int64.
+        errors = np.where(
+            (a == b) | (np.isnan(a) & np.isnan(b)), 0, np.nan_to_num(np.abs(a - b), nan=np.inf, posinf=np.inf)
+        )
+    return (
+        errors if _is_real(want) else np.maximum(errors, got != want)
+    )  # A double does not hold every int64.
 
 
 def _largest_error(got: Array, want: Array) -> float:

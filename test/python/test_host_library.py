@@ -228,10 +228,14 @@ def test_buffers_must_be_those_of_the_function():
 @pytest.mark.parametrize("channels", [1, 4])
 def test_rescale_by_multipliers_or_shifts_that_are_inputs(given, channels):
     x = random([3, 4], "int16").astype("int32")
-    factors = {"m": 2**30 + 2**27 * np.arange(channels, dtype="int32"), "s": 39 + np.arange(channels, dtype="int8")}
+    factors = {
+        "m": 2**30 + 2**27 * np.arange(channels, dtype="int32"),
+        "s": 39 + np.arange(channels, dtype="int8"),
+    }
     y = np.clip(scale(x.astype("int64"), factors["m"], factors["s"], True) - 5, -128, 127).astype("int8")
     body = f"""%y = tosa.rescale %x, %m, %s, %in, %out {{scale32 = true, rounding_mode = DOUBLE_ROUND,
         per_channel = {str(channels > 1).lower()}, input_unsigned = false, output_unsigned = false}}
-        : ({tensor(x)}, {tensor(factors["m"])}, {tensor(factors["s"])}, tensor<1xi32>, tensor<1xi8>) -> {tensor(y)}"""
+        : ({tensor(x)}, {tensor(factors["m"])}, {tensor(factors["s"])}, tensor<1xi32>, tensor<1xi8>)
+        -> {tensor(y)}"""
     arguments = {"x": x} | {name: factors.pop(name) for name in given}
     check(arguments, body, y, **factors, **{"in": np.zeros(1, "int32"), "out": np.full(1, -5, "int8")})

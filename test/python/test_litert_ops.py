@@ -20,10 +20,31 @@ F, Q, U = ["float32"], ["float32", "int8"], ["float32", "int8", "uint8"]
 CASES = {}
 
 
-def case(kind, types, shapes=(ROWS,), result=ROWS, constants=(), tag="", moves=False, positive=False, element=None, **settings):
+def case(
+    kind,
+    types,
+    shapes=(ROWS,),
+    result=ROWS,
+    constants=(),
+    tag="",
+    moves=False,
+    positive=False,
+    element=None,
+    **settings,
+):
     """An op that `moves` values has one scale throughout. `element` is its result's, if that is another."""
     for dtype in types:
-        CASES[f"{kind}{tag}-{dtype}"] = kind, dtype, shapes, result, constants, moves, positive, element, settings
+        CASES[f"{kind}{tag}-{dtype}"] = (
+            kind,
+            dtype,
+            shapes,
+            result,
+            constants,
+            moves,
+            positive,
+            element,
+            settings,
+        )
 
 
 for name in ("ABS", "RELU", "RELU6", "HARD_SWISH", "LOGISTIC", "TANH", "EXP", "RELU_N1_TO_1"):
@@ -67,13 +88,18 @@ case("MIRROR_PAD", Q, (ROWS,), (4, 13), [[[1, 0], [1, 2]]], moves=True, options=
 case("MIRROR_PAD", Q, (ROWS,), (4, 13), [[[1, 0], [1, 2]]], "-symmetric", True, options="MirrorPad", mode=1)
 case("DEPTH_TO_SPACE", Q, ((1, 2, 3, 8),), (1, 4, 6, 2), moves=True, options="DepthToSpace", blockSize=2)
 case("SPACE_TO_DEPTH", Q, ((1, 4, 6, 2),), (1, 2, 3, 8), moves=True, options="SpaceToDepth", blockSize=2)
-case("STRIDED_SLICE", Q, result=(2, 3), constants=[[0, 8], [3, 1], [2, -3]], moves=True, options="StridedSlice")
+case(
+    "STRIDED_SLICE", Q, result=(2, 3), constants=[[0, 8], [3, 1], [2, -3]], moves=True, options="StridedSlice"
+)
 case("GATHER", Q, result=(3, 3), constants=[[7, 0, 7]], moves=True, options="Gather", axis=1)
 case("REVERSE_V2", F, constants=[[1]])
 case("TILE", Q, result=(6, 10), constants=[[2, 1]], moves=True)
 case("BATCH_MATMUL", Q, ((2, 3, 4), (5, 4)), (2, 3, 5), options="BatchMatMul", adjY=True)
 case("CUMSUM", F, constants=[np.int32(1)], options="Cumsum", reverse=True)
-for kind, options in {"RESIZE_BILINEAR": "ResizeBilinear", "RESIZE_NEAREST_NEIGHBOR": "ResizeNearestNeighbor"}.items():
+for kind, options in {
+    "RESIZE_BILINEAR": "ResizeBilinear",
+    "RESIZE_NEAREST_NEIGHBOR": "ResizeNearestNeighbor",
+}.items():
     for mode in ({}, {"alignCorners": True}, {"halfPixelCenters": True}):
         for size in ([10, 12], [7, 4], [1, 13]):
             tag = f"-{size[0]}{''.join(mode)}"
@@ -97,9 +123,17 @@ def test_an_op(name, tmp_path):
 
     model = Model()
     operands = [model.input(Spec(shape, dtype, grid)) for shape, grid in zip(shapes, grids, strict=False)]
-    y = model.op(kind, [*operands, *constants], Spec(result, element or dtype, None if element else grids[2]), **settings)
+    y = model.op(
+        kind,
+        [*operands, *constants],
+        Spec(result, element or dtype, None if element else grids[2]),
+        **settings,
+    )
     path = model.save(tmp_path / "model.tflite", y)
-    (expected,), (actual,) = run_litert(path, inputs, kind not in ("CEIL", "ELU", "ROUND", "SUM")), accel.compile(path, inputs).run(*inputs)
+    (expected,), (actual,) = (
+        run_litert(path, inputs, kind not in ("CEIL", "ELU", "ROUND", "SUM")),
+        accel.compile(path, inputs).run(*inputs),
+    )
     if expected.dtype.kind == "f" or element or dtype == "int32":
         assert_outputs([actual], [expected])
     else:

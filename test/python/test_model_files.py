@@ -219,6 +219,9 @@ REFUSED = {
         function(body="tosa.reverse %x axis(0) : (T) -> T"),
         "newer than MLIR 22; print the model in generic form",
     ),
+    "new TOSA on two lines": (function(body="tosa.reverse %x\n axis(0) : (T) -> T"), "newer than MLIR 22"),
+    "program": (b"\x89ACCEL\r\n" + bytes(64), "this is a compiled program"),
+    "array": (b"\x93NUMPY" + bytes(64), "this is a NumPy array"),
     "elided": (
         function(body="arith.constant dense_resource<__elided__> : T"),
         ":2:8: error: the file has no data",
@@ -233,6 +236,27 @@ REFUSED = {
 def test_refusals(refusal, name):
     contents, message = REFUSED[name]
     assert message in refusal(contents)
+
+
+def test_accel_opt_explains_newer_tosa():
+    assert "newer than MLIR 22" in tools.run("accel-opt", stdin=REFUSED["new TOSA"][0], status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "tosa.reverse %x {axis = 0 : i32} : (T) -> T",
+        "tosa.reduce_max %x {axis = 0 : i32} : (T) -> tensor<1x3xf32>\n"
+        "%z = tosa.sub %x, %y : (T, tensor<1x3xf32>) -> T",
+    ],
+    ids=["reversed", "centred"],
+)
+def test_a_dynamic_first_axis_whose_entries_meet_must_be_bound(refusal, body):
+    model = function(body=body, tensor="tensor<?x3xf32>")
+    model = model.replace("return %y", "return %z") if "%z" in body else model
+    assert "model.mlir:2:8: error: " in (message := refusal(model))
+    assert "no batch: give its size with --batch or --input-shape" in message
+    np.testing.assert_array_equal(result_of(model, "--batch=2"), X - X.max(0) if "%z" in body else X[::-1])
 
 
 def test_calls_that_multiply_without_end(refusal):

@@ -136,3 +136,35 @@ def test_the_same_input_gives_the_same_bytes(tmp_path, monkeypatch, name, form, 
         )
         programs.add(path.read_bytes())
     assert len(programs) == 1
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["accel-compile", "m.mlir", "-o", "./m.mlir"],
+        ["accel-run", "p.accel", "--timing-only", "--report=p.accel"],
+        ["accel-run", "p.accel", "--input=x.npy", "--output=x.npy"],
+        [*tools.ACCEL, "compile", "m.mlir", "-o", "m.mlir"],
+    ],
+)
+def test_an_output_does_not_replace_an_input(folder, command):
+    tools.compile_model(absolute("3"), folder / "m.accel").rename("p.accel")
+    np.save("x.npy", np.float32([-1, 2, 3]))
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert "input" in tools.run(*command, status=1).stderr
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_limits_of_the_shell_are_not_called_bugs(folder):
+    assert (
+        "File too large"
+        in tools.run("prlimit", "--fsize=1000", *WRITERS["accel-compile"], "p", status=1).stderr
+    )
+    full = tools.run("sh", "-c", "accel-run --print-target=ref16 > /dev/full", status=1).stderr
+    assert full == "accel-run: error: cannot write to standard output: No space left on device\n"
+    tools.compile_model(MODEL, folder / "p")
+    endless = ["accel-run", "p", f"--input={MODEL.parent}/images.npy", f"--repeat={2**30}"]
+    assert (
+        tools.run("prlimit", "--cpu=1:9", *endless, status=1).stderr
+        == "error: the limit on processor time has been reached\n"
+    )

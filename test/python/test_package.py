@@ -2,6 +2,7 @@
 
 import html
 import json
+import multiprocessing
 import pickle
 import re
 import sys
@@ -142,6 +143,41 @@ def test_a_file_that_is_no_model_is_named(tmp_path, name, contents):
 def test_threads_may_share_a_program(digits):
     with ThreadPoolExecutor(4) as pool:
         assert_outputs([np.concatenate(list(pool.map(digits, IMAGES[:, None])))], [LOGITS])
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_child_forked_during_another_threads_run_can_run(digits):
+    stop, images = threading.Event(), np.tile(IMAGES, (50, 1, 1, 1))
+
+    def serve():
+        while not stop.is_set():
+            digits(images)
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(serve)
+        children = [
+            multiprocessing.get_context("fork").Process(target=digits, args=[IMAGES], daemon=True)
+            for _ in range(5)
+        ]
+        try:
+            for child in children:
+                child.start()
+                child.join(60)
+        finally:
+            stop.set()
+    assert [child.exitcode for child in children] == [0] * 5
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"input_shapes": (1, 8, 8, 1)}, "a shape for each input, such as"),
+        ({"target": None}, "a target is a name such as"),
+    ],
+)
+def test_an_option_of_the_wrong_type_is_explained(options, message):
+    with pytest.raises(TypeError, match=message):
+        accel.compile(DEMO / "digits.mlir", **options)
 
 
 def test_a_run_releases_the_gil(digits):

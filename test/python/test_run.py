@@ -10,7 +10,7 @@ import pytest
 
 from support import pages
 from support.assembly import assemble, passthrough, sample
-from support.tools import BUILD, ROOT, run, run_program
+from support.tools import run, run_c, run_program
 
 RANDOM = np.random.default_rng(7)
 X = RANDOM.integers(-128, 128, (1, 10, 10, 16), np.int8)
@@ -183,18 +183,18 @@ def test_a_dump_can_be_preloaded(kind):
     np.testing.assert_array_equal(y, conv(X, W))
 
 
+def test_a_preload_may_have_what_readmemh_allows(folder):
+    (folder / "bytes.hex").write_text("/* two\n lines */ 0_1 // one\n@2 f_f /**/ 03\n")
+    run(*CONV, "--prefill=9", "--preload=scratchpad:20000=bytes.hex", "--dump=scratchpad:20000:4=bytes.bin")
+    assert list((folder / "bytes.bin").read_bytes()) == [1, 9, 255, 3]
+
+
 def test_the_write_log(folder):
     run(*CONV, "--write-log=log")
     assert readmemh(folder / "log.device0.dram.hex") == dict(enumerate(conv(X, W).tobytes(), 4096))
     assert readmemh(folder / "log.core0.accumulators.hex") == dict(enumerate(conv_sums(X, W).tobytes()))
     comments = re.findall("// .*", (folder / "log.core0.scratchpad.hex").read_text())
     assert comments == ["// 0:0:0 load", "// 0:0:2 drain"]
-
-
-def run_c(source):
-    library = [f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-lAccelCAPIRuntime"]
-    run("cc", "-std=c11", "-Wall", "-Werror", f"-I{ROOT}/include", source, *library, "-o", "bench")
-    return run("./bench").stdout
 
 
 def test_stepping_from_c(folder):

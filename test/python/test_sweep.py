@@ -74,7 +74,7 @@ def test_a_pool_that_breaks_leaves_the_finished_points(table):
     assert [row["error"] for row in rows[2:]] == ["BrokenExecutor: a worker was killed"] * 2
 
 
-def test_an_interrupted_sweep_keeps_its_points_and_resumes(table, tmp_path):
+def test_an_interrupted_sweep_keeps_its_points_and_resumes(table, tmp_path, monkeypatch):
     partial = accel.sweep({"digits": DIGITS}, TARGETS, executor=Inline(limit=2), checkpoint=tmp_path)
     assert partial.interrupted
     assert partial[:2] == table[:2]
@@ -85,6 +85,9 @@ def test_an_interrupted_sweep_keeps_its_points_and_resumes(table, tmp_path):
     assert rest.points == 2
     accel.sweep({"digits": DIGITS}, TARGETS, executor=rest, checkpoint=tmp_path, optimize=False)
     assert rest.points == 6
+    monkeypatch.setattr(accel.sweeps, "_compiler_digest", lambda: "another build")
+    accel.sweep({"digits": DIGITS}, TARGETS, executor=rest, checkpoint=tmp_path)
+    assert rest.points == 10
 
 
 def test_progress(capsys):

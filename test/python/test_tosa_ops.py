@@ -18,7 +18,9 @@ SPECIFIED = """
 """
 
 
-each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: "-".join([case.op, *case.when.split()[:2]]))
+each_case = pytest.mark.parametrize(
+    "case", CASES, ids=lambda case: "-".join([case.op, *case.when.split()[:2]])
+)
 
 
 def build(case, g):
@@ -47,7 +49,9 @@ def test_op_whose_constants_are_resources(case):
     if not g.declarations:  # The host keeps no variables.
         text = g.finish(*results)
         wide = "i48" if "xi48>" in text else "int64"
-        g.compare(host.run(text, [x.data for x in g.arguments], [y.data for y in results], wide=wide), results)
+        g.compare(
+            host.run(text, [x.data for x in g.arguments], [y.data for y in results], wide=wide), results
+        )
 
 
 def test_every_op_has_a_case():

@@ -14,7 +14,15 @@ from .. import _native
 from .model import Binding, FrameworkModel, FrontEndError, as_array, require
 from .tosa_file import from_tosa
 
-__all__ = ["FrontEndError", "from_onnx", "from_tflite", "from_torch", "from_tosa", "quantize_torch", "require"]
+__all__ = [
+    "FrontEndError",
+    "from_onnx",
+    "from_tflite",
+    "from_torch",
+    "from_tosa",
+    "quantize_torch",
+    "require",
+]
 
 Dialect = Literal["tosa", "linalg"]
 _Path = str | os.PathLike[str]
@@ -39,7 +47,9 @@ def from_torch(module: Any, example_inputs: _Inputs = None, dialect: Dialect = "
     return _native.convert(read_torch(module, example_inputs, Binding()).source(), dialect)[0]
 
 
-def quantize_torch(module: Any, calibration: Sequence[Sequence[Any] | Mapping[str, Any]], path: _Path) -> None:
+def quantize_torch(
+    module: Any, calibration: Sequence[Sequence[Any] | Mapping[str, Any]], path: _Path
+) -> None:
     """Quantise a `torch.nn.Module` to int8 with LiteRT's tools, into a `.tflite` file.
 
     Each item of `calibration` holds the arguments of one call. The file takes and returns int8 in place of

@@ -16,8 +16,8 @@ from ai_edge_litert.tools import flatbuffer_utils
 
 from .model import Array, FrontEndError, Shape, short_names
 
-_OPS = {code: name for name, code in vars(schema.BuiltinOperator).items() if name.isupper()}
-_TYPES = {code: name.lower() for name, code in vars(schema.TensorType).items() if name.isupper()}
+_OPS: dict[int, str] = {code: name for name, code in vars(schema.BuiltinOperator).items() if name.isupper()}
+_TYPES: dict[int, str] = {code: name.lower() for name, code in vars(schema.TensorType).items() if name.isupper()}
 _MODULE = re.compile(r"[\w.]+\.[A-Z][A-Za-z0-9]*(?:_(\w+))?")  # How LiteRT Torch names a level of modules.
 
 
@@ -52,11 +52,16 @@ class Graph:
         model.buffers, model.operatorCodes = list(model.buffers), list(model.operatorCodes or [])
         model.subgraphs = [copy.copy(graph) for graph in model.subgraphs]
         main = model.subgraphs[0]
-        main.tensors, main.operators = list(map(copy.copy, main.tensors)), list(map(copy.copy, main.operators))
+        main.tensors, main.operators = (
+            list(map(copy.copy, main.tensors)),
+            list(map(copy.copy, main.operators)),
+        )
         return Graph(model, self.where)
 
     def __bytes__(self) -> bytes:
-        builder = flatbuffers.Builder(sum(len(b.data) for b in self.model.buffers if b.data is not None) + 2**20)
+        builder = flatbuffers.Builder(
+            sum(len(b.data) for b in self.model.buffers if b.data is not None) + 2**20
+        )
         builder.Finish(self.model.Pack(builder), b"TFL3")
         return bytes(builder.Output())
 
@@ -89,7 +94,8 @@ class Graph:
             return None
         shape, stored = self.shape(tensor), np.frombuffer(raw, np.int8)
         if self.element(tensor) == "int4":
-            return np.stack([stored << 4, stored], -1).reshape(-1)[: np.prod(shape)].reshape(shape) >> 4
+            pairs: Array = np.stack([stored << 4, stored], -1) >> 4
+            return pairs.reshape(-1)[: int(np.prod(shape))].reshape(shape)
         return stored.view(self.element(tensor)).reshape(shape)
 
     def floats(self, tensor: int) -> Array:
@@ -119,7 +125,11 @@ class Graph:
         new.isVariable, new.buffer = False, len(self.model.buffers)
         if data is not None:
             buffer.data, new.shape = np.ascontiguousarray(data).reshape(-1).view(np.uint8), list(data.shape)
-            new.type, new.quantization, new.shapeSignature = getattr(schema.TensorType, data.dtype.name.upper()), None, None
+            new.type, new.quantization, new.shapeSignature = (
+                getattr(schema.TensorType, data.dtype.name.upper()),
+                None,
+                None,
+            )
         self.model.buffers.append(buffer)
         self.main.tensors.append(new)
         return len(self.main.tensors) - 1

@@ -1,4 +1,4 @@
-"""A `.tflite` file: TOSA from Arm's converter, with accel's own ops where that fails, and LiteRT to check against."""
+"""A `.tflite` file: TOSA from Arm's converter, accel's own ops where that fails, and LiteRT as a check."""
 
 from __future__ import annotations
 
@@ -23,7 +23,9 @@ from .model import Array, Binding, FrameworkError, FrameworkModel, FrontEndError
 
 _TENSOR = re.compile(r"tensor<[^<>]*>")
 _CUSTOM = re.compile(r'tosa\.custom ([^{]*)\{[^}]*operator_name = "(accel_\d+)"\} : (.*?) loc\(')
-_LEFT = re.compile(r'^ *(?:%\S+ = )?"?(?:tfl|tf|stablehlo|vhlo)\.(?!no_value)(\w+).*? loc\((#loc\d*)\)$', re.M)
+_LEFT = re.compile(
+    r'^ *(?:%\S+ = )?"?(?:tfl|tf|stablehlo|vhlo)\.(?!no_value)(\w+).*? loc\((#loc\d*)\)$', re.M
+)
 _WEIGHTED = ("BATCH_MATMUL", "CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "TRANSPOSE_CONV")
 
 
@@ -44,20 +46,32 @@ class LiteRtFile(FrameworkModel):
         declared: dict[str, Sequence[int | None] | None] = {}
         for name, tensor in zip(stored.port_names("inputs"), stored.main.inputs, strict=True):
             sizes = stored.main.tensors[tensor].shapeSignature
-            declared[name] = stored.shape(tensor) if sizes is None else [int(n) if n > 0 else None for n in sizes]
+            declared[name] = (
+                stored.shape(tensor) if sizes is None else [int(n) if n > 0 else None for n in sizes]
+            )
         binding, self.inputs = binding.take_examples(self.name, declared)
         self._graph = self._resized(binding.shapes(self.name, declared))
         self._combines_entries = False
         self._combines_entries = binding.combines_entries(
             self.name,
             declared,
-            lambda shapes: _native.find_combining_layer(self._write(self._resized(shapes))).decode(errors="replace"),
+            lambda shapes: _native.find_combining_layer(self._write(self._resized(shapes))).decode(
+                errors="replace"
+            ),
         )
         graph, names = self._graph, stored.layer_names()
         self.layers = [
-            Layer(str(y), f"{names[y]} ({graph.kind(op)})", list(map(str, op.inputs)), _steps(graph, op), _is_hybrid(graph, op))
+            Layer(
+                str(y),
+                f"{names[y]} ({graph.kind(op)})",
+                list(map(str, op.inputs)),
+                _steps(graph, op),
+                _is_hybrid(graph, op),
+            )
             for op in graph.main.operators
-            if graph.kind(op) != "READ_VARIABLE" and op.inputs is not None and litert_ops.variable_inputs(graph, op)
+            if graph.kind(op) != "READ_VARIABLE"
+            and op.inputs is not None
+            and litert_ops.variable_inputs(graph, op)
             for y in op.outputs
             if graph.element(y) in mlir_text.ELEMENTS
         ]
@@ -88,7 +102,9 @@ class LiteRtFile(FrameworkModel):
                     interpreter.resize_tensor_input(tensor, shape)
                 interpreter.allocate_tensors()
             except (RuntimeError, ValueError) as error:
-                raise FrontEndError(f"{self.name}: error: LiteRT does not take the shapes {list(shapes)}: {first_line(error)}") from None
+                raise FrontEndError(
+                    f"{self.name}: error: LiteRT does not take the shapes {list(shapes)}: {first_line(error)}"
+                ) from None
             for details in interpreter.get_tensor_details():
                 if details["index"] < len(graph.main.tensors):
                     graph.main.tensors[details["index"]].shape = details["shape"]
@@ -105,7 +121,9 @@ class LiteRtFile(FrameworkModel):
         for index, op in enumerate(graph.main.operators):
             if build := litert_ops.builder_of(graph, op):
                 replaced[f"accel_{index}"] = op, build
-                graph.main.operators[index] = graph.make_custom(f"accel_{index}", litert_ops.variable_inputs(graph, op), op.outputs)
+                graph.main.operators[index] = graph.make_custom(
+                    f"accel_{index}", litert_ops.variable_inputs(graph, op), op.outputs
+                )
         # It takes each tensor once.
         returned, graph.main.outputs = graph.main.outputs, list(dict.fromkeys(graph.main.outputs))
         text = _convert(graph)
@@ -114,7 +132,9 @@ class LiteRtFile(FrameworkModel):
 
         def call(custom: re.Match[str]) -> str:
             (op, build), function = replaced[custom[2]], mlir_text.Function(self.name, custom[2])
-            results = build(litert_ops.Op(graph, op, names[op.outputs[0]], function, _TENSOR.findall(custom[3])))
+            results = build(
+                litert_ops.Op(graph, op, names[op.outputs[0]], function, _TENSOR.findall(custom[3]))
+            )
             functions.append((function, function.text([(value, "") for value in results])))
             return f"func.call @{custom[2]}({custom[1]}) : {custom[3]} loc("
 
@@ -126,10 +146,17 @@ class LiteRtFile(FrameworkModel):
         inputs = zip(whole.port_names("inputs"), whole.main.inputs, types, strict=False)
         arguments = [main.argument(type, _port(whole, name, tensor)) for name, tensor, type in inputs]
         arguments += [main.variable(*variable) for variable in variables]
-        values = dict(zip(graph.main.outputs, main.call("converted", arguments, types[len(arguments) :]), strict=True))
-        ports = [_port(whole, *entry) for entry in zip(whole.port_names("outputs"), whole.main.outputs, strict=True)]
+        values = dict(
+            zip(graph.main.outputs, main.call("converted", arguments, types[len(arguments) :]), strict=True)
+        )
+        ports = [
+            _port(whole, *entry)
+            for entry in zip(whole.port_names("outputs"), whole.main.outputs, strict=True)
+        ]
         results = [(values[y], port) for y, port in zip(returned, ports + [""] * len(returned), strict=False)]
-        functions.append((main, main.text(results, "accel.combines_entries" if self._combines_entries else "")))
+        functions.append(
+            (main, main.text(results, "accel.combines_entries" if self._combines_entries else ""))
+        )
         ours = "".join(own for _, own in functions)
         text = f"{text[: header.start()]}{ours}func.func @converted{text[header.start(1) :]}"
         resources = {key: data for function, _ in functions for key, data in function.resources.items()}
@@ -144,7 +171,7 @@ def _port(graph: Graph, name: str, tensor: int) -> str:
 
 
 def _is_hybrid(graph: Graph, op: Any) -> bool:
-    """Whether LiteRT quantises a float input on the fly, to meet integer weights. accel computes in floats."""
+    """Whether LiteRT quantises a float input to meet integer weights, where accel computes in floats."""
     is_weighted = graph.kind(op) in (*_WEIGHTED, "UNIDIRECTIONAL_SEQUENCE_LSTM")
     return is_weighted and not graph.grid(op.outputs[0]) and any(x >= 0 and graph.grid(x) for x in op.inputs)
 
@@ -165,23 +192,31 @@ def _convert(graph: Graph) -> str:
         graph.main.tensors[tensor].name = name
     for op in graph.main.operators:
         if _is_hybrid(graph, op):
-            op.inputs = [graph.add_like(x, graph.floats(x)) if x >= 0 and graph.grid(x) else x for x in op.inputs]
+            op.inputs = [
+                graph.add_like(x, graph.floats(x)) if x >= 0 and graph.grid(x) else x for x in op.inputs
+            ]
     output = io.BytesIO()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.tflite")
         path.write_bytes(bytes(graph))
         try:
             converter.tflite_flatbuffer_to_tosa_mlir(
-                str(path), output, converter.TosaConverterOutputFormat.Text, converter.TosaConverterDebugInfo.Enable
+                str(path),
+                output,
+                converter.TosaConverterOutputFormat.Text,
+                converter.TosaConverterDebugInfo.Enable,
             )
         except RuntimeError as error:
-            raise FrontEndError(f"{graph.where}: error: Arm's converter fails on it, as it has printed: {first_line(error)}") from None
+            raise FrontEndError(
+                f"{graph.where}: error: Arm's converter fails on it, as it has printed: {first_line(error)}"
+            ) from None
     text = output.getvalue().decode().replace(mlir_text.string(str(path)), mlir_text.string(graph.where))
     if left := _LEFT.search(text):
         layer = re.search(rf'^{left[2]} = loc\("(.*?)"', text, re.M)
         raise FrontEndError(
-            f"{graph.where}: {layer[1] if layer else left[1]}: error: cannot compile this {left[1].upper()}: neither"
-            " Arm's converter nor accel lowers it; write the layer with other ops, or export the model to ONNX"
+            f"{graph.where}: {layer[1] if layer else left[1]}: error: cannot compile this"
+            f" {left[1].upper()}: neither Arm's converter nor accel lowers it; write the layer with other"
+            " ops, or export the model to ONNX"
         )
     return text
 

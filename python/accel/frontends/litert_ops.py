@@ -22,16 +22,29 @@ class Op:
 
     def __init__(self, graph: Graph, op: Any, layer: str, function: Function, types: Sequence[str]) -> None:
         """`types` are those that the converter gave to these inputs and then to the results."""
-        self.graph, self.op, self.options, self.layer, self.function = graph, op, op.builtinOptions, layer, function
+        self.graph, self.op, self.options, self.layer, self.function = (
+            graph,
+            op,
+            op.builtinOptions,
+            layer,
+            function,
+        )
         tensors = [*variable_inputs(graph, op), *op.outputs]
         self.types = dict(zip(tensors, types, strict=True))
         self.values = {x: function.argument(self.types[x]) for x in variable_inputs(graph, op)}
         self.shape = graph.shape(op.outputs[0])
 
     def refuse(self, reason: str) -> FrontEndError:
-        return FrontEndError(f"{self.graph.where}: {self.layer}: error: cannot compile this {self.graph.kind(self.op)}: {reason}")
+        where, kind = f"{self.graph.where}: {self.layer}", self.graph.kind(self.op)
+        return FrontEndError(f"{where}: error: cannot compile this {kind}: {reason}")
 
-    def node(self, op: str, operands: Sequence[Value | Array | None], type: str | Shape | None = None, **attributes: Any) -> Value:
+    def node(
+        self,
+        op: str,
+        operands: Sequence[Value | Array | None],
+        type: str | Shape | None = None,
+        **attributes: Any,
+    ) -> Value:
         """`type` is the result's, or its shape if it has the elements of the first operand."""
         given = [self.function.constant(x) if isinstance(x, np.ndarray) else x for x in operands]
         assert given[0]
@@ -54,14 +67,21 @@ class Op:
         if not self.graph.grid(tensor):
             return value
         axis = self.graph.main.tensors[tensor].quantization.quantizedDimension
-        return self.node("DequantizeLinear", [value, *self._grid(tensor, value.type)], _floats(self.graph.shape(tensor)), axis=axis)
+        return self.node(
+            "DequantizeLinear",
+            [value, *self._grid(tensor, value.type)],
+            _floats(self.graph.shape(tensor)),
+            axis=axis,
+        )
 
     def result(self, value: Value) -> Value:
         """What the op gives, from `value` as `real` would give it."""
         tensor = self.op.outputs[0]
         if not self.graph.grid(tensor):
             return value
-        return self.node("QuantizeLinear", [value, *self._grid(tensor, self.types[tensor])], self.types[tensor])
+        return self.node(
+            "QuantizeLinear", [value, *self._grid(tensor, self.types[tensor])], self.types[tensor]
+        )
 
     def activated(self, value: Value) -> Value:
         code = getattr(self.options, "fusedActivationFunction", 0)
@@ -73,7 +93,9 @@ class Op:
         return self.node("Tanh", [value]) if code else value
 
     def _grid(self, tensor: int, type: str) -> list[Array]:
-        scales, zeros = self.graph.grid(tensor) or ()
+        grid = self.graph.grid(tensor)
+        assert grid
+        scales, zeros = grid
         # The converter holds quantised uint8 as int8.
         element = self.graph.element(tensor).replace("int4", "int8")
         if element == "uint8" and not type.endswith("ui8>"):
@@ -109,7 +131,12 @@ def _cast(op: Op) -> list[Value]:
     def is_shifted(tensor: int) -> bool:
         return op.graph.element(tensor) == "uint8" and not op.types.get(tensor, "ui8>").endswith("ui8>")
 
-    if op.graph.element(source).startswith("float") and op.graph.element(target) in ("int8", "int16", "uint8", "uint16"):
+    if op.graph.element(source).startswith("float") and op.graph.element(target) in (
+        "int8",
+        "int16",
+        "uint8",
+        "uint16",
+    ):
         limits = np.iinfo(op.graph.element(target))
         value = op.node("Clip", [value], min=float(limits.min), max=float(limits.max))
     for tensor, offset in (source, 128), (target, -128):
@@ -120,11 +147,15 @@ def _cast(op: Op) -> list[Value]:
 
 def _resize_nearest(op: Op) -> list[Value]:
     value, shape = op.stored(0), list(op.graph.shape(op.op.inputs[0]))
-    corners, centres = (bool(op.options and getattr(op.options, key)) for key in ("alignCorners", "halfPixelCenters"))
+    corners, centres = (
+        bool(op.options and getattr(op.options, key)) for key in ("alignCorners", "halfPixelCenters")
+    )
     for axis in (1, 2):
         size, shape[axis] = shape[axis], op.shape[axis]
         shrink = corners and shape[axis] > 1
-        at = (np.arange(shape[axis], dtype=np.float32) + centres / 2) * (np.float32(size - shrink) / np.float32(shape[axis] - shrink))
+        at = (np.arange(shape[axis], dtype=np.float32) + centres / 2) * (
+            np.float32(size - shrink) / np.float32(shape[axis] - shrink)
+        )
         indices = np.minimum(np.floor(at.astype(float) + corners / 2), size - 1).astype(np.int32)
         value = op.node("Gather", [value, indices], tuple(shape), axis=axis)
     return [value]
@@ -133,7 +164,13 @@ def _resize_nearest(op: Op) -> list[Value]:
 def _resize_bilinear(op: Op) -> list[Value]:
     mapping = "align_corners" if op.options and op.options.alignCorners else "asymmetric"
     mapping = "half_pixel" if op.options and op.options.halfPixelCenters else mapping
-    return [op.result(op.node("Resize", [op.real(0)], mode="linear", coordinate_transformation_mode=mapping, sizes=op.shape))]
+    return [
+        op.result(
+            op.node(
+                "Resize", [op.real(0)], mode="linear", coordinate_transformation_mode=mapping, sizes=op.shape
+            )
+        )
+    ]
 
 
 def _embedding(op: Op) -> list[Value]:
@@ -172,7 +209,7 @@ def _comparison(name: str) -> Callable[[Op], list[Value]]:
 
 
 def _cumsum(op: Op) -> list[Value]:
-    flags = {key: int(getattr(op.options, key, 0)) for key in ("exclusive", "reverse")}
+    flags: dict[str, Any] = {key: int(getattr(op.options, key, 0)) for key in ("exclusive", "reverse")}
     return [op.node("CumSum", [op.stored(0)], axis=op.setting(1), **flags)]
 
 
@@ -190,10 +227,16 @@ def _strided_slice(op: Op) -> list[Value]:
 
 def _lstm(op: Op) -> list[Value]:
     graph, inputs, options = op.graph, op.op.inputs, op.options
-    way_out = "convert the model with this layer in floats, or unrolled, as LiteRT Torch does; or export it to ONNX"
+    way_out = (
+        "convert the model with this layer in floats, or unrolled, as LiteRT Torch does; or export it to ONNX"
+    )
     if graph.grid(inputs[0]):
         raise op.refuse(f"it computes on integers: {way_out}")
-    if inputs[1] < 0 or any(x >= 0 for x in (*inputs[16:18], *inputs[20:])) or options.fusedActivationFunction != _TANH:
+    if (
+        inputs[1] < 0
+        or any(x >= 0 for x in (*inputs[16:18], *inputs[20:]))
+        or options.fusedActivationFunction != _TANH
+    ):
         raise op.refuse(f"it has coupled gates, a projection, a layer norm or no tanh: {way_out}")
 
     def gates(first: int, order: Sequence[int] = (0, 3, 1, 2)) -> Array:
@@ -208,9 +251,15 @@ def _lstm(op: Op) -> list[Value]:
     operands += [op.node("Reshape", [op.stored(index)], state) for index in (18, 19)]
     operands.append(op.function.constant(gates(9, (0, 2, 1))) if inputs[9] >= 0 else None)
     sequence = (steps, 1, batch, width) if options.timeMajor else (batch, steps, 1, width)
-    settings = {"layout": int(not options.timeMajor)} | ({"cell_clip": options.cellClip} if options.cellClip > 0 else {})
-    results = op.function.node("LSTM", operands, [_floats(x) for x in (sequence, state, state)], settings, op.layer)
-    return [op.node("Reshape", [y], graph.shape(tensor)) for y, tensor in zip(results, op.op.outputs, strict=True)]
+    settings = {"layout": int(not options.timeMajor)} | (
+        {"cell_clip": options.cellClip} if options.cellClip > 0 else {}
+    )
+    results = op.function.node(
+        "LSTM", operands, [_floats(x) for x in (sequence, state, state)], settings, op.layer
+    )
+    return [
+        op.node("Reshape", [y], graph.shape(tensor)) for y, tensor in zip(results, op.op.outputs, strict=True)
+    ]
 
 
 _BUILDERS: dict[str, Callable[[Op], list[Value]]] = {
@@ -245,7 +294,12 @@ def builder_of(graph: Graph, op: Any) -> Callable[[Op], list[Value]] | None:
     kind = graph.kind(op)
     if op.inputs is None or not variable_inputs(graph, op):
         return None
-    grids = [grid and (grid[0].tolist(), grid[1].tolist()) for x in (*op.inputs, *op.outputs) if x >= 0 for grid in [graph.grid(x)]]
+    grids = [
+        grid and (grid[0].tolist(), grid[1].tolist())
+        for x in (*op.inputs, *op.outputs)
+        if x >= 0
+        for grid in [graph.grid(x)]
+    ]
     if kind == "QUANTIZE" and not grids[0]:
         return lambda own: [own.result(own.stored(0))]
     if kind == "CONCATENATION" and any(grid != grids[0] for grid in grids):

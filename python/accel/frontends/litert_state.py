@@ -17,7 +17,9 @@ class Variable(NamedTuple):
 
 def _handles(graph: Graph) -> dict[int, str]:
     return {
-        int(op.outputs[0]): b"/".join(filter(None, [op.builtinOptions.container, op.builtinOptions.sharedName])).decode()
+        int(op.outputs[0]): b"/".join(
+            filter(None, [op.builtinOptions.container, op.builtinOptions.sharedName])
+        ).decode()
         for op in graph.main.operators
         if graph.kind(op) == "VAR_HANDLE"
     }
@@ -34,7 +36,9 @@ def _initial_values(graph: Graph, call: Any) -> dict[str, Array]:
         if first.kind(op) == "ASSIGN_VARIABLE" and (data := first.data(op.inputs[1])) is not None:
             values[handles[op.inputs[0]]] = data
         elif first.kind(op) != "VAR_HANDLE":
-            raise FrontEndError(f"{graph.where}: error: a variable's initial value is computed, by {first.kind(op)}")
+            raise FrontEndError(
+                f"{graph.where}: error: a variable's initial value is computed, by {first.kind(op)}"
+            )
     return values
 
 
@@ -52,7 +56,13 @@ def pass_state(graph: Graph) -> list[Variable]:
         if kind == "CALL_ONCE":
             initial |= _initial_values(graph, op)
             empty = type(main)()
-            empty.name, empty.tensors, empty.operators, empty.inputs, empty.outputs = b"unused", [], [], [], []
+            empty.name, empty.tensors, empty.operators, empty.inputs, empty.outputs = (
+                b"unused",
+                [],
+                [],
+                [],
+                [],
+            )
             graph.model.subgraphs[op.builtinOptions.initSubgraphIndex] = empty
         elif kind == "ASSIGN_VARIABLE":
             latest[handles[op.inputs[0]]] = op.inputs[1]
@@ -60,7 +70,9 @@ def pass_state(graph: Graph) -> list[Variable]:
             name, result = handles[op.inputs[0]], int(op.outputs[0])
             if name not in latest:
                 if name not in initial:
-                    raise FrontEndError(f"{graph.where}: error: the variable {name} is read before it has a value")
+                    raise FrontEndError(
+                        f"{graph.where}: error: the variable {name} is read before it has a value"
+                    )
                 first[name] = latest[name] = result
             aliases[result] = latest[name]
         elif kind != "VAR_HANDLE":

@@ -25,7 +25,9 @@ def tensor_type(shape: Shape, dtype: np.dtype[Any]) -> str:
 
 
 def string(text: str) -> str:
-    plain = (chr(c) if 32 <= c < 127 and c not in b'"\\' else f"\\{c:02X}" for c in text.encode(errors="replace"))
+    plain = (
+        chr(c) if 32 <= c < 127 and c not in b'"\\' else f"\\{c:02X}" for c in text.encode(errors="replace")
+    )
     return f'"{"".join(plain)}"'
 
 
@@ -63,11 +65,16 @@ class Function:
 
     def variable(self, name: str, initial: Array) -> Value:
         """An argument that the last results, in the same order, give its value for the next run."""
-        return self.argument(tensor_type(initial.shape, initial.dtype), f"{port(name)}, accel.state = {self._elements(initial)}")
+        return self.argument(
+            tensor_type(initial.shape, initial.dtype),
+            f"{port(name)}, accel.state = {self._elements(initial)}",
+        )
 
     def constant(self, array: Array) -> Value:
         value = Value(f"%v{len(self._lines)}", tensor_type(array.shape, array.dtype))
-        self._lines.append(f'{value.name} = "tosa.const"() <{{values = {self._elements(array)}}}> : () -> {value.type}')
+        self._lines.append(
+            f'{value.name} = "tosa.const"() <{{values = {self._elements(array)}}}> : () -> {value.type}'
+        )
         return value
 
     def node(
@@ -78,9 +85,13 @@ class Function:
         attributes: Mapping[str, Any],
         layer: str,
     ) -> list[Value]:
-        settings = ", ".join(f"{key} = {_attribute(value)}" for key, value in attributes.items() if np.size(value))
+        settings = ", ".join(
+            f"{key} = {_attribute(value)}" for key, value in attributes.items() if np.size(value)
+        )
         given = [operand or Value("%none", "none") for operand in operands]
-        return self._define(f'"onnx.{op}"', given, f"{{{settings}}}", [type or "none" for type in types], layer)
+        return self._define(
+            f'"onnx.{op}"', given, f"{{{settings}}}", [type or "none" for type in types], layer
+        )
 
     def call(self, function: str, operands: Sequence[Value], types: Sequence[str]) -> list[Value]:
         return self._define('"func.call"', operands, f"<{{callee = @{function}}}>", types, function)
@@ -90,25 +101,31 @@ class Function:
         gives = ", ".join(f"{value.type} {{{own}}}" for value, own in results)
         return "\n".join(
             [
-                f"func.func @{self.name}({', '.join(self._arguments)}) -> ({gives}) attributes {{{attributes}}} {{",
+                f"func.func @{self.name}({', '.join(self._arguments)}) -> ({gives})"
+                f" attributes {{{attributes}}} {{",
                 *self._lines,
                 f"return {', '.join(v.name for v, _ in results)} : {', '.join(v.type for v, _ in results)}",
                 f"}} loc({self.file}:0:0)\n",
             ]
         )
 
-    def _define(self, op: str, operands: Sequence[Value], middle: str, types: Sequence[str], layer: str) -> list[Value]:
+    def _define(
+        self, op: str, operands: Sequence[Value], middle: str, types: Sequence[str], layer: str
+    ) -> list[Value]:
         name = f"%v{len(self._lines)}"
         self._lines.append(
             f"{name}:{len(types)} = {op}({', '.join(x.name for x in operands)}) {middle} :"
-            f" ({', '.join(x.type for x in operands)}) -> ({', '.join(types)}) loc({string(layer)}({self.file}:0:0))"
+            f" ({', '.join(x.type for x in operands)}) -> ({', '.join(types)})"
+            f" loc({string(layer)}({self.file}:0:0))"
         )
         return [Value(f"{name}#{index}", type) for index, type in enumerate(types)]
 
     def _elements(self, array: Array) -> str:
         type = tensor_type(array.shape, array.dtype)
         first = np.ascontiguousarray(array.flat[:1])
-        is_broadcast = not any(stride for stride, size in zip(array.strides, array.shape, strict=True) if size > 1)
+        is_broadcast = not any(
+            stride for stride, size in zip(array.strides, array.shape, strict=True) if size > 1
+        )
         data = first if is_broadcast else np.ascontiguousarray(array).reshape(-1)
         if data.size > _LARGEST_INLINE and array.dtype.name not in ("bool", "float64"):
             key = f"{self.name}_{len(self.resources)}"

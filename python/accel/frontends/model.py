@@ -77,7 +77,9 @@ class Binding(NamedTuple):
         examples = self.examples
         if not examples:
             return self, None
-        if len(examples) != len(declared) or (isinstance(examples, Mapping) and examples.keys() != declared.keys()):
+        if len(examples) != len(declared) or (
+            isinstance(examples, Mapping) and examples.keys() != declared.keys()
+        ):
             given = list(examples) if isinstance(examples, Mapping) else f"{len(examples)} arrays"
             raise FrontEndError(f"{where}: error: the model's inputs are {list(declared)}, not {given}")
         arrays = [examples[name] for name in declared] if isinstance(examples, Mapping) else list(examples)
@@ -100,20 +102,30 @@ class Binding(NamedTuple):
             if self.input_shapes and (takes or len(self.input_shapes) == len(declared)):
                 shape = tuple(next(given))
                 if sizes is not None and (
-                    len(shape) != len(sizes) or any(a not in (None, b) for a, b in zip(sizes, shape, strict=True))
+                    len(shape) != len(sizes)
+                    or any(a not in (None, b) for a, b in zip(sizes, shape, strict=True))
                 ):
-                    raise FrontEndError(f"{where}: error: input {name} is {text}, and cannot have the shape {shape}")
+                    raise FrontEndError(
+                        f"{where}: error: input {name} is {text}, and cannot have the shape {shape}"
+                    )
             elif sizes is None or None in sizes[1:]:
-                raise FrontEndError(f"{where}: error: input {name} is {text}: give its dynamic sizes with --input-shape")
+                raise FrontEndError(
+                    f"{where}: error: input {name} is {text}: give its dynamic sizes with --input-shape"
+                )
             else:
                 shape = tuple(size or self.batch or 1 for size in sizes)
             shapes.append(shape)
         if self.batch and all(shape[:1] != (self.batch,) for shape in shapes):
-            raise FrontEndError(f"{where}: error: the batch is {self.batch}, but no input has a first size that can be that")
+            raise FrontEndError(
+                f"{where}: error: the batch is {self.batch}, but no input has a first size that can be that"
+            )
         return shapes
 
     def combines_entries(
-        self, where: str, declared: Mapping[str, Sequence[int | None] | None], find: Callable[[list[Shape]], str]
+        self,
+        where: str,
+        declared: Mapping[str, Sequence[int | None] | None],
+        find: Callable[[list[Shape]], str],
     ) -> bool:
         """Whether an open first axis is no batch. The user must then have bound it.
 
@@ -124,7 +136,9 @@ class Binding(NamedTuple):
             return False
         shapes = zip(self.shapes(where, declared), is_open, strict=True)
         try:
-            layer = find([(_native.probed_entries, *shape[1:]) if first else shape for shape, first in shapes])
+            layer = find(
+                [(_native.probed_entries, *shape[1:]) if first else shape for shape, first in shapes]
+            )
         except _native.CompileError:
             # The model has its size built in, whatever it declares, or another axis has the batch.
             return bool(self.batch or self.input_shapes)
@@ -154,7 +168,8 @@ def short_names(names: Iterable[str], longest: int = 60) -> dict[str, str]:
     short = {}
     for index, name in enumerate(backwards):
         neighbours = backwards[max(index - 1, 0) : index] + backwards[index + 1 : index + 2]
-        shared = max((len(os.path.commonprefix([name, other])) for other in neighbours), default=0)
+        prefixes = (os.path.commonprefix([name, other]) for other in neighbours)  # noqa: RUF071
+        shared = max(map(len, prefixes), default=0)
         cuts = (at for at in range(max(shared, longest // 2), len(name)) if name[at] in "/;")
         cut = next(cuts, None) if len(name) > longest else None
         short[name[::-1]] = name[::-1] if cut is None else "..." + name[cut::-1]

@@ -23,7 +23,14 @@ _NOT_FOLDED = {"Conv", "ConvTranspose", "GridSample", "Resize", "Upsample"}  # O
 # On constants, these take no memory.
 _VIEWS: dict[str, Any] = dict.fromkeys(["Flatten", "Reshape", "Squeeze", "Unsqueeze"], np.reshape)
 _VIEWS["Expand"] = np.broadcast_to
-_RANDOM = {"Bernoulli", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"}
+_RANDOM = {
+    "Bernoulli",
+    "Multinomial",
+    "RandomNormal",
+    "RandomNormalLike",
+    "RandomUniform",
+    "RandomUniformLike",
+}
 _LARGEST_SETTING = 1024
 _OLDEST_OPSET, _DEEPEST = 7, 100
 
@@ -100,7 +107,9 @@ class Graph:
         self._count = self._depth = 0
         opset = _opset_of(model.opset_import, onnx.defs.onnx_opset_version())
         if opset < _OLDEST_OPSET:
-            raise FrontEndError(f"{where}: error: opset {opset} is too old: convert the model with onnx.version_converter")
+            raise FrontEndError(
+                f"{where}: error: opset {opset} is too old: convert the model with onnx.version_converter"
+            )
         self._visit_graph(model.graph, scope, opset)
 
     def _visit_graph(self, graph: onnx.GraphProto, scope: Scope, opset: int) -> list[Any]:
@@ -111,7 +120,9 @@ class Graph:
             try:
                 self._visit(node, scope, opset, layer)
             except _Refusal as refusal:
-                raise FrontEndError(f"{self._where}: {layer}: error: cannot compile this {node.op_type}: {refusal}") from None
+                raise FrontEndError(
+                    f"{self._where}: {layer}: error: cannot compile this {node.op_type}: {refusal}"
+                ) from None
         if missing := [name for name in needed if name not in scope]:
             raise FrontEndError(f"{self._where}: error: no node gives the output {min(missing)}")
         return [scope[output.name] for output in graph.output]
@@ -127,39 +138,59 @@ class Graph:
             results = self._results_of(node, inputs, scope, opset, layer)
         finally:
             self._depth -= 1
-        scope.update((name, result) for name, result in zip(node.output, results, strict=False) if name and result is not None)
+        scope.update(
+            (name, result)
+            for name, result in zip(node.output, results, strict=False)
+            if name and result is not None
+        )
 
-    def _results_of(self, node: onnx.NodeProto, inputs: list[Any], scope: Scope, opset: int, layer: str) -> Sequence[Any]:
+    def _results_of(
+        self, node: onnx.NodeProto, inputs: list[Any], scope: Scope, opset: int, layer: str
+    ) -> Sequence[Any]:
         op = node.op_type
         if function := self._functions.get((node.domain, op, node.overload)):
-            return self._expand(function, node, inputs, {a.name: a for a in function.attribute_proto}, opset, layer)
+            return self._expand(
+                function, node, inputs, {a.name: a for a in function.attribute_proto}, opset, layer
+            )
         if function := onnx_quantized.as_function(node):
             first, results = len(self.nodes), self._expand(function, node, inputs, {}, opset, layer)
             for product in self.nodes[first:]:
-                if product.op in ("Conv", "Gemm") and len(product.inputs) > 2:  # Its sums wrap with this bias.
+                if (
+                    product.op in ("Conv", "Gemm") and len(product.inputs) > 2
+                ):  # Its sums wrap with this bias.
                     product.inputs.append(inputs[onnx_quantized.BIASES[op]])
             return results
-        if node.domain not in ("", "ai.onnx", *onnx_quantized.SAME_AS_ONNX.get(op, ())) or not onnx.defs.has(op, opset):
+        if node.domain not in ("", "ai.onnx", *onnx_quantized.SAME_AS_ONNX.get(op, ())) or not onnx.defs.has(
+            op, opset
+        ):
             raise _Refusal(f"it is no op of ONNX's opset {opset}, but of the domain '{node.domain}'")
         if op == "If":
             return self._branch(node, inputs[0], scope, opset, layer)
-        if op in _RANDOM or (op == "Dropout" and len(inputs) > 2 and (inputs[2].data is None or inputs[2].data)):
+        if op in _RANDOM or (
+            op == "Dropout" and len(inputs) > 2 and (inputs[2].data is None or inputs[2].data)
+        ):
             raise _Refusal("its result is random")
         if op in ("Identity", "Dropout") and isinstance(inputs[0], Tensor):
             return [inputs[0], constant("", np.broadcast_to(True, inputs[0].shape))]
         if "Sequence" in op and op != "ReverseSequence":
             return [self._on_sequence(node, inputs, opset, layer)]
         if op in ("Shape", "Size", "EyeLike", "CastLike"):  # These read only a type.
-            inputs[-1] = inputs[-1]._replace(data=np.broadcast_to(np.zeros((), inputs[-1].dtype), inputs[-1].shape))
+            inputs[-1] = inputs[-1]._replace(
+                data=np.broadcast_to(np.zeros((), inputs[-1].dtype), inputs[-1].shape)
+            )
         if op in _VIEWS and all(x is None or x.data is not None for x in inputs):
             return [constant("", _VIEWS[op](inputs[0].data, self._infer(node, inputs, opset)[0].shape))]
-        if op not in _NOT_FOLDED and all(x is None or x.data is not None for x in inputs) and not (
-            op == "DequantizeLinear" and inputs[0].dtype.itemsize == 1
+        if (
+            op not in _NOT_FOLDED
+            and all(x is None or x.data is not None for x in inputs)
+            and not (op == "DequantizeLinear" and inputs[0].dtype.itemsize == 1)
         ):
             return self._evaluate(node, inputs, opset)
         if op in self._patterns:
             return self._add(node, inputs, opset, layer)
-        return self._expand(self._definition_of(node, inputs, opset), node, inputs, _defaults(op, opset), opset, layer)
+        return self._expand(
+            self._definition_of(node, inputs, opset), node, inputs, _defaults(op, opset), opset, layer
+        )
 
     def _definition_of(self, node: onnx.NodeProto, inputs: list[Any], opset: int) -> onnx.FunctionProto:
         """ONNX defines many ops by others."""
@@ -169,7 +200,9 @@ class Graph:
         elif schema.has_context_dependent_function:
             types = [(_type_of(x) if x else onnx.TypeProto()).SerializeToString() for x in inputs]
             version = min(schema.context_dependent_function_opset_versions)
-            data = schema.get_context_dependent_function_with_opset_version(version, node.SerializeToString(), types)
+            data = schema.get_context_dependent_function_with_opset_version(
+                version, node.SerializeToString(), types
+            )
         else:
             raise _Refusal("accel has no such op, unless all its inputs are constants")
         if not data:
@@ -206,7 +239,9 @@ class Graph:
             self._visit(node, scope, _opset_of(function.opset_import, opset), layer)
         return [scope.get(name) for name in function.output]
 
-    def _branch(self, node: onnx.NodeProto, condition: Tensor, scope: Scope, opset: int, layer: str) -> list[Any]:
+    def _branch(
+        self, node: onnx.NodeProto, condition: Tensor, scope: Scope, opset: int, layer: str
+    ) -> list[Any]:
         def results_if(holds: bool) -> list[Any]:
             branch = helper.get_node_attr_value(node, "then_branch" if holds else "else_branch")
             return self._visit_graph(branch, ChainMap(read_constants(branch), scope), opset)
@@ -239,19 +274,28 @@ class Graph:
         def apply(name: str, operands: list[Tensor], results: int = 1, **settings: Any) -> list[Any]:
             scope = {f"x{i}": x for i, x in enumerate(operands)}
             outputs = [f"y{i}" for i in range(results)]
-            self._visit(helper.make_node(name, list(scope), outputs, **settings), scope, max(opset, 13), layer)
+            self._visit(
+                helper.make_node(name, list(scope), outputs, **settings), scope, max(opset, 13), layer
+            )
             return [scope[y] for y in outputs]
 
         axis = attributes.get("axis", 0)
         if op == "SequenceConstruct":
             return inputs
-        if op == "SequenceAt" and inputs[1].data is not None and -len(inputs[0]) <= inputs[1].data.item() < len(inputs[0]):
+        if (
+            op == "SequenceAt"
+            and inputs[1].data is not None
+            and -len(inputs[0]) <= inputs[1].data.item() < len(inputs[0])
+        ):
             return inputs[0][inputs[1].data.item()]
         if op == "ConcatFromSequence":
             stacks = attributes.get("new_axis")
             parts = [apply("Unsqueeze", [x, constant("", [axis])])[0] if stacks else x for x in inputs[0]]
             return apply("Concat", parts, axis=axis)[0]
-        if op == "SplitToSequence" and (split := inputs[1].data if len(inputs) > 1 else np.array(1)) is not None:
+        if (
+            op == "SplitToSequence"
+            and (split := inputs[1].data if len(inputs) > 1 else np.array(1)) is not None
+        ):
             size = inputs[0].shape[axis]
             sizes = split if split.ndim else np.diff([*range(0, size, split.item()), size])
             parts = apply("Split", [inputs[0], constant("", sizes.astype(np.int64))], len(sizes), axis=axis)
@@ -281,7 +325,11 @@ class Graph:
 
     def _infer(self, node: onnx.NodeProto, inputs: list[Any], opset: int) -> list[Any]:
         given = {f"x{i}": x for i, x in enumerate(inputs) if x}
-        small = {k: x.data for k, x in given.items() if x.data is not None and x.data.size <= _LARGEST_SETTING and x.data.ndim < 2}
+        small = {
+            k: x.data
+            for k, x in given.items()
+            if x.data is not None and x.data.size <= _LARGEST_SETTING and x.data.ndim < 2
+        }
         plain = self._plain(node, inputs)
         try:
             types = onnx.shape_inference.infer_node_outputs(
@@ -292,14 +340,24 @@ class Graph:
                 opset_imports=[helper.make_opsetid("", opset)],
             )
         except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
-            raise _Refusal(f"{first_line(error)} (its inputs are {', '.join(str(list(x.shape)) for x in given.values())})") from None
+            shapes = ", ".join(str(list(x.shape)) for x in given.values())
+            raise _Refusal(f"{first_line(error)} (its inputs are {shapes})") from None
         results: list[Any] = []
         for name in plain.output:
             type = types[name].tensor_type if name in types else None
             if name and node.op_type == "GroupNormalization":  # ONNX infers it only in a whole model.
                 results.append(self._new(inputs[0].shape, inputs[0].dtype))
-            elif type and type.HasField("shape") and all(d.HasField("dim_value") and d.dim_value >= 0 for d in type.shape.dim):
-                results.append(self._new(tuple(d.dim_value for d in type.shape.dim), helper.tensor_dtype_to_np_dtype(type.elem_type)))
+            elif (
+                type
+                and type.HasField("shape")
+                and all(d.HasField("dim_value") and d.dim_value >= 0 for d in type.shape.dim)
+            ):
+                results.append(
+                    self._new(
+                        tuple(d.dim_value for d in type.shape.dim),
+                        helper.tensor_dtype_to_np_dtype(type.elem_type),
+                    )
+                )
             elif not results:
                 raise _Refusal("the shape of its result does not follow from the inputs' shapes")
             else:
@@ -308,32 +366,51 @@ class Graph:
 
     def _add(self, node: onnx.NodeProto, inputs: list[Any], opset: int, layer: str) -> list[Any]:
         op = node.op_type
-        attributes = {name: _value_of(a) for name, a in (_defaults(op, opset) | {a.name: a for a in node.attribute}).items()}
+        attributes = {
+            name: _value_of(a)
+            for name, a in (_defaults(op, opset) | {a.name: a for a in node.attribute}).items()
+        }
         operands = [x if x and math.prod(x.shape) else None for x in inputs]
         formals = _schema(op, opset).inputs
         for index, (formal, x) in enumerate(zip(formals, inputs, strict=False)):
             if index > 0 and x and formal.name in _SETTINGS:
                 if x.data is None:
-                    raise _Refusal(f"its input '{formal.name}' must be a constant, or follow from the inputs' shapes")
+                    raise _Refusal(
+                        f"its input '{formal.name}' must be a constant, or follow from the inputs' shapes"
+                    )
                 attributes[formal.name], operands[index] = x.data, None
                 if op == "Pad":  # ONNX's inference takes its axes as int64 only.
                     inputs[index] = constant("", x.data.astype(np.int64))
         outputs = self._infer(node, inputs, opset)
         live = [y if y and math.prod(y.shape) else None for y in outputs]
         if any(live):
-            optional = [op == "Concat" or f.option == onnx.defs.OpSchema.FormalParameterOption.Optional for f in formals]
+            optional = [
+                op == "Concat" or f.option == onnx.defs.OpSchema.FormalParameterOption.Optional
+                for f in formals
+            ]
             for index, x in enumerate(inputs):
                 formal = min(index, len(formals) - 1)
-                if not operands[index] and not optional[formal] and (index == 0 or formals[formal].name not in _SETTINGS):
-                    raise _Refusal(f"its input '{formals[formal].name}' {'has no elements' if x else 'is absent'}")
+                if (
+                    not operands[index]
+                    and not optional[formal]
+                    and (index == 0 or formals[formal].name not in _SETTINGS)
+                ):
+                    raise _Refusal(
+                        f"its input '{formals[formal].name}' {'has no elements' if x else 'is absent'}"
+                    )
             self.nodes.append(Node(op, operands, live, attributes | {"opset": opset}, layer))
-        return [y and (own or constant("", np.zeros(y.shape, y.dtype))) for y, own in zip(outputs, live, strict=True)]
+        return [
+            y and (own or constant("", np.zeros(y.shape, y.dtype)))
+            for y, own in zip(outputs, live, strict=True)
+        ]
 
     def _new(self, shape: Shape, dtype: np.dtype[Any]) -> Tensor:
         self._count += 1
         return Tensor(f"#{self._count}", shape, dtype)
 
-    def _emit(self, op: str, inputs: list[Any], shape: Shape, dtype: np.dtype[Any], layer: str, **attributes: Any) -> Tensor:
+    def _emit(
+        self, op: str, inputs: list[Any], shape: Shape, dtype: np.dtype[Any], layer: str, **attributes: Any
+    ) -> Tensor:
         result = self._new(shape, dtype)
         self.nodes.append(Node(op, inputs, [result], attributes, layer))
         return result

@@ -15,7 +15,17 @@ from onnx import helper
 from .. import _native
 from ..source import Source
 from . import mlir_text
-from .model import Array, Binding, FrameworkError, FrameworkModel, FrontEndError, Layer, Shape, first_line, short_names
+from .model import (
+    Array,
+    Binding,
+    FrameworkError,
+    FrameworkModel,
+    FrontEndError,
+    Layer,
+    Shape,
+    first_line,
+    short_names,
+)
 from .onnx_graph import Graph, Node, Tensor, constant, read_constants
 
 _NARROW = {"int2": np.int8, "int4": np.int8, "uint2": np.uint8, "uint4": np.uint8}
@@ -53,9 +63,13 @@ class OnnxGraphModel(FrameworkModel):
         return self._write(self.graph, exposed)
 
     def _flatten(self, shapes: Sequence[Shape]) -> Graph:
-        scope = self._constants | {name: self._constants[name]._replace(data=None) for name in self._variables}
+        scope = self._constants | {
+            name: self._constants[name]._replace(data=None) for name in self._variables
+        }
         for info, shape in zip(self._inputs, shapes, strict=True):
-            scope[info.name] = Tensor(info.name, shape, helper.tensor_dtype_to_np_dtype(info.type.tensor_type.elem_type))
+            scope[info.name] = Tensor(
+                info.name, shape, helper.tensor_dtype_to_np_dtype(info.type.tensor_type.elem_type)
+            )
         return Graph(self.proto, self.name, scope, self._names)
 
     def _find_combining_layer(self, shapes: list[Shape]) -> str:
@@ -65,7 +79,13 @@ class OnnxGraphModel(FrameworkModel):
             if node.op != own.op:
                 return node.layer
             for x, y in zip(node.inputs, own.inputs, strict=False):
-                if x and y and x.data is not None and y.data is not None and not _have_equal_values(x.data, y.data):
+                if (
+                    x
+                    and y
+                    and x.data is not None
+                    and y.data is not None
+                    and not _have_equal_values(x.data, y.data)
+                ):
                     return node.layer
         return _native.find_combining_layer(self._write(probe)).decode(errors="replace")
 
@@ -81,7 +101,9 @@ class OnnxGraphModel(FrameworkModel):
                     continue
                 rounds = makers[y.name].op == "QuantizeLinear" or node.op_type == "DynamicQuantizeLinear"
                 if not is_quantised or y.dtype.kind != "f" or name in self.output_names:
-                    layers.append(Layer(name, f"{makers[y.name].layer} ({node.op_type})", list(node.input), int(rounds)))
+                    layers.append(
+                        Layer(name, f"{makers[y.name].layer} ({node.op_type})", list(node.input), int(rounds))
+                    )
         return layers
 
     def _write(self, graph: Graph, exposed: Sequence[str] = ()) -> Source:
@@ -105,7 +127,10 @@ class OnnxGraphModel(FrameworkModel):
         def port(name: str, tensor: Tensor) -> str:
             return mlir_text.port(name, *grids.get(tensor.name, ()))
 
-        results = [graph.scope[name] for name in (*(y.name for y in self.proto.graph.output), *exposed, *self._variables.values())]
+        results = [
+            graph.scope[name]
+            for name in (*(y.name for y in self.proto.graph.output), *exposed, *self._variables.values())
+        ]
         for tensor in results:
             if not isinstance(tensor, Tensor) or 0 in tensor.shape:
                 raise FrontEndError(f"{self.name}: error: an output is a sequence, or has no elements")
@@ -136,7 +161,9 @@ class OnnxFile(OnnxGraphModel):
             if not proto.graph.output:
                 raise DecodeError("it has no graph with outputs")
         except (DecodeError, onnx.checker.ValidationError) as error:
-            raise FrontEndError(f"{os.fspath(path)}: error: not a usable ONNX file: {first_line(error)}") from None
+            raise FrontEndError(
+                f"{os.fspath(path)}: error: not a usable ONNX file: {first_line(error)}"
+            ) from None
         super().__init__(proto, os.fspath(path), binding)
 
     def run(self, inputs: Sequence[Array], times: int = 1) -> list[Array]:
@@ -178,7 +205,9 @@ def _run(path: str, feed: Mapping[str, Array]) -> list[Array]:
 
 def _declared_shape(info: onnx.ValueInfoProto) -> list[int | None] | None:
     type = info.type.tensor_type
-    return [d.dim_value if d.dim_value > 0 else None for d in type.shape.dim] if type.HasField("shape") else None
+    return (
+        [d.dim_value if d.dim_value > 0 else None for d in type.shape.dim] if type.HasField("shape") else None
+    )
 
 
 def _have_equal_values(a: Array, b: Array) -> bool:
@@ -205,6 +234,12 @@ def _find_grids(nodes: Sequence[Node]) -> dict[str, tuple[float, int]]:
         if node.op in ("QuantizeLinear", "DequantizeLinear"):
             stored = node.outputs[0] if node.op == "QuantizeLinear" else node.inputs[0]
             scale, zero_point = (x.data if x else np.array(0) for x in [*node.inputs, None][1:3])
-            if stored and scale is not None and zero_point is not None and scale.size == 1 and 0 < scale.item() < np.inf:
+            if (
+                stored
+                and scale is not None
+                and zero_point is not None
+                and scale.size == 1
+                and 0 < scale.item() < np.inf
+            ):
                 grids[stored.name] = float(scale.item()), int(zero_point.item())
     return grids

@@ -35,7 +35,9 @@ def as_function(node: onnx.NodeProto) -> onnx.FunctionProto | None:
     op, count = node.op_type, len(node.input)
     if node.domain not in ("", "ai.onnx", "com.microsoft") or not op.startswith(("QLinear", "QGemm")):
         return None
-    settings: dict[str, Any] = {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute}
+    settings: dict[str, Any] = {
+        attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute
+    }
     names = [f"x{i}" if i < count and node.input[i] else "" for i in range(max(count, 9))]
     if settings.pop("channels_last", 0):
         return None
@@ -65,16 +67,24 @@ def as_function(node: onnx.NodeProto) -> onnx.FunctionProto | None:
         return helper.make_node(kind, inputs, [output], **attributes)
 
     by_axis = [{"axis": weight_axis if start == 3 else -2} if opset >= 13 else {} for start in starts]
-    nodes = [make("DequantizeLinear", names[at : at + 3], f"real{at}", **own) for at, own in zip(starts, by_axis, strict=True)]
+    nodes = [
+        make("DequantizeLinear", names[at : at + 3], f"real{at}", **own)
+        for at, own in zip(starts, by_axis, strict=True)
+    ]
     operands_of_inner = leading + [f"real{at}" for at in starts]
     if bias:
-        nodes += [make("Mul", ["x1", "x4"], "step"), make("DequantizeLinear", [bias, "step"], "bias", axis=-1)]
+        nodes += [
+            make("Mul", ["x1", "x4"], "step"),
+            make("DequantizeLinear", [bias, "step"], "bias", axis=-1),
+        ]
         operands_of_inner.append("bias")
     nodes.append(make(inner, operands_of_inner, "real", **settings))
     # A tensor without a zero point has the type of the first operand's, and zero.
     if result[0] and not result[1] and names[starts[0] + 2]:
         nodes.append(make("Sub", [names[starts[0] + 2]] * 2, "zero"))
         result[1] = "zero"
-    nodes.append(make("QuantizeLinear", ["real", *result], "y") if result[0] else make("Identity", ["real"], "y"))
+    nodes.append(
+        make("QuantizeLinear", ["real", *result], "y") if result[0] else make("Identity", ["real"], "y")
+    )
     inputs = [f"x{i}" for i in range(count)]
     return helper.make_function("", op, inputs, ["y"], nodes, [helper.make_opsetid("", opset)])

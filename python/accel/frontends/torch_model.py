@@ -51,7 +51,11 @@ class TorchModel(OnnxGraphModel):
             )
         self._exported, graph = program.exported_program, program.model.graph
         signature = self._exported.graph_signature
-        variables = {spec.target: spec.arg.name for spec in signature.output_specs if spec.kind == OutputKind.BUFFER_MUTATION}
+        variables = {
+            spec.target: spec.arg.name
+            for spec in signature.output_specs
+            if spec.kind == OutputKind.BUFFER_MUTATION
+        }
         # The weights stay where they are, and out of the 2 GiB that a protobuf holds.
         constants = {key: np.asarray(value.const_value.numpy()) for key, value in graph.initializers.items()}
         graph.initializers.clear()
@@ -67,7 +71,9 @@ class TorchModel(OnnxGraphModel):
         module = self._module.module
         try:
             with evaluating(module), _fresh_buffers(module), torch.no_grad():
-                return [[as_array(y).copy() for y in self._module(*map(_as_tensor, inputs))] for _ in range(times)][-1]
+                return [
+                    [as_array(y).copy() for y in self._module(*map(_as_tensor, inputs))] for _ in range(times)
+                ][-1]
         except RuntimeError as error:
             raise FrameworkError(first_line(error)) from None
 
@@ -82,7 +88,9 @@ class TorchModel(OnnxGraphModel):
                 results[node.name] = as_array(value).copy()
                 if value.shape != given[node.name].shape:
                     return value
-                return torch.empty_like(value).copy_(_as_tensor(given[node.name]))  # Later views rely on its strides.
+                return torch.empty_like(value).copy_(
+                    _as_tensor(given[node.name])
+                )  # Later views rely on its strides.
 
         stored, user = {**self._exported.state_dict, **self._exported.constants}, map(_as_tensor, inputs)
         specs = self._exported.graph_signature.input_specs
@@ -100,7 +108,9 @@ def _as_tensor(array: Array) -> Any:
 
 
 def _overrides_divisor(node: Any) -> bool:
-    return node.target in torch_ops.decompositions() and (len(node.args) > 6 or "divisor_override" in node.kwargs)
+    return node.target in torch_ops.decompositions() and (
+        len(node.args) > 6 or "divisor_override" in node.kwargs
+    )
 
 
 @contextlib.contextmanager
@@ -119,7 +129,7 @@ def _fresh_buffers(module: Any) -> Iterator[None]:
 
 @contextlib.contextmanager
 def _reported(name: str) -> Iterator[None]:
-    """Keep the exporter's advice to its own users out of the way, and give its innermost reason for a failure."""
+    """Hide the exporter's advice to its own users, and give its innermost reason for a failure."""
     logger = logging.getLogger("torch.onnx")
     level = logger.level
     logger.setLevel(logging.ERROR)

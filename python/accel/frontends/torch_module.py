@@ -6,7 +6,7 @@ import contextlib
 import dataclasses
 import functools
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import torch
@@ -27,7 +27,7 @@ def evaluating(module: Any) -> Iterator[None]:
 
 
 def named_tensors(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
-    """The tensors in a structure of dicts, lists and dataclasses. Anything else, such as a cache, is left out."""
+    """The tensors in nested dicts, lists and dataclasses. Anything else, such as a cache, is left out."""
     if isinstance(value, torch.Tensor):
         yield name, value
         return
@@ -68,10 +68,17 @@ class Flat(torch.nn.Module):  # type: ignore[misc]
         self.input_names: list[str] = []
         # Known after a call. An export would undo a change to an attribute, but not to a closure.
         names: list[str] = []
-        self.output_names, self._note_names = (lambda: names), functools.partial(names.__setitem__, slice(None))
+        self.output_names: Callable[[], list[str]] = lambda: names
+        self._note_names = functools.partial(names.__setitem__, slice(None))
         for index in self._places:
             side, first, *rest = leaves[index][0]
-            name = first.key if side.idx else positional[first.idx] if first.idx < len(positional) else f"input{first.idx}"
+            name = (
+                first.key
+                if side.idx
+                else positional[first.idx]
+                if first.idx < len(positional)
+                else f"input{first.idx}"
+            )
             self.input_names.append(name + pytree.keystr(tuple(rest)))
 
     def forward(self, *tensors: Any) -> tuple[Any, ...]:

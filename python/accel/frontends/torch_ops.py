@@ -12,7 +12,9 @@ from onnxscript import opset21 as op
 
 OPSET = 21
 _STORED = {torch.int8: "INT8", torch.uint8: "UINT8", torch.int16: "INT16", torch.int32: "INT32"}
-_LIMITS = {ir.DataType[name]: (torch.iinfo(dtype).min, torch.iinfo(dtype).max) for dtype, name in _STORED.items()}
+_LIMITS = {
+    ir.DataType[name]: (torch.iinfo(dtype).min, torch.iinfo(dtype).max) for dtype, name in _STORED.items()
+}
 
 
 def _typed(value: Any, type: int) -> Any:
@@ -30,19 +32,30 @@ def _quantize_tensor(x: Any, scale: Any, zero_point: Any, quant_min: int, quant_
     return _quantize(x, scale, zero_point, 0, quant_min, quant_max, dtype)
 
 
-def _quantize_channels(x: Any, scales: Any, zero_points: Any, axis: int, quant_min: int, quant_max: int, dtype: int) -> Any:
+def _quantize_channels(
+    x: Any, scales: Any, zero_points: Any, axis: int, quant_min: int, quant_max: int, dtype: int
+) -> Any:
     return _quantize(x, scales, zero_points, axis, quant_min, quant_max, dtype)
 
 
 def _dequantize_channels(
-    x: Any, scales: Any, zero_points: Any, axis: int, quant_min: int, quant_max: int, dtype: int, out_dtype: int = -1
+    x: Any,
+    scales: Any,
+    zero_points: Any,
+    axis: int,
+    quant_min: int,
+    quant_max: int,
+    dtype: int,
+    out_dtype: int = -1,
 ) -> Any:
     zeros = None if zero_points is None else _typed(zero_points, dtype)
     real = op.DequantizeLinear(x, _typed(scales, ir.DataType.FLOAT), zeros, axis=axis)
     return real if out_dtype in (-1, None) else op.Cast(real, to=out_dtype)
 
 
-def _dequantize_tensor(x: Any, scale: Any, zero_point: Any, quant_min: int, quant_max: int, dtype: int, out_dtype: int = -1) -> Any:
+def _dequantize_tensor(
+    x: Any, scale: Any, zero_point: Any, quant_min: int, quant_max: int, dtype: int, out_dtype: int = -1
+) -> Any:
     return _dequantize_channels(x, scale, zero_point, 0, quant_min, quant_max, dtype, out_dtype)
 
 
@@ -72,7 +85,9 @@ def _average_by_a_divisor(pool: Any, axes: int) -> Callable[..., Any]:
     ) -> Any:
         if divisor_override is None:
             return NotImplemented
-        kernel, stride, padding = (list(v) * (axes // len(v)) for v in (kernel_size, stride or kernel_size, padding))
+        kernel, stride, padding = (
+            list(v) * (axes // len(v)) for v in (kernel_size, stride or kernel_size, padding)
+        )
         y = pool(x, kernel, stride, padding, ceil_mode, True)
         for axis in range(-axes, 0):
             starts = torch.arange(y.shape[axis]) * stride[axis]

@@ -25,7 +25,10 @@ def quantize(module: Any, calibration: Sequence[Sequence[Any] | Mapping[str, Any
         # The converter may have narrowed int64 tokens.
         types = Interpreter(unquantized).get_signature_runner().get_input_details()
         samples = [
-            {(name := f"args_{i}"): as_array(x).astype(types[name]["dtype"]) for i, x in enumerate(Flat(module, inputs).examples)}
+            {
+                (name := f"args_{i}"): as_array(x).astype(types[name]["dtype"])
+                for i, x in enumerate(Flat(module, inputs).examples)
+            }
             for inputs in calibration
         ]
         tool = quantizer.Quantizer(unquantized, recipe.static_wi8_ai8())

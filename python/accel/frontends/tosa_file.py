@@ -20,7 +20,9 @@ def find_program(name: str, extra: str) -> str:
 
 
 def _translate(where: str, *arguments: str | os.PathLike[str], text: bytes = b"") -> bytes:
-    done = subprocess.run([find_program("tosa-translate", "tosa"), *arguments], input=text, capture_output=True)
+    done = subprocess.run(
+        [find_program("tosa-translate", "tosa"), *arguments], input=text, capture_output=True
+    )
     if done.returncode != 0:
         reason = done.stderr.decode(errors="replace").strip().partition("\n")[0][:500]
         raise FrontEndError(f"{where}: error: tosa-translate fails: {reason or f'status {done.returncode}'}")
@@ -31,7 +33,9 @@ def from_tosa(path: str | os.PathLike[str]) -> bytes:
     """Convert a `.tosa` flatbuffer to MLIR, with its tensors' names as locations."""
     with open(path, "rb") as file:
         if file.read(8)[4:] != b"TOSA":
-            raise FrontEndError(f"{os.fspath(path)}: error: not a TOSA flatbuffer; MLIR text goes in a .mlir file")
+            raise FrontEndError(
+                f"{os.fspath(path)}: error: not a TOSA flatbuffer; MLIR text goes in a .mlir file"
+            )
     # The tool is built on a newer MLIR, whose generic form is the same.
     flags = "--deserialize", "--mlir-print-op-generic", "--mlir-print-debuginfo"
     return _translate(os.fspath(path), *flags, Path(path).absolute())

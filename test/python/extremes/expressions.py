@@ -129,7 +129,9 @@ def function(results, dialect):
     inputs = [step for result in results for step in result.walk() if step.is_input]
     names = {step: f"%x{i}" for i, step in enumerate(inputs)}
     gives = ", ".join(tensor(result.element) for result in results)
-    lines = [f"func.func @main({', '.join(f'{names[x]}: {tensor(x.element)}' for x in inputs)}) -> ({gives}) {{"]
+    lines = [
+        f"func.func @main({', '.join(f'{names[x]}: {tensor(x.element)}' for x in inputs)}) -> ({gives}) {{"
+    ]
     for i, result in enumerate(results):
         lines += (linalg_lines if dialect == "linalg" else tosa_lines)(result, names, f"%y{i}")
     lines += [f"return {', '.join(f'%y{i}' for i in range(len(results)))} : {gives}", "}"]

@@ -11,7 +11,9 @@ from .ops import EXACT_REAL, INTEGER, ORDERS, REAL
 def integers(dice, element):
     low, high = limits(element)
     edges = [low, low + 1, high - 1, high, 0, 1, 2, 3, -1, -2, -3]
-    return given(edges + [dice.randint(low, high) >> dice.randrange(width(element)) for _ in range(SIZE - 11)], element)
+    return given(
+        edges + [dice.randint(low, high) >> dice.randrange(width(element)) for _ in range(SIZE - 11)], element
+    )
 
 
 def reals(dice, element, around=0.0):
@@ -164,7 +166,8 @@ def curves(dice, op):
 def one_function(dice, op):
     element = real_type(dice)
     name = dice.choice(op.names(REAL | EXACT_REAL))
-    count = 3 if name == "fma" else 2 if name in "add sub mul div pow max min maxnum minnum".split() else 1
+    is_binary = name in ("add", "sub", "mul", "div", "pow", "max", "min", "maxnum", "minnum")
+    count = 3 if name == "fma" else 1 + is_binary
     return op(name, *(reals(dice, element, around=1.0) for _ in range(count)))
 
 
@@ -176,7 +179,9 @@ def conversions(dice, op):
     x = op("maxnum", op.cast(x, "f32"), -math.inf)
     if not op.is_tosa:
         low, high = limits(result)
-        x = op.clamp(op("round", x) if dice.random() < 0.5 else x, low, high if result != "i32" else 2**31 - 128)
+        x = op.clamp(
+            op("round", x) if dice.random() < 0.5 else x, low, high if result != "i32" else 2**31 - 128
+        )
     return op.cast(x, result)
 
 

@@ -83,8 +83,12 @@ class Ops:
         return Expression(element, operands, rule, spelling, inexact=element in FLOATS and name in REAL)
 
     def logical_shift(self, x, amount):
-        spelling = "tosa.logical_right_shift {0}, {1}" if self.is_tosa else f"arith.shrui {{0}}, {{1}} : {x.element}"
-        return Expression(x.element, self.typed((x, amount))[1], lambda a, b: unsigned(a, x.element) >> b, spelling)
+        spelling = (
+            "tosa.logical_right_shift {0}, {1}" if self.is_tosa else f"arith.shrui {{0}}, {{1}} : {x.element}"
+        )
+        return Expression(
+            x.element, self.typed((x, amount))[1], lambda a, b: unsigned(a, x.element) >> b, spelling
+        )
 
     def compare(self, order, a, b, loosely=False):
         """`loosely` is true for NaN, or takes integers as unsigned. TOSA has neither."""
@@ -97,14 +101,20 @@ class Ops:
             return Expression("i1", operands, test, f"tosa.{name} {{0}}, {{1}}")
         if element in FLOATS:
             spelling = f"arith.cmpf {'u' if loosely else 'o'}{order}, {{0}}, {{1}} : {element}"
-            return Expression("i1", operands, lambda a, b: test(a, b) | (loosely & (np.isnan(a) | np.isnan(b))), spelling)
+            return Expression(
+                "i1", operands, lambda a, b: test(a, b) | (loosely & (np.isnan(a) | np.isnan(b))), spelling
+            )
         read = unsigned if loosely else held
-        spelling = f"arith.cmpi {'' if order == 'eq' else 'u' if loosely else 's'}{order}, {{0}}, {{1}} : {element}"
+        spelling = (
+            f"arith.cmpi {'' if order == 'eq' else 'u' if loosely else 's'}{order}, {{0}}, {{1}} : {element}"
+        )
         return Expression("i1", operands, lambda a, b: test(read(a, element), read(b, element)), spelling)
 
     def select(self, condition, a, b):
         element, operands = self.typed((a, b))
-        spelling = "tosa.select {0}, {1}, {2}" if self.is_tosa else f"arith.select {{0}}, {{1}}, {{2}} : {element}"
+        spelling = (
+            "tosa.select {0}, {1}, {2}" if self.is_tosa else f"arith.select {{0}}, {{1}}, {{2}} : {element}"
+        )
         return Expression(element, (condition, *operands), lambda c, a, b: np.where(c == 1, a, b), spelling)
 
     def clamp(self, x, low, high):
@@ -123,7 +133,10 @@ class Ops:
         if x.element in FLOATS:
             name, rule = ("extf" if wider else "truncf"), np.asarray
             if element not in FLOATS:
-                name, rule = "fptosi", (lambda a: np.clip(np.rint(a), *limits(element))) if self.is_tosa else np.trunc
+                name, rule = (
+                    "fptosi",
+                    (lambda a: np.clip(np.rint(a), *limits(element))) if self.is_tosa else np.trunc,
+                )
         else:
             rule = (lambda a: unsigned(a, x.element)) if as_unsigned else np.asarray
             sign = "u" if as_unsigned else "s"
@@ -141,7 +154,10 @@ class Ops:
             return np.clip(scaled + zero_points[1], *limits(element))
 
         flags = f"input_unsigned = {x.element[0] == 'u'}, output_unsigned = {element[0] == 'u'}".lower()
-        flags += f", scale32 = true, per_channel = false, rounding_mode = {'DOUBLE' if double_round else 'SINGLE'}_ROUND"
+        flags += ", scale32 = true, per_channel = false"
+        flags += f", rounding_mode = {'DOUBLE' if double_round else 'SINGLE'}_ROUND"
         operands = x, constant(multiplier, "i32"), constant(shift, "i8")
         operands += constant(zero_points[0], x.element), constant(zero_points[1], element)
-        return Expression(element, operands, rule, f"tosa.rescale {{0}}, {{1}}, {{2}}, {{3}}, {{4}} {{{{{flags}}}}}")
+        return Expression(
+            element, operands, rule, f"tosa.rescale {{0}}, {{1}}, {{2}}, {{3}}, {{4}} {{{{{flags}}}}}"
+        )

@@ -60,8 +60,13 @@ class Model:
         code.builtinCode = getattr(schema.BuiltinOperator, kind)
         code.deprecatedBuiltinCode = min(code.builtinCode, 127)
         op.opcodeIndex = len(self.model.operatorCodes)
-        op.inputs = [x if isinstance(x, int) else self.constant(np.asarray(x, getattr(x, "dtype", "int32"))) for x in inputs]
-        op.outputs = [self.tensor(y, name=name) for y in ([results] if isinstance(results, Spec) else results)]
+        op.inputs = [
+            x if isinstance(x, int) else self.constant(np.asarray(x, getattr(x, "dtype", "int32")))
+            for x in inputs
+        ]
+        op.outputs = [
+            self.tensor(y, name=name) for y in ([results] if isinstance(results, Spec) else results)
+        ]
         if options:
             op.builtinOptionsType = getattr(schema.BuiltinOptions, f"{options}Options")
             op.builtinOptions = getattr(schema, f"{options}OptionsT")()

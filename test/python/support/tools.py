@@ -73,3 +73,12 @@ def compile_and_run(model, inputs, *options, outputs=1, run_options=("--check",)
 def compile_and_time(model, *options):
     """The statistics of `model` compiled with `options`, without computing values."""
     return compile_and_run(model, [], *options, outputs=0, run_options=["--timing-only"]).stats
+
+
+def run_c(source, folder=None):
+    """Build a C file on the runtime's library, and give what it prints."""
+    library = [f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-lAccelCAPIRuntime"]
+    run(
+        "cc", "-std=c11", "-Wall", "-Werror", f"-I{ROOT}/include", source, *library, "-o", "bench", cwd=folder
+    )
+    return run("./bench", cwd=folder).stdout

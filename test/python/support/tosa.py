@@ -93,7 +93,9 @@ class Graph:
         if np.size(values) >= self.resources_from and dense.startswith('"0x'):
             attribute = f"dense_resource<blob{len(self.resources)}>"
             self.resources.append(f'blob{len(self.resources)}: "0x08000000{dense[3:]}')
-        return self.define(f'"tosa.const"() <{{values = {attribute} : RESULT}}> : () -> RESULT', values, element)
+        return self.define(
+            f'"tosa.const"() <{{values = {attribute} : RESULT}}> : () -> RESULT', values, element
+        )
 
     def weights(self, element, *shape, limit=None):
         return self.const(self.random(element, *shape, limit=limit), element)
@@ -225,7 +227,11 @@ class Graph:
         arguments = ", ".join(f"{x.name}: {x.type}" for x in self.arguments)
         names, types = ", ".join(x.name for x in results), ", ".join(x.type for x in results)
         head = f"func.func @main({arguments}) -> ({types}) {{"
-        blobs = [f"{{-# dialect_resources: {{builtin: {{{', '.join(self.resources)}}}}} #-}}"] if self.resources else []
+        blobs = (
+            [f"{{-# dialect_resources: {{builtin: {{{', '.join(self.resources)}}}}} #-}}"]
+            if self.resources
+            else []
+        )
         return "\n".join([*self.declarations, head, *self.lines, f"return {names} : {types}", "}", *blobs])
 
     def imported(self, *results):

@@ -61,6 +61,13 @@ TEST(Target, KeysApplyFromGeneralToParticularInAnyOrder) {
   EXPECT_EQ(target.dramLatency, 500);
 }
 
+TEST(Target, AliasesStandForTheirAnchors) {
+  EXPECT_EQ(parse("devices:\n- &small {scratchpad: &size 128 KiB}\n- *small\n"
+                  "- {<<: *small, accumulators: *size}")
+                .devices,
+            parse("devices: [{}, {}, {accumulators: 128 KiB}]\nscratchpad: 128 KiB").devices);
+}
+
 TEST(Target, ErrorsNameTheLine) {
   std::pair<const char *, const char *> cases[] = {
       {"\nscratchpd: 1 MiB", "chip.yaml:2: unknown key 'scratchpd'; did you mean 'scratchpad'?"},
