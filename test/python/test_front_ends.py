@@ -11,7 +11,7 @@ import pytest
 import accel
 from support import onnx_text, pages, tools
 from support.frameworks import require, run_litert, run_onnxruntime
-from support.models import assert_outputs, load_model, zoo_model
+from support.models import assert_outputs, load_model
 from support.reference import random
 
 PAGE = "docs/front-ends.md"
@@ -38,11 +38,11 @@ def test_what_torch_mlir_writes(folder, dialect):
     assert_outputs(tools.compile_and_run(folder / f"{dialect}.mlir", model.inputs).outputs, model.expected)
 
 
-def test_a_tosa_flatbuffer(tmp_path):
-    model = zoo_model("groups_with_squeeze_excite")
-    text = tools.run("mlir-opt", model.path, "--mlir-print-op-generic").stdout
-    (tmp_path / "model.tosa").write_bytes(accel.frontends.tosa_file.to_flatbuffer(text.encode(), "model"))
-    assert_outputs(accel.compile(tmp_path / "model.tosa", no_host=True).run(*model.inputs), model.expected)
+def test_what_executorch_writes():
+    folder = Path(__file__).parent / "data/executorch"
+    model, program = load_model(folder), accel.compile(folder / "model.tosa", no_host=True)
+    np.testing.assert_allclose(program(*model.inputs), *model.expected, rtol=0, atol=1, strict=True)
+    assert program.stats["layers"][0]["name"] == "conv2d 1"
 
 
 def follow_the_page_from_mlir(folder):

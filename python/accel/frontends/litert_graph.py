@@ -17,7 +17,9 @@ from ai_edge_litert.tools import flatbuffer_utils
 from .model import Array, FrontEndError, Shape, short_names
 
 _OPS: dict[int, str] = {code: name for name, code in vars(schema.BuiltinOperator).items() if name.isupper()}
-_TYPES: dict[int, str] = {code: name.lower() for name, code in vars(schema.TensorType).items() if name.isupper()}
+_TYPES: dict[int, str] = {
+    code: name.lower() for name, code in vars(schema.TensorType).items() if name.isupper()
+}
 _MODULE = re.compile(r"[\w.]+\.[A-Z][A-Za-z0-9]*(?:_(\w+))?")  # How LiteRT Torch names a level of modules.
 
 
