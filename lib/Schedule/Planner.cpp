@@ -126,6 +126,9 @@ void CorePlanner::tryStagesFrom(size_t start) {
   int32_t lines = profile.layers[layers[start]].lines;
   for (int32_t stripes = 1; stripes <= lines; stripes = std::max(stripes + 1, stripes * 7 / 5))
     tryStages(start, {stripes, size / piecesInScratchpad});
+  // A line at a time makes many instructions, which only very long lines are worth.
+  if (graph.lineBytes(graph.outputOf(graph.layers[layers[start]])) > size / 12)
+    tryStages(start, {lines, size / piecesInScratchpad});
   int64_t piece = std::min(size / piecesInScratchpad * 4, (capacity - residentAt[start]) / 6);
   while (piece > 0 && !tryStages(start, {1, piece, /*streamInput=*/true}))
     piece = piece * 3 / 4;

@@ -61,6 +61,10 @@ Profile::Profile(const Graph &graph)
     profile.lines = domainOf(graph, layer).lines();
     for (auto [number, input] : llvm::enumerate(layer.inputs)) {
       profile.needs.push_back(needsOf(graph, layer, number));
+      int32_t widest = graph.shapeOf(input).lines() - profile.needs.back().back().end;
+      for (Interval need : profile.needs.back())
+        widest = std::max(widest, need.size());
+      profile.widestNeeds.push_back(widest);
       for (Segment segment : input.segments) {
         if (segment.tensor < 0)
           continue;

@@ -29,6 +29,9 @@ struct LayerProfile {
   int32_t leastLines = 1;
   llvm::SmallVector<Read, 2> reads;
   llvm::SmallVector<LineNeeds, 2> needs;
+  /// For each input, the most lines that must be there at once: those that one line needs, or those
+  /// past the last that is read, which the producer makes in one step.
+  llvm::SmallVector<int32_t, 2> widestNeeds;
   /// Whether it reads a tensor of another core.
   bool crossesCores = false;
 };

@@ -81,6 +81,7 @@ void StageModel::growRings(int32_t index, double lag) {
     const Tensor &tensor = graph.tensors[read.tensor];
     double lines = 2.0 * ceilDiv(tensor.lines(), shape.stripes) + above +
                    (lag - product->second.lag) * tensor.lines();
+    lines = std::max<double>(lines, profile.layers[index].widestNeeds[read.input]);
     int64_t bytes = shape.stripes == 1 ? graph.bytes(tensor)
                                        : std::min<int64_t>(std::llround(lines), tensor.lines()) *
                                              graph.lineBytes(tensor);

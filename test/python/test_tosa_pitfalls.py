@@ -228,6 +228,14 @@ def test_shuffles_and_their_look_alikes(g):
     g.check(six, *(g.max_pool(y, kernel=(2, 2)) for y in others))
 
 
+def test_a_large_map_whose_lines_are_rolled_or_picked(g):
+    """No ring of a few lines will do if the last lines come from the first, or if most are read later."""
+    x = g.conv(g.input("f32", 1, 56, 56, 16), g.weights("f32", 96, 1, 1, 16))
+    weights = g.weights("f32", 16, 1, 1, 96)
+    g.check(g.conv(g.concat([g.slice(x, 1, 3, 56), g.slice(x, 1, 0, 3)], 1), weights))
+    g.check(*(g.conv(g.slice(x, 1, line, line + 4), weights) for line in range(0, 56, 4)))
+
+
 # Float idioms, which the importer rewrites.
 
 
