@@ -66,14 +66,16 @@ def test_the_onnx_samples(tmp_path):
 
 @pytest.mark.large
 def test_the_torch_and_int8_samples(tmp_path):
-    """The samples themselves compare the results."""
     require("torch", "timm", "litert_torch", "sklearn", "PIL")
-    samples = [
-        sample
-        for heading in ("PyTorch", "PyTorch to int8")
-        for sample in pages.blocks(PAGE, "python", heading)
-    ]
-    pages.run_python(["import torch; torch.manual_seed(0)", *samples], tmp_path)
+    from sklearn.datasets import load_sample_images
+
+    pages.run_python(pages.blocks(PAGE, "python", "PyTorch"), tmp_path)
+    (tmp_path / "images").mkdir()
+    for index, path in enumerate(load_sample_images().filenames):
+        (tmp_path / f"images/{index}.JPEG").symlink_to(path)
+    printed = pages.run_python(pages.blocks(PAGE, "python", "Top-1 accuracy before and after quantising"), tmp_path)
+    floats, integers = (int(n.replace(",", "")) for n in re.findall(r"% in ([\d,]+) cycles", printed))
+    assert floats > 3 * integers
     assert accel.compile(tmp_path / "model.tflite", no_host=True).inputs[0].dtype == np.int8
 
 

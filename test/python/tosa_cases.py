@@ -536,7 +536,7 @@ def variable(g, t):
 
 
 for name in ("variable", "variable_read", "variable_write"):
-    case(name, "i8 f16 f32", "no write in a branch or loop; each run starts from the initial value")(variable)
+    case(name, "i8 f16 f32", "no write in a branch or loop")(variable)
 
 
 @case("cond_if", "i32 f32", host=True)
