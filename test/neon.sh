@@ -25,7 +25,7 @@ fi
 
 rm -f objects/*
 for source in "$root"/lib/Interpreter/{,Kernels/}*.cpp "$root"/test/unit/Interpreter/*.cpp \
-  "$root"/lib/ISA/{Check*,Ranges,Timing,Verifier}.cpp "$root"/lib/Support/!(Tool).cpp \
+  "$root"/lib/ISA/{Check*,Ranges,Timing,Verifier}.cpp "$root"/lib/Support/!(BackEndProfile|Tool).cpp \
   "$gtest"/googletest/src/gtest{-all,_main}.cc "$gtest/googlemock/src/gmock-all.cc"; do
   ccache "${cxx[@]}" -std=c++20 -O2 -DNDEBUG -fno-exceptions -ffp-contract=off -fwrapv \
     -ffunction-sections -I "$root/include" -isystem "$llvm/include" \

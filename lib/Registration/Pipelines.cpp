@@ -1,4 +1,4 @@
-// The named pipelines. Like the passes, they run on `func.func`.
+// The named pipelines.
 #include "accel/Conversion/Export.h"
 #include "accel/Conversion/Import.h"
 #include "accel/Registration.h"

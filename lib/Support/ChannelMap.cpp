@@ -69,6 +69,36 @@ std::optional<int64_t> ChannelMap::getRotation() const {
   return (size() - entries.front()) % size();
 }
 
+std::optional<int64_t> ChannelMap::getShuffleGroups() const {
+  int64_t width = size() > 2 ? entries[1] : 0;
+  if (size() != starts.back() || width < 2 || size() % width != 0)
+    return std::nullopt;
+  int64_t groups = size() / width;
+  for (int64_t lane = 0; lane < size(); ++lane)
+    if (entries[lane] != lane % groups * width + lane / groups)
+      return std::nullopt;
+  return groups;
+}
+
+std::vector<ChannelMap::Run> ChannelMap::getRuns() const {
+  std::vector<Run> runs;
+  std::optional<Source> expected;
+  for (int64_t lane = 0; lane < size(); ++lane) {
+    if (std::optional<Source> source = sourceOf(lane); runs.empty() || source != expected)
+      runs.push_back({expected = source});
+    ++runs.back().size;
+    if (expected)
+      ++expected->index;
+  }
+  return runs;
+}
+
+bool ChannelMap::isScattered() const {
+  constexpr int64_t fewRuns = 16, shortRun = 4;
+  return !getShuffleGroups() &&
+         std::ssize(getRuns()) - getNumOperands() > std::max(fewRuns, size() / shortRun);
+}
+
 ChannelMap::Row ChannelMap::getRow(int64_t row, int64_t lanes) const {
   Row result;
   bool keepsLanes = true;

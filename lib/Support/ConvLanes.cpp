@@ -90,6 +90,15 @@ bool ConvLanes::isBlockDiagonal(int64_t blocks) const {
       [](int64_t out, int64_t in) { return out == -1 || in == -1 || (out == in && out >= 0); });
 }
 
+std::vector<ConvPiece> equalPieces(const ConvLanes &lanes, int64_t blocks) {
+  int64_t outputs = std::ssize(lanes.outputs) / blocks, inputs = std::ssize(lanes.inputs) / blocks;
+  std::vector<ConvPiece> pieces;
+  pieces.reserve(blocks);
+  for (int64_t block = 0; block < blocks; ++block)
+    pieces.push_back({block * outputs, outputs, block * inputs, inputs});
+  return pieces;
+}
+
 void arrangeWeights(const ConvLanes &lanes, const uint8_t *trained, int64_t taps, int64_t size,
                     const WeightBlock &block, uint8_t *cells, int64_t outputStride) {
   // Runs of consecutive channels of one group copy at once.

@@ -29,7 +29,7 @@ struct AlignGroupsPass : impl::AlignGroupsBase<AlignGroupsPass> {
       return layout::planAlignedGroups(graph, alignment, sides != ConvSides::Output,
                                        sides != ConvSides::Input);
     };
-    if (failed(layout::checkRowWidth(getOperation().getLoc(), "alignment", alignment)) ||
+    if (failed(layout::checkRowWidth(getOperation()->getLoc(), "alignment", alignment)) ||
         failed(layout::layOutGroups(getOperation(), getArgument(), alignment, plan)))
       signalPassFailure();
   }

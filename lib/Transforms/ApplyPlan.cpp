@@ -2,6 +2,7 @@
 #include "MapOps.h"
 #include "Plan.h"
 
+#include "accel/Dialect/Accel/ConvForms.h"
 #include <map>
 
 using namespace mlir;
@@ -36,21 +37,6 @@ static void placeNode(const Node &node, const Placement &placement) {
   }
 }
 
-static void arrangeConv(const Conv &conv, const ConvLanes &lanes, int64_t groups) {
-  GroupedConvOp op = conv.op;
-  if (lanes.inputs == conv.lanes.inputs && lanes.outputs == conv.lanes.outputs &&
-      groups == op.getGroups())
-    return;
-  Value trained = weightsOf(op).trained;
-  ArrayRef<int64_t> shape = shapeOf(trained);
-  auto type = typeOf(trained).clone(
-      {std::ssize(lanes.outputs), shape[1], shape[2], std::ssize(lanes.inputs) / groups});
-  OpBuilder builder(op);
-  op.getWeightsMutable().assign(builder.createOrFold<ArrangeWeightsOp>(
-      op.getLoc(), type, trained, lanes.outputs, lanes.inputs, lanes.groups, op.getWeightZp()));
-  op.setGroups(groups);
-}
-
 /// The op whose location and attributes the read's map takes.
 static Operation *originOf(const Read &read, const Node &target) {
   if (read.map)
@@ -59,13 +45,21 @@ static Operation *originOf(const Read &read, const Node &target) {
                                               : read.firstUser;
 }
 
-/// Whether the read goes through one map op that is still right as it stands.
-static bool keepsItsMap(const Read &read, const Plan &plan, const DenseSet<Value> &moved) {
-  return read.map && plan[read.target].isIdentity() &&
-         llvm::none_of(read.map->getOperands(), [&](Value operand) {
-           Operation *producer = operand.getDefiningOp();
-           return moved.contains(operand) || (producer && mapsFeatures(producer));
-         });
+/// Whether `op` rearranges one tensor that only it reads, and that another such map gives.
+static bool continuesMap(Operation *op) {
+  Operation *inner = op->getOperand(0).getDefiningOp();
+  return op->getNumOperands() == 1 && inner && mapsFeatures(inner) && inner->hasOneUse() &&
+         inner->getNumOperands() == 1;
+}
+
+/// Adds the results of the maps that are to be built anew: those with an operand among `moved`, and
+/// those that are better composed.
+static void addStaleMaps(Block &block, DenseSet<Value> &moved) {
+  for (Operation &op : block)
+    if (mapsFeatures(&op) && (continuesMap(&op) || llvm::any_of(op.getOperands(), [&](Value x) {
+                                return moved.contains(x);
+                              })))
+      moved.insert(op.getResult(0));
 }
 
 static void connectReads(const Plan &plan, const DenseSet<Value> &moved, MapBuilder buildMap) {
@@ -77,7 +71,8 @@ static void connectReads(const Plan &plan, const DenseSet<Value> &moved, MapBuil
     const Node &target = plan.graph->nodes[read.target];
     Value value = read.inputs.front();
     if (!plan.needsNoMap(read)) {
-      if (!buildMap && keepsItsMap(read, plan, moved))
+      if (!buildMap && read.map && plan[read.target].isIdentity() &&
+          !moved.contains(read.map->getResult(0)))
         continue;
       ChannelMap map = plan.mapOf(read);
       Value &shared =
@@ -106,9 +101,13 @@ void applyPlan(const Plan &plan, MapBuilder buildMap) {
     for (Operation *op : node.ops)
       moved.insert(op->getResult(0));
   }
+  addStaleMaps(*graph.block, moved);
   connectReads(plan, moved, buildMap);
   for (auto [conv, groups] : llvm::zip_equal(graph.convs, plan.groups))
-    arrangeConv(conv, plan.lanesOf(conv), groups);
+    if (ConvLanes lanes = plan.lanesOf(conv); lanes.inputs != conv.lanes.inputs ||
+                                              lanes.outputs != conv.lanes.outputs ||
+                                              groups != GroupedConvOp(conv.op).getGroups())
+      arrangeConv(conv.op, lanes, groups);
   eraseUnusedOps(*graph.block);
 }
 

@@ -1,6 +1,11 @@
 accel_library(AccelTransforms USES_MLIR
   AlignGroups.cpp
   ApplyPlan.cpp
+  BackEnd/CutConvs.cpp
+  BackEnd/OptimizeFor.cpp
+  BackEnd/Regions.cpp
+  BackEnd/Workload.cpp
+  BackEnd/WorkloadSteps.cpp
   Candidates.cpp
   ChannelGraph.cpp
   ChooseLayouts.cpp
@@ -19,5 +24,5 @@ accel_library(AccelTransforms USES_MLIR
   PlanGroups.cpp
   Pricing.cpp
   UnrollPatches.cpp
-  LINK AccelDialect AccelISA AccelImport
+  LINK AccelDialect AccelISA AccelImport AccelToLinalg AccelToTosa
 )

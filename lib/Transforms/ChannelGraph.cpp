@@ -36,14 +36,6 @@ bool mapsFeatures(Operation *op) {
 
 static int64_t bytesOf(Value value) { return byteSize(elementTypeOf(value)); }
 
-static bool isWideningRescale(Operation *op) {
-  return isa_and_present<RescaleOp>(op) && bytesOf(op->getResult(0)) > bytesOf(op->getOperand(0));
-}
-
-bool isEpilogue(Operation *op) {
-  return isa<RescaleOp, ClampOp, TableOp, ActivationOp>(op) && !isWideningRescale(op);
-}
-
 /// Whether a map on `operand` would split a fused chain of ops, or move wide sums.
 static bool mustTie(OpOperand &operand) {
   ElementType type = elementTypeOf(operand.get());

@@ -111,9 +111,6 @@ struct ChannelGraph {
 /// Whether `op` is a channel map, of any of the three kinds, on feature maps.
 bool mapsFeatures(mlir::Operation *op);
 
-/// Whether `op` runs for free as part of the op that gives its input, if no map is between them.
-bool isEpilogue(mlir::Operation *op);
-
 } // namespace accel::layout
 
 #endif // ACCEL_TRANSFORMS_CHANNELGRAPH_H

@@ -34,6 +34,10 @@ static Value createRead(OpBuilder &builder, Operation *origin, const Read &read,
 
 static void layOut(Block &block, const Pricing &pricing, const Decisions &decisions) {
   const Target &target = pricing.target;
+  PatternRewriter rewriter(block.getParentOp()->getContext());
+  for (ChannelMapOp map : block.getOps<ChannelMapOp>())
+    std::ignore = ChannelMapOp::canonicalize(map, rewriter);
+  eraseUnusedOps(block);
   unrollPatches(block, pricing, decisions);
   if (!pricing.asPublished)
     hoistEpilogues(block);
@@ -52,13 +56,13 @@ static void layOut(Block &block, const Pricing &pricing, const Decisions &decisi
       });
 }
 
-static bool mapsWideSums(func::FuncOp function) {
-  return llvm::any_of(function.getOps(), [](Operation &op) {
+static bool mapsWideSums(FunctionOpInterface function) {
+  return llvm::any_of(function.getFunctionBody().getOps(), [](Operation &op) {
     return mapsFeatures(&op) && elementTypeOf(op.getResult(0)) == ElementType::I48;
   });
 }
 
-LogicalResult chooseLayouts(func::FuncOp function, const Target &target,
+LogicalResult chooseLayouts(FunctionOpInterface function, const Target &target,
                             const LayoutOptions &options) {
   if (failed(importFunction(function)))
     return failure();
@@ -66,15 +70,15 @@ LogicalResult chooseLayouts(func::FuncOp function, const Target &target,
   Pricing pricing{target, options.costModel ? *options.costModel : cycles,
                   options.asPublished && !mapsWideSums(function)};
   Decisions decisions(function, "accel-choose-layouts", options.onDecision);
-  for (Block &block : function.getBody())
+  for (Block &block : function.getFunctionBody())
     layOut(block, pricing, decisions);
   // A shift matrix at the boundary brings the rearrangements beyond it onto the machine.
   legalizeChannelMaps(function, target.lanes, /*useSelects=*/!pricing.asPublished);
   return success();
 }
 
-bool hasLayoutChoices(func::FuncOp function) {
-  return llvm::any_of(function.getOps(), [](Operation &op) {
+bool hasLayoutChoices(FunctionOpInterface function) {
+  return llvm::any_of(function.getFunctionBody().getOps(), [](Operation &op) {
     auto conv = dyn_cast<GroupedConvOp>(op);
     return mapsFeatures(&op) || llvm::isa<ArrangeWeightsOp>(op) || (conv && conv.getGroups() > 1);
   });
@@ -92,10 +96,13 @@ struct ChooseLayoutsPass : impl::ChooseLayoutsBase<ChooseLayoutsPass> {
   void runOnOperation() override {
     llvm::Expected<Target> machine = loadTarget(target);
     if (!machine) {
-      emitError(getOperation().getLoc(), llvm::toString(machine.takeError()));
+      emitError(getOperation()->getLoc(), llvm::toString(machine.takeError()));
       return signalPassFailure();
     }
-    if (failed(chooseLayouts(getOperation(), *machine, {.asPublished = asPublished})))
+    auto choose = [&](FunctionOpInterface function) {
+      return chooseLayouts(function, *machine, {.asPublished = asPublished});
+    };
+    if (failed(forEachFunction(getOperation(), choose)))
       signalPassFailure();
   }
 };

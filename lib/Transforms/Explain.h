@@ -9,7 +9,8 @@ namespace accel::layout {
 /// Sends decisions to the context's remarks and to a callback.
 class Decisions {
 public:
-  Decisions(mlir::func::FuncOp function, llvm::StringRef pass, DecisionCallback callback = {})
+  Decisions(mlir::FunctionOpInterface function, llvm::StringRef pass,
+            DecisionCallback callback = {})
       : function(function), pass(pass), callback(std::move(callback)) {}
 
   /// If not, there is no need to put decisions into words.
@@ -22,7 +23,7 @@ public:
 private:
   void report(bool isGain, mlir::Location loc, llvm::StringRef text) const;
 
-  mutable mlir::func::FuncOp function;
+  mutable mlir::FunctionOpInterface function;
   llvm::StringRef pass;
   DecisionCallback callback;
 };

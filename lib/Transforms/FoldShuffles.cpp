@@ -153,12 +153,16 @@ struct FoldShufflesPass : impl::FoldShufflesBase<FoldShufflesPass> {
   }
 
   void runOnOperation() override {
-    func::FuncOp function = getOperation();
-    if (failed(importFunction(function)))
-      return signalPassFailure();
+    if (failed(forEachFunction(getOperation(), [&](auto function) { return fold(function); })))
+      signalPassFailure();
+  }
+
+  LogicalResult fold(FunctionOpInterface function) {
+    if (failed(importLayers(function)))
+      return failure();
     Decisions decisions(function, getArgument());
     bool hasShuffles = false;
-    for (Block &block : function.getBody()) {
+    for (Block &block : function.getFunctionBody()) {
       ChannelGraph graph = ChannelGraph::build(block, ComputedWeights::Arrange);
       Plan plan(graph);
       for (const Read &read : graph.reads)
@@ -167,8 +171,9 @@ struct FoldShufflesPass : impl::FoldShufflesBase<FoldShufflesPass> {
       applyPlan(plan);
       nameRotations(block);
     }
-    if (!hasShuffles && !function.isExternal())
+    if (!hasShuffles)
       decisions.missed(function.getLoc(), "the function's body has no shuffle of static shape");
+    return success();
   }
 };
 

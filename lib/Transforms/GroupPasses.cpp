@@ -23,13 +23,13 @@ LogicalResult checkRowWidth(Location loc, StringRef name, int64_t value) {
                         << widest;
 }
 
-LogicalResult layOutGroups(func::FuncOp function, StringRef pass, int64_t lanes,
-                           function_ref<Plan(const ChannelGraph &)> planner) {
-  if (failed(importFunction(function)))
+static LogicalResult layOutFunction(FunctionOpInterface function, StringRef pass, int64_t lanes,
+                                    function_ref<Plan(const ChannelGraph &)> planner) {
+  if (failed(importLayers(function)))
     return failure();
   Decisions decisions(function, pass);
   bool hasGroups = false;
-  for (Block &block : function.getBody()) {
+  for (Block &block : function.getFunctionBody()) {
     ChannelGraph graph = ChannelGraph::build(block, ComputedWeights::Arrange);
     hasGroups |= llvm::any_of(graph.convs, std::mem_fn(&Conv::isGrouped));
     Plan plan = planner(graph);
@@ -39,9 +39,16 @@ LogicalResult layOutGroups(func::FuncOp function, StringRef pass, int64_t lanes,
     }
     applyPlan(plan);
   }
-  if (!hasGroups && !function.isExternal())
+  if (!hasGroups)
     decisions.missed(function.getLoc(), "the function's body has no grouped conv of static shape");
   return success();
+}
+
+LogicalResult layOutGroups(Operation *root, StringRef pass, int64_t lanes,
+                           function_ref<Plan(const ChannelGraph &)> planner) {
+  return forEachFunction(root, [&](FunctionOpInterface function) {
+    return layOutFunction(function, pass, lanes, planner);
+  });
 }
 
 } // namespace accel::layout

@@ -4,7 +4,7 @@
 
 #include "Plan.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace accel::layout {
 
@@ -14,8 +14,8 @@ std::string nameLeadingNumber(llvm::StringRef options, llvm::StringRef name);
 /// Reports the option `name` unless `value` can be the width of a row.
 mlir::LogicalResult checkRowWidth(mlir::Location loc, llvm::StringRef name, int64_t value);
 
-/// Imports `function`, then plans, explains and rewrites each of its blocks.
-mlir::LogicalResult layOutGroups(mlir::func::FuncOp function, llvm::StringRef pass, int64_t lanes,
+/// Imports the functions within `root`, then plans, explains and rewrites each of their blocks.
+mlir::LogicalResult layOutGroups(mlir::Operation *root, llvm::StringRef pass, int64_t lanes,
                                  llvm::function_ref<Plan(const ChannelGraph &)> planner);
 
 } // namespace accel::layout

@@ -43,8 +43,8 @@ Value layout::createLegalMap(OpBuilder &builder, Operation *origin, ValueRange i
   return createMap(builder, origin, operands, ChannelMap(sizes, std::move(rest)));
 }
 
-void legalizeChannelMaps(func::FuncOp function, int64_t lanes, bool useSelects) {
-  for (Block &block : function.getBody()) {
+void legalizeChannelMaps(FunctionOpInterface function, int64_t lanes, bool useSelects) {
+  for (Block &block : function.getFunctionBody()) {
     HostSide host(block);
     SmallVector<std::pair<ChannelMapOp, ChannelMap>, 0> illegal;
     for (ChannelMapOp op : block.getOps<ChannelMapOp>()) {

@@ -28,7 +28,7 @@ struct PackGroupsPass : impl::PackGroupsBase<PackGroupsPass> {
     auto plan = [&](const layout::ChannelGraph &graph) {
       return layout::planPackedGroups(graph, lanes);
     };
-    if (failed(layout::checkRowWidth(getOperation().getLoc(), "lanes", lanes)) ||
+    if (failed(layout::checkRowWidth(getOperation()->getLoc(), "lanes", lanes)) ||
         failed(layout::layOutGroups(getOperation(), getArgument(), lanes, plan)))
       signalPassFailure();
   }

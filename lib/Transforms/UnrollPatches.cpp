@@ -41,25 +41,6 @@ struct Feed {
 };
 } // namespace
 
-/// An operand for which `step` gives `result`, if that is plain to see.
-static std::optional<int64_t> operandFor(Operation *step, int64_t result) {
-  using enum ElementwiseKind;
-  Type element = elementOf(step->getOperand(0));
-  if (auto rescale = dyn_cast<RescaleOp>(step)) {
-    int64_t value = result - rescale.getOutputZp() + rescale.getInputZp();
-    unsigned bits = element.getIntOrFloatBitWidth();
-    bool isExact = asLeftShift(rescale) == 0 || result == rescale.getOutputZp();
-    bool fits = rescale.getInputUnsigned() ? llvm::isUIntN(bits, value) : llvm::isIntN(bits, value);
-    return isExact && fits && !rescale.getOutputUnsigned()
-               ? std::optional(llvm::SignExtend64(value, bits))
-               : std::nullopt;
-  }
-  auto op = dyn_cast<ElementwiseOp>(step);
-  bool scales = op && (op.getKind() == Mul || op.getKind() == Div) &&
-                std::isnormal(*getSplatValue(op.getInputs().back()));
-  return result == 0 && op && (scales || op.getKind() == Cast) ? std::optional(0) : std::nullopt;
-}
-
 static Feed feedOf(GroupedConvOp conv) {
   Feed feed{conv.getInput(), {}, conv.getInputZp()};
   while (Value earlier =

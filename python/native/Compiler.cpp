@@ -5,9 +5,11 @@
 #include "accel/Compiler/Compiler.h"
 #include "accel/Compiler/Convert.h"
 #include "accel/Compiler/Diagnostics.h"
+#include "accel/Conversion/Import.h"
 #include "accel/Conversion/OnnxToTosa.h"
 #include "accel/Dialect/Accel/Queries.h"
 #include "accel/ISA/ProgramFile.h"
+#include "accel/Transforms/OptimizeFor.h"
 
 using namespace nanobind::literals;
 
@@ -81,6 +83,45 @@ Product convert(const Source &source, const std::string &dialect) {
   });
 }
 
+void printGeneric(Model &model, llvm::raw_ostream &text) {
+  model.module->print(text, mlir::OpPrintingFlags().enableDebugInfo().printGenericOpForm());
+}
+
+/// The model in generic form: as it was read, or as `step` leaves it for a profile.
+Product rewrite(const Source &source, const std::string &step, const std::string &profile,
+                bool assumeFinite, const std::string &entry, std::optional<int64_t> batch,
+                const std::vector<Shape> &inputShapes) {
+  BackEndProfile backEnd = valueOf(parseProfile(profile, "the profile"));
+  return process(
+      source, readOptions(entry, batch, inputShapes), [&](Model &model, llvm::raw_ostream &text) {
+        mlir::DialectRegistry registry;
+        registerOptimizeDependencies(registry);
+        model.module->getContext()->appendDialectRegistry(registry);
+        for (llvm::StringRef name : registry.getDialectNames())
+          model.module->getContext()->getOrLoadDialect(name);
+        if ((step == "optimize" &&
+             failed(optimizeFor(model.entry, backEnd, {.assumeFinite = assumeFinite}))) ||
+            (step == "export" && (failed(importFunction(model.entry)) ||
+                                  failed(exportFor(model.entry, backEnd, assumeFinite)))))
+          return mlir::failure();
+        printGeneric(model, text);
+        return mlir::success();
+      });
+}
+
+/// Doubles: the amount of each charge, for each step.
+nb::bytes charges(const Source &source, const std::string &profile) {
+  BackEndProfile backEnd = valueOf(parseProfile(profile, "the profile"));
+  return process(source, {},
+                 [&](Model &model, llvm::raw_ostream &bytes) {
+                   for (const Charges &step : listCharges(model.entry, backEnd))
+                     bytes.write(reinterpret_cast<const char *>(step.amounts.data()),
+                                 sizeof step.amounts);
+                   return mlir::success();
+                 })
+      .first;
+}
+
 nb::bytes findCombiningLayer(const Source &source) {
   return process(source, {},
                  [](Model &model, llvm::raw_ostream &name) {
@@ -99,6 +140,15 @@ void bindCompiler(nb::module_ &module) {
              "aggregation"_a = "auto", "switch_at"_a = "", "entry"_a = "", "batch"_a = nb::none(),
              "input_shapes"_a = nb::tuple());
   module.def("convert", convert);
+  module.def("rewrite", rewrite, "source"_a, "step"_a, "profile"_a, "assume_finite"_a = false,
+             "entry"_a = "", "batch"_a = nb::none(), "input_shapes"_a = nb::tuple());
+  module.def("charges", charges);
+  module.def("load_profile",
+             [](const path &name) { return printProfile(valueOf(loadProfile(name.native()))); });
+  module.def("built_in_profiles", [] {
+    llvm::SmallVector<llvm::StringRef> names = builtInProfiles();
+    return std::vector<std::string>(names.begin(), names.end());
+  });
   module.def("find_combining_layer", findCombiningLayer);
   module.attr("probed_entries") = probedEntries;
   module.def("onnx_ops", listOnnxOps);

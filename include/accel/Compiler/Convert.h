@@ -2,15 +2,11 @@
 #ifndef ACCEL_COMPILER_CONVERT_H
 #define ACCEL_COMPILER_CONVERT_H
 
-#include "accel/Support/Enum.h"
+#include "accel/Support/StandardDialect.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace accel {
-
-enum class StandardDialect : uint8_t { Tosa, Linalg };
-template <>
-inline constexpr std::array enumNames<StandardDialect> = {"tosa", "linalg"};
 
 /// Imports a function that `readModel` gave, and exports it in `dialect`. What TOSA cannot say,
 /// such as a sort, stays in linalg.

@@ -2,6 +2,8 @@
 #ifndef ACCEL_CONVERSION_EXPORT_H
 #define ACCEL_CONVERSION_EXPORT_H
 
+#include "accel/Support/StandardDialect.h"
+
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Pass/Pass.h"
@@ -13,6 +15,10 @@ struct ExportOptions {
   /// lanes are reset by a select, and groups that share a block of weights are parted again. If no
   /// value is ever Inf or NaN, neither is needed.
   bool assumeFinite = false;
+  /// In linalg, an ungrouped conv is `conv_2d_nhwc_hwcf` rather than `conv_2d_nhwc_fhwc`.
+  bool filtersLast = false;
+  /// In linalg, a grouped conv is an `scf.for` round an ungrouped one.
+  bool loopOverGroups = false;
 };
 
 /// Patterns for a greedy driver, in any order. They create ops of `arith`, `linalg`, `math` and
@@ -23,7 +29,12 @@ void populateAccelToTosaPatterns(mlir::RewritePatternSet &patterns, ExportOption
 
 /// Applies export patterns to the `accel` ops of `function` and touches no other op. Reports an
 /// `accel` op that remains.
-mlir::LogicalResult exportWith(mlir::func::FuncOp function, mlir::RewritePatternSet &&patterns);
+mlir::LogicalResult exportWith(mlir::FunctionOpInterface function,
+                               mlir::RewritePatternSet &&patterns);
+
+/// What the two passes do to a function.
+mlir::LogicalResult exportToLinalg(mlir::FunctionOpInterface function, ExportOptions options = {});
+mlir::LogicalResult exportToTosa(mlir::FunctionOpInterface function, ExportOptions options = {});
 
 #define GEN_PASS_DECL
 #include "accel/Conversion/ExportPasses.h.inc"

@@ -49,6 +49,8 @@ public:
   virtual Value constant(mlir::DenseElementsAttr values) = 0;
   /// One value fills the tensor.
   Value constant(Ints shape, mlir::Type element, llvm::ArrayRef<double> values);
+  /// Like `constant`, but an i1 tensor is a cast of bytes: newer MLIR prints it in another way.
+  Value portableConstant(const ConstantData &data);
   /// `value`, with the rank and element type of `like` and all sizes 1.
   Value scalarLike(Value like, double value);
   /// `value` as a scalar of `element`.
@@ -102,6 +104,9 @@ protected:
   virtual Value buildPad(Value input, Ints before, Ints after, double value,
                          mlir::RankedTensorType type) = 0;
   virtual Value buildConcat(mlir::ValueRange inputs, int64_t axis) = 0;
+  /// The positions `indices` of `axis`, for elements that it `canGather`.
+  virtual Value buildGather(Value input, int64_t axis, llvm::ArrayRef<int32_t> indices) = 0;
+  virtual bool canGather(mlir::Type element) const { return true; }
   /// Repeats an axis of size 1.
   virtual Value broadcast(Value input, int64_t axis, int64_t size) = 0;
   /// Casts the operands but for a condition to `within`, applies `kind`, and casts the result.
@@ -109,6 +114,9 @@ protected:
                                  mlir::RankedTensorType type, int64_t shift) = 0;
   /// The maximum, minimum or sum of each window, in a signless type. `window` has no padding.
   virtual Value combine(PoolKind kind, Value input, const Window &window) = 0;
+
+  /// Like `transpose`, but an inline constant is transposed on the spot.
+  Value transposeWeights(Value input, Ints permutation);
 
   /// The type of `value`, with another size on `axis`.
   static mlir::RankedTensorType withSize(Value value, int64_t axis, int64_t size);
@@ -125,19 +133,19 @@ protected:
   mlir::Location loc;
 
 private:
-  Value pickRegular(Value input, int64_t axis, llvm::ArrayRef<int32_t> entries);
+  Value pickAtOnce(mlir::ValueRange inputs, int64_t axis, const ChannelMap &map, double fill);
   Value pickRuns(mlir::ValueRange inputs, int64_t axis, const ChannelMap &map, double fill);
+  /// Elements of the constant `input`, from `start` on. Strides count elements.
+  Value restride(Value input, Ints shape, int64_t start, Ints strides);
   Value average(const Pool &pool, Value sums);
 };
 
-using ExportBuilderFactory = std::unique_ptr<ExportBuilder> (*)(mlir::OpBuilder &, mlir::Location);
+using ExportBuilderFactory =
+    std::function<std::unique_ptr<ExportBuilder>(mlir::OpBuilder &, mlir::Location)>;
 
 /// A pattern for each `accel` op.
-void populateExportPatterns(mlir::RewritePatternSet &patterns, ExportOptions options,
-                            ExportBuilderFactory factory);
-
-/// Gives each trained group of a conv its own block of weights again, where that matters.
-void populatePartGroupsPatterns(mlir::RewritePatternSet &patterns, ExportOptions options);
+void populateExportPatterns(mlir::RewritePatternSet &patterns, StandardDialect dialect,
+                            ExportOptions options, ExportBuilderFactory factory);
 
 } // namespace accel
 

@@ -4,30 +4,36 @@
 
 include "mlir/Pass/PassBase.td"
 
-class ExportPass<string name> : Pass<name, "::mlir::func::FuncOp"> {
-  let options = [
-    Option<"assumeFinite", "assume-finite", "bool", "false",
-           "Assume that no float is Inf or NaN, so that inserted zeros need no guard">
-  ];
-}
+def AssumeFinite : Option<"assumeFinite", "assume-finite", "bool", "false",
+    "Assume that no float is Inf or NaN, so that inserted zeros need no guard">;
 
-def ConvertAccelToLinalg : ExportPass<"convert-accel-to-linalg"> {
+def ConvertAccelToLinalg : Pass<"convert-accel-to-linalg"> {
   let summary = "Exports every `accel` op as linalg on tensors";
   let description = [{
     A grouped conv becomes one `linalg.conv_2d_nhwgc_gfhwc`, or its `_q` form. Arranged constants
     are evaluated. Ops of other dialects stay as they are.
   }];
-  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::linalg::LinalgDialect",
-                           "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect"];
+  let options = [
+    AssumeFinite,
+    Option<"filtersLast", "filters-last", "bool", "false",
+           "Write an ungrouped conv as conv_2d_nhwc_hwcf rather than conv_2d_nhwc_fhwc">,
+    Option<"loopOverGroups", "loop-over-groups", "bool", "false",
+           "Write a grouped conv as an scf.for round an ungrouped one">,
+  ];
+  let dependentDialects = ["::accel::AccelDialect", "::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect", "::mlir::math::MathDialect",
+                           "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
 }
 
-def ConvertAccelToTosa : ExportPass<"convert-accel-to-tosa"> {
+def ConvertAccelToTosa : Pass<"convert-accel-to-tosa"> {
   let summary = "Exports every `accel` op as TOSA 1.0";
   let description = [{
-    A grouped conv becomes slices, convs, and concats of at most 64 operands. Arranged constants
-    are evaluated. Ops of other dialects stay as they are.
+    A grouped conv becomes a slice, a conv and an epilogue for each group, and concats of at most 64
+    operands. Arranged constants are evaluated. Ops of other dialects stay as they are.
   }];
-  let dependentDialects = ["::mlir::tosa::TosaDialect"];
+  let options = [AssumeFinite];
+  let dependentDialects = ["::accel::AccelDialect", "::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect", "::mlir::tosa::TosaDialect"];
 }
 
 #endif // ACCEL_CONVERSION_EXPORTPASSES_TD

@@ -2,6 +2,8 @@
 #ifndef ACCEL_CONVERSION_IMPORT_H
 #define ACCEL_CONVERSION_IMPORT_H
 
+#include "accel/Support/StandardDialect.h"
+
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Pass/Pass.h"
@@ -10,7 +12,14 @@ namespace accel {
 
 /// Imports the TOSA and linalg ops that the machine can run, and simplifies the result. A function
 /// with nothing to import is not touched. Needs `registerImportDependencies`.
-mlir::LogicalResult importFunction(mlir::func::FuncOp function);
+mlir::LogicalResult importFunction(mlir::FunctionOpInterface function);
+
+/// Imports only the ops on feature maps that an export gives back as they were, which leaves out
+/// matmuls, resizes, transposed convs and the like.
+mlir::LogicalResult importLayers(mlir::FunctionOpInterface function);
+
+/// Imports what `importLayers` has left, unless it is in `dialect` already.
+mlir::LogicalResult importRestFor(mlir::FunctionOpInterface function, StandardDialect dialect);
 
 /// The dialects that `importFunction` creates, for a pass's `getDependentDialects`.
 void registerImportDependencies(mlir::DialectRegistry &registry);
@@ -18,18 +27,22 @@ void registerImportDependencies(mlir::DialectRegistry &registry);
 /// Patterns that import the TOSA ops of `function`. They work best from the first op to the last,
 /// as `importWith` applies them, because an op adopts the layout of its operands. They leave each
 /// softmax over channels whole, for the host.
-void populateTosaToAccelPatterns(mlir::RewritePatternSet &patterns, mlir::func::FuncOp function);
+void populateTosaToAccelPatterns(mlir::RewritePatternSet &patterns,
+                                 mlir::FunctionOpInterface function);
 
 /// Patterns that import the linalg and `tensor` ops of `function`, likewise. They leave each
 /// softmax that it has now whole, for the host.
-void populateLinalgToAccelPatterns(mlir::RewritePatternSet &patterns, mlir::func::FuncOp function);
+void populateLinalgToAccelPatterns(mlir::RewritePatternSet &patterns,
+                                   mlir::FunctionOpInterface function);
 
-/// Applies import patterns to the ops of `function` in order, and to the ops that they create. If
-/// any applied, it then simplifies the function.
-mlir::LogicalResult importWith(mlir::func::FuncOp function, mlir::RewritePatternSet &&patterns);
+/// Applies import patterns to the ops of `function` in order, or to `only` some, and to the ops
+/// that they create. If any applied, it then simplifies the function.
+mlir::LogicalResult
+importWith(mlir::FunctionOpInterface function, mlir::RewritePatternSet &&patterns,
+           std::optional<llvm::ArrayRef<mlir::Operation *>> only = std::nullopt);
 
 /// What `--accel-simplify` does.
-mlir::LogicalResult simplifyFunction(mlir::func::FuncOp function);
+mlir::LogicalResult simplifyFunction(mlir::FunctionOpInterface function);
 
 #define GEN_PASS_DECL
 #include "accel/Conversion/ImportPasses.h.inc"

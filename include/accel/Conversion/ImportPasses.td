@@ -4,7 +4,7 @@
 
 include "mlir/Pass/PassBase.td"
 
-def ConvertTosaToAccel : Pass<"convert-tosa-to-accel", "::mlir::func::FuncOp"> {
+def ConvertTosaToAccel : Pass<"convert-tosa-to-accel"> {
   let summary = "Imports the TOSA ops that the machine can run";
   let description = [{
     Other ops, and ops on dynamic shapes, stay as they are and keep the source's layout. The pass
@@ -14,7 +14,7 @@ def ConvertTosaToAccel : Pass<"convert-tosa-to-accel", "::mlir::func::FuncOp"> {
   let dependentDialects = ["::accel::AccelDialect"];
 }
 
-def ConvertLinalgToAccel : Pass<"convert-linalg-to-accel", "::mlir::func::FuncOp"> {
+def ConvertLinalgToAccel : Pass<"convert-linalg-to-accel"> {
   let summary = "Imports the linalg and tensor ops that the machine can run";
   let description = [{
     Named ops and generics are read alike, from their indexing maps and bodies, so every layout of
@@ -24,7 +24,7 @@ def ConvertLinalgToAccel : Pass<"convert-linalg-to-accel", "::mlir::func::FuncOp
   let dependentDialects = ["::accel::AccelDialect", "::mlir::linalg::LinalgDialect"];
 }
 
-def Simplify : Pass<"accel-simplify", "::mlir::func::FuncOp"> {
+def Simplify : Pass<"accel-simplify"> {
   let summary = "Recovers the layers that an exporter took apart";
   let description = [{
     Joins the convs of a grouped conv, recognises rotations, batch norms, averages and activations,

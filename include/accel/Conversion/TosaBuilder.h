@@ -29,6 +29,8 @@ protected:
   Value buildPad(Value input, Ints before, Ints after, double value,
                  mlir::RankedTensorType type) override;
   Value buildConcat(mlir::ValueRange inputs, int64_t axis) override;
+  Value buildGather(Value input, int64_t axis, llvm::ArrayRef<int32_t> indices) override;
+  bool canGather(mlir::Type element) const override;
   Value broadcast(Value input, int64_t axis, int64_t size) override;
   Value buildElementwise(ElementwiseKind kind, mlir::ValueRange inputs, mlir::Type within,
                          mlir::RankedTensorType type, int64_t shift) override;

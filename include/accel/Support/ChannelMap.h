@@ -38,6 +38,12 @@ public:
     llvm::SmallVector<Source, 2> sources;
   };
 
+  /// Neighbouring lanes that hold neighbouring channels of one operand, or filler.
+  struct Run {
+    std::optional<Source> first;
+    int64_t size = 0;
+  };
+
   /// `entries` number the channels of all operands in a row, as their concat would.
   ChannelMap(llvm::ArrayRef<int64_t> operandSizes, std::vector<int32_t> entries);
 
@@ -64,6 +70,12 @@ public:
   bool isIdentity() const;
   /// The amount, in [0, size), if the map rotates its one operand.
   std::optional<int64_t> getRotation() const;
+
+  /// The groups, if the map is a ShuffleNet transpose of its operands' concat.
+  std::optional<int64_t> getShuffleGroups() const;
+  std::vector<Run> getRuns() const;
+  /// Whether a slice for each run would be a slice for every few channels. A concat takes none.
+  bool isScattered() const;
 
   /// Row `row` of the result, on a machine with `lanes` lanes.
   Row getRow(int64_t row, int64_t lanes) const;

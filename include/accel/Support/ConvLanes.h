@@ -43,6 +43,19 @@ private:
   }
 };
 
+/// A part of a conv that is an ungrouped conv by itself: some output lanes, and input lanes that
+/// hold all that those need.
+struct ConvPiece {
+  int64_t firstOutput = 0;
+  int64_t outputs = 0;
+  int64_t firstInput = 0;
+  int64_t inputs = 0;
+  bool operator==(const ConvPiece &) const = default;
+};
+
+/// A piece for each of `blocks` equal blocks on the diagonal.
+std::vector<ConvPiece> equalPieces(const ConvLanes &lanes, int64_t blocks);
+
 /// A rectangle of a conv's arranged weights, for one tap.
 struct WeightBlock {
   int64_t tap = 0;

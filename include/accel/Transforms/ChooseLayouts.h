@@ -59,17 +59,17 @@ struct LayoutOptions {
 /// Imports `function` and lays its channels out for `target`. Afterwards, among the ops that the
 /// machine runs, an `accel.channel_map` keeps every value in its lane, and an
 /// `accel.cyclic_shuffle` remains only if the target has a shift circuit.
-mlir::LogicalResult chooseLayouts(mlir::func::FuncOp function, const Target &target,
+mlir::LogicalResult chooseLayouts(mlir::FunctionOpInterface function, const Target &target,
                                   const LayoutOptions &options = {});
 
 /// Whether an imported function has anything that the search could lay out otherwise than the
 /// published methods do: groups, filler or a channel map.
-bool hasLayoutChoices(mlir::func::FuncOp function);
+bool hasLayoutChoices(mlir::FunctionOpInterface function);
 
 /// Splits each `accel.channel_map` that the machine runs into an `accel.shift_matmul` for the rows
 /// whose values change lanes, and a map for the others. Without `useSelects`, so are the rows that
 /// draw on several rows. Other ops stay as they are, and new ops keep the map's attributes.
-void legalizeChannelMaps(mlir::func::FuncOp function, int64_t lanes, bool useSelects);
+void legalizeChannelMaps(mlir::FunctionOpInterface function, int64_t lanes, bool useSelects);
 
 } // namespace accel
 

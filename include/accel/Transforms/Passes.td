@@ -4,7 +4,23 @@
 
 include "mlir/Pass/PassBase.td"
 
-def AlignGroups : Pass<"accel-align-groups", "::mlir::func::FuncOp"> {
+def OptimizeFor : Pass<"accel-optimize-for"> {
+  let summary = "Rewrites TOSA or linalg so that another compiler's code for it is faster";
+  let description = [{
+    A profile says what that compiler's back end pays for. By it, the pass merges or cuts the groups
+    of each conv, folds shuffles into weights or makes them convs, and pads tensors, splits and
+    concats, wherever that is cheaper. The result is in the profile's dialect, and has the same
+    values. `--accel-optimize-for=ethos-u85` is short for `--accel-optimize-for="profile=ethos-u85"`.
+  }];
+  let options = [
+    Option<"profile", "profile", "std::string", "\"ethos-u85\"",
+           "ethos-u85, ethos-u85-sram, ethos-u55, iree-cpu, or a profile file">,
+    Option<"assumeFinite", "assume-finite", "bool", "false",
+           "Assume that no float is Inf or NaN, so that groups of floats may be merged">,
+  ];
+}
+
+def AlignGroups : Pass<"accel-align-groups"> {
   let summary = "Pads each group of a grouped conv to a multiple of the alignment";
   let description = [{
     The padding goes into the weights of the convs before and after, through any per-channel ops
@@ -27,7 +43,7 @@ def AlignGroups : Pass<"accel-align-groups", "::mlir::func::FuncOp"> {
   ];
 }
 
-def PackGroups : Pass<"accel-pack-groups", "::mlir::func::FuncOp"> {
+def PackGroups : Pass<"accel-pack-groups"> {
   let summary = "Lets narrow groups share a weight tile";
   let description = [{
     Where two or more groups of a conv fit a row, as many as fit become one group of a whole row.
@@ -37,7 +53,7 @@ def PackGroups : Pass<"accel-pack-groups", "::mlir::func::FuncOp"> {
   let options = [Option<"lanes", "lanes", "int64_t", "16", "The lanes in a row">];
 }
 
-def FoldShuffles : Pass<"accel-fold-shuffles", "::mlir::func::FuncOp"> {
+def FoldShuffles : Pass<"accel-fold-shuffles"> {
   let summary = "Folds rotations and channel shuffles into weights";
   let description = [{
     Shuffles in a row become one, or cancel. A shuffle then moves through per-channel ops, and into
@@ -46,7 +62,7 @@ def FoldShuffles : Pass<"accel-fold-shuffles", "::mlir::func::FuncOp"> {
   }];
 }
 
-def ChooseLayouts : Pass<"accel-choose-layouts", "::mlir::func::FuncOp"> {
+def ChooseLayouts : Pass<"accel-choose-layouts"> {
   let summary = "Chooses every tensor's channel layout by its cost on a target";
   let description = [{
     Weighs padding, packing, folding and the choice of lanes over the whole function, and has the

@@ -1,9 +1,11 @@
 // The pass, and the export builder for linalg on tensors.
 #include "Scalars.h"
+#include "accel/Conversion/Import.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -19,7 +21,8 @@ namespace {
 class LinalgBuilder final : public ExportBuilder {
 public:
   using ExportBuilder::constant;
-  using ExportBuilder::ExportBuilder;
+  LinalgBuilder(OpBuilder &builder, Location loc, ExportOptions options)
+      : ExportBuilder(builder, loc), options(options) {}
 
   Value constant(DenseElementsAttr values) override {
     Type element = values.getElementType();
@@ -71,6 +74,13 @@ public:
   }
 
   Value groupedConv(const Conv &conv, int64_t groups) override {
+    if (groups > 1 && options.loopOverGroups)
+      return convolveInLoop(conv, groups);
+    if (groups == 1 && options.filtersLast) {
+      Conv turned = conv;
+      turned.weights = transposeWeights(conv.weights, {1, 2, 3, 0});
+      return convolve<linalg::Conv2DNhwcHwcfOp, linalg::Conv2DNhwcHwcfQOp>(turned, 1);
+    }
     if (groups == 1)
       return convolve<linalg::Conv2DNhwcFhwcOp, linalg::Conv2DNhwcFhwcQOp>(conv, 1);
     return convolve<linalg::Conv2DNhwgcGfhwcOp, linalg::Conv2DNhwgcGfhwcQOp>(conv, groups);
@@ -107,6 +117,20 @@ private:
 
   Value buildConcat(ValueRange inputs, int64_t axis) override {
     return create<tensor::ConcatOp>(axis, inputs);
+  }
+
+  Value buildGather(Value input, int64_t axis, ArrayRef<int32_t> indices) override {
+    RankedTensorType type = withSize(input, axis, std::ssize(indices));
+    Value positions = constant(DenseElementsAttr::get(
+        RankedTensorType::get(std::ssize(indices), builder.getI32Type()), indices));
+    return map({}, type, [&](ScalarBuilder &scalar, ValueRange) {
+      auto index = llvm::map_to_vector(llvm::seq(type.getRank()), [&](int64_t loop) {
+        return scalar.create<linalg::IndexOp>(loop);
+      });
+      index[axis] = scalar.create<arith::IndexCastOp>(
+          builder.getIndexType(), scalar.create<tensor::ExtractOp>(positions, index[axis]));
+      return scalar.create<tensor::ExtractOp>(input, index);
+    });
   }
 
   Value broadcast(Value input, int64_t axis, int64_t size) override {
@@ -164,6 +188,51 @@ private:
     return cast(reshape(sums, shape), element);
   }
 
+  /// One ungrouped conv, in a loop over the groups.
+  Value convolveInLoop(const Conv &conv, int64_t groups) {
+    int64_t outputs = conv.type.getShape().back() / groups;
+    Value input = padWindow(conv.input, conv.window, static_cast<double>(conv.inputZp));
+    Value weights =
+        options.filtersLast ? transposeWeights(conv.weights, {1, 2, 3, 0}) : conv.weights;
+    auto index = [&](int64_t value) { return create<arith::ConstantIndexOp>(value); };
+    Value first = index(0), last = index(groups), step = index(1);
+    auto loop = scf::ForOp::create(builder, loc, first, last, step,
+                                   empty(conv.type.getShape(), conv.type.getElementType()));
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToStart(loop.getBody());
+    auto offsetsIn = [&](Value whole, int64_t axis) {
+      SmallVector<OpFoldResult> offsets = indices(SmallVector<int64_t>(shapeOf(whole).size()));
+      offsets[axis] =
+          create<arith::MulIOp>(loop.getInductionVar(), index(shapeOf(whole)[axis] / groups));
+      return offsets;
+    };
+    auto ones = [&](Value value) {
+      return indices(SmallVector<int64_t>(shapeOf(value).size(), 1));
+    };
+    auto partOf = [&](Value whole, int64_t axis) {
+      RankedTensorType type = withSize(whole, axis, shapeOf(whole)[axis] / groups);
+      return create<tensor::ExtractSliceOp>(type, whole, offsetsIn(whole, axis),
+                                            indices(type.getShape()), ones(whole));
+    };
+    Value all = loop.getRegionIterArgs().front();
+    Conv part = {partOf(input, 3),
+                 partOf(weights, options.filtersLast ? 3 : 0),
+                 conv.bias ? partOf(conv.bias, 0) : Value(),
+                 conv.window,
+                 conv.inputZp,
+                 conv.weightZp,
+                 withSize(all, 3, outputs)};
+    for (WindowAxis &axis : part.window)
+      axis.padBefore = axis.padAfter = 0;
+    Value sums = options.filtersLast
+                     ? convolve<linalg::Conv2DNhwcHwcfOp, linalg::Conv2DNhwcHwcfQOp>(part, 1)
+                     : groupedConv(part, 1);
+    scf::YieldOp::create(builder, loc,
+                         create<tensor::InsertSliceOp>(sums, all, offsetsIn(all, 3),
+                                                       indices(shapeOf(sums)), ones(all)));
+    return loop.getResult(0);
+  }
+
   template <typename Op>
   Value slide(ValueRange inputs, Value init, const Window &window) {
     return create<Op>(init.getType(), inputs, init,
@@ -206,15 +275,18 @@ private:
   SmallVector<OpFoldResult> indices(Ints values) {
     return getAsIndexOpFoldResult(builder.getContext(), values);
   }
+
+  ExportOptions options;
 };
 
 struct ConvertAccelToLinalg : impl::ConvertAccelToLinalgBase<ConvertAccelToLinalg> {
   using Base::Base;
 
   void runOnOperation() override {
-    RewritePatternSet patterns(&getContext());
-    populateAccelToLinalgPatterns(patterns, {.assumeFinite = assumeFinite});
-    if (failed(exportWith(getOperation(), std::move(patterns))))
+    auto convert = [&](FunctionOpInterface function) {
+      return exportToLinalg(function, {assumeFinite, filtersLast, loopOverGroups});
+    };
+    if (failed(forEachFunction(getOperation(), convert)))
       signalPassFailure();
   }
 };
@@ -222,10 +294,17 @@ struct ConvertAccelToLinalg : impl::ConvertAccelToLinalgBase<ConvertAccelToLinal
 } // namespace
 
 void populateAccelToLinalgPatterns(RewritePatternSet &patterns, ExportOptions options) {
-  populateExportPatterns(patterns, options,
-                         [](OpBuilder &builder, Location loc) -> std::unique_ptr<ExportBuilder> {
-                           return std::make_unique<LinalgBuilder>(builder, loc);
+  populateExportPatterns(patterns, StandardDialect::Linalg, options,
+                         [=](OpBuilder &builder, Location loc) {
+                           return std::make_unique<LinalgBuilder>(builder, loc, options);
                          });
+}
+
+LogicalResult exportToLinalg(FunctionOpInterface function, ExportOptions options) {
+  RewritePatternSet patterns(function.getContext());
+  populateAccelToLinalgPatterns(patterns, options);
+  return failure(failed(importRestFor(function, StandardDialect::Linalg)) ||
+                 failed(exportWith(function, std::move(patterns))));
 }
 
 } // namespace accel

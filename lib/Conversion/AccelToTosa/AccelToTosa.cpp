@@ -1,7 +1,11 @@
 // The pass, and TOSA's constants and rearrangements.
+#include "accel/Conversion/Import.h"
 #include "accel/Conversion/TosaBuilder.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/Dialect/Tosa/Utils/ConversionUtils.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
@@ -34,8 +38,13 @@ Value TosaBuilder::buildSlice(Value input, int64_t axis, int64_t first, int64_t 
                               int64_t step) {
   RankedTensorType type = withSize(input, axis, count);
   if (step == 1) {
-    SmallVector<int64_t> starts(type.getRank());
-    starts[axis] = first;
+    SmallVector<int64_t> starts;
+    // Back ends copy a slice of a slice.
+    if (auto inner = input.getDefiningOp<tosa::SliceOp>();
+        inner && tosa::getConstShapeValues(inner.getStart().getDefiningOp(), starts))
+      input = inner.getInput1();
+    starts.resize(type.getRank());
+    starts[axis] += first;
     return create<tosa::SliceOp>(type, input, shape(starts), shape(type.getShape()));
   }
   // TOSA's slice has no step, so take the first of every `step` positions.
@@ -82,24 +91,53 @@ Value TosaBuilder::broadcast(Value input, int64_t axis, int64_t size) {
   return create<tosa::TileOp>(withSize(input, axis, size), input, shape(multiples));
 }
 
+bool TosaBuilder::canGather(Type element) const {
+  return element.isFloat() || llvm::any_of(ArrayRef{8U, 16U, 32U}, [&](unsigned bits) {
+           return element.isSignlessInteger(bits);
+         });
+}
+
+/// TOSA gathers the lines of a matrix.
+Value TosaBuilder::buildGather(Value input, int64_t axis, ArrayRef<int32_t> indices) {
+  Ints whole = shapeOf(input);
+  int64_t before = llvm::product_of(whole.take_front(axis)), count = std::ssize(indices),
+          after = llvm::product_of(whole.drop_front(axis + 1));
+  auto swap = [&](Value value) { return before == 1 ? value : transpose(value, {1, 0, 2}); };
+  Value lines =
+      reshape(swap(reshape(input, {before, whole[axis], after})), {1, whole[axis], before * after});
+  Value positions = constant(
+      DenseElementsAttr::get(RankedTensorType::get({1, count}, builder.getI32Type()), indices));
+  Value picked = create<tosa::GatherOp>(withSize(lines, 1, count), lines, positions);
+  return reshape(swap(reshape(picked, {count, before, after})),
+                 withSize(input, axis, count).getShape());
+}
+
 void populateAccelToTosaPatterns(RewritePatternSet &patterns, ExportOptions options) {
-  populateExportPatterns(patterns, options,
-                         [](OpBuilder &builder, Location loc) -> std::unique_ptr<ExportBuilder> {
-                           return std::make_unique<TosaBuilder>(builder, loc);
-                         });
+  populateExportPatterns(
+      patterns, StandardDialect::Tosa, options,
+      [](OpBuilder &builder, Location loc) { return std::make_unique<TosaBuilder>(builder, loc); });
+}
+
+LogicalResult exportToTosa(FunctionOpInterface function, ExportOptions options) {
+  RewritePatternSet patterns(function.getContext());
+  populateAccelToTosaPatterns(patterns, options);
+  return failure(failed(importRestFor(function, StandardDialect::Tosa)) ||
+                 failed(exportWith(function, std::move(patterns))));
 }
 
 namespace {
+
 struct ConvertAccelToTosa : impl::ConvertAccelToTosaBase<ConvertAccelToTosa> {
   using Base::Base;
 
   void runOnOperation() override {
-    RewritePatternSet patterns(&getContext());
-    populateAccelToTosaPatterns(patterns, {.assumeFinite = assumeFinite});
-    if (failed(exportWith(getOperation(), std::move(patterns))))
+    auto convert = [&](FunctionOpInterface function) {
+      return exportToTosa(function, {.assumeFinite = assumeFinite});
+    };
+    if (failed(forEachFunction(getOperation(), convert)))
       signalPassFailure();
   }
 };
-} // namespace
 
+} // namespace
 } // namespace accel

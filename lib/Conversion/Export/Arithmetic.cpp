@@ -12,7 +12,15 @@ Value ExportBuilder::constant(Ints shape, Type element, ArrayRef<double> values)
   auto type = RankedTensorType::get(shape, element);
   if (values.size() == 1)
     return constant(DenseElementsAttr::get(type, scalarAttr(element, values.front())));
-  return constant(toAttribute(ConstantData::of(type, values)));
+  return portableConstant(ConstantData::of(type, values));
+}
+
+Value ExportBuilder::portableConstant(const ConstantData &data) {
+  if (data.element != ElementType::Bool || data.getSplat())
+    return constant(toAttribute(data));
+  ConstantData bytes = {RankedTensorType::get(data.type.getShape(), builder.getI8Type()),
+                        ElementType::I8, data.bytes};
+  return cast(constant(toAttribute(bytes)), builder.getI1Type());
 }
 
 TypedAttr ExportBuilder::scalarAttr(Type element, double value) {

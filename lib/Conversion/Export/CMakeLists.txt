@@ -3,6 +3,7 @@ accel_library(AccelExport USES_MLIR
   Lowerings.cpp
   PartGroups.cpp
   Patterns.cpp
+  Preparations.cpp
   Rearrangements.cpp
-  LINK AccelDialect
+  LINK AccelDialect AccelImport
 )

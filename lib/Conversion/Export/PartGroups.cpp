@@ -1,5 +1,5 @@
 // Undoes the packing and the folds that only the machine's gating makes safe.
-#include "accel/Conversion/ExportBuilder.h"
+#include "Lowerings.h"
 
 using namespace mlir;
 
@@ -83,7 +83,7 @@ static void partGroups(GroupedConvOp conv, ArrangeWeightsOp weights, PatternRewr
 namespace {
 struct PartGroups : OpRewritePattern<GroupedConvOp> {
   PartGroups(MLIRContext *context, ExportOptions options)
-      : OpRewritePattern(context, /*benefit=*/2), options(options) {}
+      : OpRewritePattern(context, /*benefit=*/3), options(options) {}
 
   LogicalResult matchAndRewrite(GroupedConvOp conv, PatternRewriter &rewriter) const override {
     auto weights = conv.getWeights().getDefiningOp<ArrangeWeightsOp>();

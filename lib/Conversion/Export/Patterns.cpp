@@ -14,18 +14,40 @@ static bool isExported(Operation *op) {
 
 static bool isEmpty(Value value) { return typeOf(value).getNumElements() == 0; }
 
-/// Arranged constants and weights are built where an `accel` op uses them. So a chain of
-/// arrangements is evaluated once, and a conv sees its live cells in any order of rewrites.
-static bool isBuiltByUsers(Value value) {
-  return isConstant(value) || value.getDefiningOp<ArrangeWeightsOp>();
+/// The tensor of one channel that `value` repeats in every lane, if there is one.
+static Value broadcastSourceOf(Value value) {
+  auto map = value.getDefiningOp<ChannelMapOp>();
+  bool repeats = map && map.getInputs().size() == 1 && channelsOf(map.getInputs().front()) == 1;
+  return repeats && !isConstant(value) ? map.getInputs().front() : Value();
 }
 
+/// Arranged constants and weights are built where an `accel` op uses them. So a chain of
+/// arrangements is evaluated once, and a conv sees its live cells in any order of rewrites. A
+/// broadcast is not built at all for an element-wise op.
+static bool isBuiltByUsers(Value value) {
+  return isConstant(value) || value.getDefiningOp<ArrangeWeightsOp>() || broadcastSourceOf(value);
+}
+
+using Contents = std::optional<ConstantData>;
+
 /// The constant that `value` is, if it is one. Reports missing data.
-static FailureOr<DenseElementsAttr> contentsOf(Value value) {
+static FailureOr<Contents> contentsOf(Value value) {
   if (!isConstant(value))
-    return DenseElementsAttr();
+    return Contents();
   FailureOr<ConstantData> data = evaluateConstant(value);
-  return failed(data) ? FailureOr<DenseElementsAttr>() : toAttribute(*data);
+  return failed(data) ? FailureOr<Contents>() : Contents(*data);
+}
+
+/// Likewise, but one factor or operand for all channels stays one, whatever filler has been added.
+static FailureOr<Contents> contentsOfOperand(OpOperand &operand) {
+  Value value = operand.get();
+  Operation *op = operand.getOwner();
+  bool takesOne = isa<ElementwiseOp, RescaleOp>(op) && isConstantWithData(value);
+  std::optional<double> splat = takesOne ? getLiveSplatValue(value) : std::nullopt;
+  if (!splat || (operand.getOperandNumber() == 0 && llvm::all_of(op->getOperands(), isConstant)))
+    return contentsOf(value);
+  return Contents(ConstantData::of(
+      isa<RescaleOp>(op) ? typeOf(value) : typeOf(value).clone({1, 1, 1, 1}), *splat));
 }
 
 /// Gives the new op behind `result` the attributes that others put on `source`.
@@ -33,7 +55,7 @@ static void inheritAttributes(Operation *source, Value result, ValueRange operan
   if (llvm::is_contained(operands, result))
     return;
   for (NamedAttribute attribute : source->getDiscardableAttrs())
-    if (attribute.getName() != coreAttrName)
+    if (!attribute.getName().strref().starts_with("accel."))
       result.getDefiningOp()->setDiscardableAttr(attribute.getName(), attribute.getValue());
 }
 
@@ -42,7 +64,7 @@ class ExportOp : public RewritePattern {
 public:
   ExportOp(MLIRContext *context, ExportOptions options, ExportBuilderFactory factory)
       : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context), options(options),
-        factory(factory) {}
+        factory(std::move(factory)) {}
 
   LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
     if (!isExported(op))
@@ -55,12 +77,14 @@ public:
       return replaceForeignUses(op->getResult(0), *builder, rewriter);
 
     // Nothing is built before every constant is known to have its data.
-    auto contents = llvm::map_to_vector(op->getOperands(), contentsOf);
+    auto contents = llvm::map_to_vector(op->getOpOperands(), contentsOfOperand);
     if (!llvm::all_of(contents, succeeded))
       return rewriter.notifyMatchFailure(op, "a constant has no data");
     SmallVector<Value> operands;
     for (auto [operand, values] : llvm::zip_equal(op->getOperands(), contents))
-      operands.push_back(build(operand, *values, *builder));
+      operands.push_back(isa<ElementwiseOp>(op) && broadcastSourceOf(operand)
+                             ? build(broadcastSourceOf(operand), {}, *builder)
+                             : build(operand, *values, *builder));
 
     if (host) {
       Operation *yield = host.getBody()->getTerminator();
@@ -77,20 +101,20 @@ public:
 
 private:
   /// `value` in the standard dialect, if it is built by its users.
-  Value build(Value value, DenseElementsAttr contents, ExportBuilder &builder) const {
+  Value build(Value value, const Contents &contents, ExportBuilder &builder) const {
     if (contents)
-      return builder.constant(contents);
-    auto weights = value.getDefiningOp<ArrangeWeightsOp>();
-    if (!weights)
+      return builder.portableConstant(*contents);
+    if (isConstant(value) || !isBuiltByUsers(value))
       return value;
-    return lowerOp(weights, build(weights.getTrained(), {}, builder), builder, options);
+    Operation *op = value.getDefiningOp();
+    return lowerOp(op, build(op->getOperand(0), {}, builder), builder, options);
   }
 
   LogicalResult replaceForeignUses(Value value, ExportBuilder &builder,
                                    PatternRewriter &rewriter) const {
     if (llvm::all_of(value.getUsers(), isExported))
       return rewriter.notifyMatchFailure(value.getLoc(), "its users build it");
-    FailureOr<DenseElementsAttr> contents = contentsOf(value);
+    FailureOr<Contents> contents = contentsOf(value);
     if (failed(contents))
       return rewriter.notifyMatchFailure(value.getLoc(), "a constant has no data");
     Operation *op = value.getDefiningOp();
@@ -106,16 +130,18 @@ private:
 };
 } // namespace
 
-void populateExportPatterns(RewritePatternSet &patterns, ExportOptions options,
-                            ExportBuilderFactory factory) {
-  patterns.add<ExportOp>(patterns.getContext(), options, factory);
+void populateExportPatterns(RewritePatternSet &patterns, StandardDialect dialect,
+                            ExportOptions options, ExportBuilderFactory factory) {
+  patterns.add<ExportOp>(patterns.getContext(), options, std::move(factory));
   populatePartGroupsPatterns(patterns, options);
+  populatePreparations(patterns, dialect);
 }
 
-LogicalResult exportWith(func::FuncOp function, RewritePatternSet &&patterns) {
-  // The driver erases the constants that it is given once they have no users.
+/// The `accel` ops and their constants, which the driver erases once they have no users. It starts
+/// at the end of this list, and so with the function's first op.
+static SmallVector<Operation *> opsToExport(FunctionOpInterface function) {
   llvm::SetVector<Operation *> ops;
-  function.walk([&](Operation *op) {
+  function->walk([&](Operation *op) {
     if (!isExported(op))
       return;
     for (Value operand : op->getOperands())
@@ -123,10 +149,16 @@ LogicalResult exportWith(func::FuncOp function, RewritePatternSet &&patterns) {
         ops.insert(operand.getDefiningOp());
     ops.insert(op);
   });
+  return llvm::to_vector(llvm::reverse(ops));
+}
+
+LogicalResult exportWith(FunctionOpInterface function, RewritePatternSet &&patterns) {
   GreedyRewriteConfig config;
   config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps).enableFolding(false);
-  if (failed(applyOpPatternsGreedily(ops.getArrayRef(), std::move(patterns), config)))
-    return function.emitError("the export did not settle");
+  FrozenRewritePatternSet frozen(std::move(patterns));
+  for (bool changed = true; changed;)
+    if (failed(applyOpPatternsGreedily(opsToExport(function), frozen, config, &changed)))
+      return function.emitError("the export did not settle");
   WalkResult walk = function.walk([](Operation *op) -> WalkResult {
     if (isExported(op))
       return emitError(op->getLoc()) << "cannot export " << op->getName();

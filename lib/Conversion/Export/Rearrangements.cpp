@@ -1,6 +1,7 @@
 // The export builder's ways to move values.
 #include "accel/Conversion/ExportBuilder.h"
 #include "accel/Support/StridedCopy.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -32,15 +33,26 @@ Value ExportBuilder::slice(Value input, int64_t axis, int64_t first, int64_t cou
     return input;
   if (!isInline(input))
     return buildSlice(input, axis, first, count, count == 1 ? 1 : step);
-  ConstantData whole = *evaluateConstant(input);
-  RankedTensorType type = withSize(input, axis, count);
-  int64_t width = byteSize(whole.element);
   SmallVector<int64_t> strides = denseStrides(shapeOf(input));
-  const uint8_t *start = &whole.bytes[first * strides[axis] * width];
+  int64_t start = first * strides[axis];
   strides[axis] *= step;
-  std::vector<uint8_t> bytes(type.getNumElements() * width);
-  stridedCopy(type.getShape(), width, start, strides, bytes.data(), denseStrides(type.getShape()));
-  return constant(toAttribute(ConstantData::own(type, std::move(bytes))));
+  return restride(input, withSize(input, axis, count).getShape(), start, strides);
+}
+
+Value ExportBuilder::restride(Value input, Ints shape, int64_t start, Ints strides) {
+  ConstantData whole = *evaluateConstant(input);
+  int64_t width = byteSize(whole.element);
+  std::vector<uint8_t> bytes(llvm::product_of(shape) * width);
+  stridedCopy(shape, width, &whole.bytes[start * width], strides, bytes.data(),
+              denseStrides(shape));
+  return portableConstant(ConstantData::own(whole.type.clone(shape), std::move(bytes)));
+}
+
+Value ExportBuilder::transposeWeights(Value input, Ints permutation) {
+  if (!isInline(input))
+    return transpose(input, permutation);
+  return restride(input, applyPermutation(shapeOf(input), permutation), 0,
+                  applyPermutation(denseStrides(shapeOf(input)), permutation));
 }
 
 Value ExportBuilder::reshape(Value input, Ints shape) {
@@ -79,32 +91,6 @@ Value ExportBuilder::concat(ValueRange inputs, int64_t axis) {
   return inputs.size() == 1 ? inputs.front() : buildConcat(inputs, axis);
 }
 
-/// Whether entry i is `formula(i)` for every i.
-static bool follows(ArrayRef<int32_t> entries, function_ref<int64_t(int64_t)> formula) {
-  return llvm::equal(entries, llvm::map_range(llvm::seq(std::ssize(entries)), formula));
-}
-
-/// A ShuffleNet transpose, or a repeat of each position, which would otherwise take a slice for
-/// each position. Null for other entries.
-Value ExportBuilder::pickRegular(Value input, int64_t axis, ArrayRef<int32_t> entries) {
-  int64_t size = shapeOf(input)[axis], count = std::ssize(entries), repeats = count / size;
-  RankedTensorType type = withSize(input, axis, count);
-  if (repeats > 1 && follows(entries, [&](int64_t i) { return i / repeats; }))
-    return reshape(broadcast(reshape(input, splitAxis(input, axis, size, 1)), axis + 1, repeats),
-                   type.getShape());
-
-  int64_t width = count > 2 ? entries[1] : 0;
-  if (count != size || width < 2 || size % width != 0)
-    return {};
-  int64_t groups = size / width;
-  if (!follows(entries, [&](int64_t i) { return i % groups * width + i / groups; }))
-    return {};
-  auto order = llvm::to_vector(llvm::seq(type.getRank() + 1));
-  std::swap(order[axis], order[axis + 1]);
-  return reshape(transpose(reshape(input, splitAxis(input, axis, groups, width)), order),
-                 type.getShape());
-}
-
 /// How many lanes from `lane` on hold channels of one operand that lie `step` apart, or filler.
 static int64_t runLength(const ChannelMap &map, int64_t lane, int32_t step) {
   std::optional<ChannelMap::Source> expected = map.sourceOf(lane);
@@ -115,15 +101,30 @@ static int64_t runLength(const ChannelMap &map, int64_t lane, int32_t step) {
   return end - lane;
 }
 
-Value ExportBuilder::pickRuns(ValueRange inputs, int64_t axis, const ChannelMap &map, double fill) {
+namespace {
+/// Lanes that one slice or one constant gives.
+struct StridedRun {
+  int64_t lane = 0, count = 0;
+  int32_t step = 1;
+};
+} // namespace
+
+static std::vector<StridedRun> stridedRunsOf(const ChannelMap &map) {
   constexpr int64_t shortestStridedRun = 4;
   ArrayRef<int32_t> entries = map.getEntries();
-  SmallVector<Value> parts;
-  for (int64_t lane = 0; lane < map.size(); lane += shapeOf(parts.back())[axis]) {
+  std::vector<StridedRun> runs;
+  for (int64_t lane = 0; lane < map.size(); lane += runs.back().count) {
     int32_t step = lane + 1 < map.size() ? entries[lane + 1] - entries[lane] : 1;
     if (step < 1 || runLength(map, lane, step) < shortestStridedRun)
       step = 1;
-    int64_t count = runLength(map, lane, step);
+    runs.push_back({lane, runLength(map, lane, step), step});
+  }
+  return runs;
+}
+
+Value ExportBuilder::pickRuns(ValueRange inputs, int64_t axis, const ChannelMap &map, double fill) {
+  SmallVector<Value> parts;
+  for (auto [lane, count, step] : stridedRunsOf(map)) {
     if (std::optional<ChannelMap::Source> source = map.sourceOf(lane))
       parts.push_back(slice(inputs[source->operand], axis, source->index, count, step));
     else
@@ -131,6 +132,37 @@ Value ExportBuilder::pickRuns(ValueRange inputs, int64_t axis, const ChannelMap 
           constant(withSize(inputs[0], axis, count).getShape(), elementOf(inputs[0]), fill));
   }
   return concat(parts, axis);
+}
+
+/// A repeat, a transpose or a gather, where that saves a slice for each position. Otherwise null.
+Value ExportBuilder::pickAtOnce(ValueRange inputs, int64_t axis, const ChannelMap &map,
+                                double fill) {
+  Value input = inputs.front();
+  ArrayRef<int32_t> entries = map.getEntries();
+  int64_t size = shapeOf(input)[axis], repeats = map.size() / size;
+  RankedTensorType type = withSize(input, axis, map.size());
+  auto repeated = llvm::map_range(llvm::seq(map.size()), [&](int64_t i) { return i / repeats; });
+  if (inputs.size() == 1 && repeats > 1 && llvm::equal(entries, repeated))
+    return size == 1 ? broadcast(input, axis, repeats)
+                     : reshape(broadcast(reshape(input, splitAxis(input, axis, size, 1)), axis + 1,
+                                         repeats),
+                               type.getShape());
+  if (std::optional<int64_t> groups = map.getShuffleGroups()) {
+    auto order = llvm::to_vector(llvm::seq(type.getRank() + 1));
+    std::swap(order[axis], order[axis + 1]);
+    Value split =
+        reshape(concat(inputs, axis), splitAxis(input, axis, *groups, map.size() / *groups));
+    return reshape(transpose(split, order), type.getShape());
+  }
+  constexpr int64_t fewSlices = 16;
+  if (!map.isScattered() || std::ssize(stridedRunsOf(map)) <= fewSlices ||
+      !canGather(elementOf(input)))
+    return {};
+  Value all = concat(inputs, axis);
+  auto indices = llvm::to_vector(entries);
+  llvm::replace(indices, ChannelMap::filler, static_cast<int32_t>(shapeOf(all)[axis]));
+  return buildGather(padAxis(all, axis, 0, llvm::is_contained(entries, ChannelMap::filler), fill),
+                     axis, indices);
 }
 
 Value ExportBuilder::pick(ValueRange inputs, int64_t axis, const ChannelMap &map, double fill) {
@@ -142,7 +174,7 @@ Value ExportBuilder::pick(ValueRange inputs, int64_t axis, const ChannelMap &map
   while (isFiller(inner.back()))
     inner = inner.drop_back();
   ChannelMap trimmed = map.then(inner);
-  Value picked = inputs.size() == 1 ? pickRegular(inputs[0], axis, trimmed.getEntries()) : Value();
+  Value picked = pickAtOnce(inputs, axis, trimmed, fill);
   return padAxis(picked ? picked : pickRuns(inputs, axis, trimmed, fill), axis, inner.front(),
                  map.size() - 1 - inner.back(), fill);
 }

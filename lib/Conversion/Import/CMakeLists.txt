@@ -16,7 +16,7 @@ accel_library(AccelImportBuilder USES_MLIR
   LINK AccelDialect
 )
 
-accel_library(AccelImport USES_MLIR Passes.cpp LINK
+accel_library(AccelImport USES_MLIR Passes.cpp Scope.cpp LINK
   AccelLinalgToAccel
   AccelTosaToAccel
 )

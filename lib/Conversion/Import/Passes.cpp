@@ -1,6 +1,7 @@
 // The import passes, and the import that other passes start with.
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Ops.h"
+#include "accel/Dialect/Accel/Queries.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -18,44 +19,35 @@ using namespace mlir;
 namespace accel {
 
 namespace {
+template <auto Populate>
+LogicalResult importDialect(FunctionOpInterface function) {
+  RewritePatternSet patterns(function.getContext());
+  Populate(patterns, function);
+  return importWith(function, std::move(patterns));
+}
+
 struct ConvertTosaToAccel : impl::ConvertTosaToAccelBase<ConvertTosaToAccel> {
   void runOnOperation() override {
-    RewritePatternSet patterns(&getContext());
-    populateTosaToAccelPatterns(patterns, getOperation());
-    if (failed(importWith(getOperation(), std::move(patterns))))
+    if (failed(forEachFunction(getOperation(), importDialect<populateTosaToAccelPatterns>)))
       signalPassFailure();
   }
 };
 
 struct ConvertLinalgToAccel : impl::ConvertLinalgToAccelBase<ConvertLinalgToAccel> {
   void runOnOperation() override {
-    RewritePatternSet patterns(&getContext());
-    populateLinalgToAccelPatterns(patterns, getOperation());
-    if (failed(importWith(getOperation(), std::move(patterns))))
+    if (failed(forEachFunction(getOperation(), importDialect<populateLinalgToAccelPatterns>)))
       signalPassFailure();
   }
 };
 
 struct Simplify : impl::SimplifyBase<Simplify> {
   void runOnOperation() override {
-    if (failed(simplifyFunction(getOperation())))
+    if (failed(forEachFunction(getOperation(), simplifyFunction)))
       signalPassFailure();
   }
 };
-} // namespace
 
-LogicalResult importFunction(func::FuncOp function) {
-  auto isImported = [](Operation &op) {
-    return isa_and_present<AccelDialect>(op.getDialect()) ||
-           isa<arith::ConstantOp, func::ReturnOp>(op);
-  };
-  if (llvm::all_of(function.getOps(), isImported))
-    return success();
-  RewritePatternSet patterns(function.getContext());
-  populateTosaToAccelPatterns(patterns, function);
-  populateLinalgToAccelPatterns(patterns, function);
-  return importWith(function, std::move(patterns));
-}
+} // namespace
 
 void registerImportDependencies(DialectRegistry &registry) {
   registry.insert<AccelDialect, arith::ArithDialect, linalg::LinalgDialect>();

@@ -78,8 +78,23 @@ struct ReplacementCounter : RewriterBase::Listener {
 };
 } // namespace
 
+static int64_t countSlices(const ChannelMap &map) {
+  return map.getShuffleGroups() ? 1 : std::ssize(map.getRuns());
+}
+
+/// Maps of features become one only if that takes no more slices, so that an export gives a concat
+/// of a concat, or a slice of a shuffle, back as it was.
+static LogicalResult composeIfNoWorse(ChannelMapOp op, PatternRewriter &rewriter) {
+  ChannelMap map = *channelMapOf(op);
+  if (!isConstant(op) &&
+      countSlices(composeMaps(op.getInputs(), map, llvm::IsaPred<ChannelMapOp>).map) >
+          countSlices(map))
+    return rewriter.notifyMatchFailure(op, "would take more slices");
+  return ChannelMapOp::canonicalize(op, rewriter);
+}
+
 static void populateCleanupPatterns(RewritePatternSet &patterns) {
-  patterns.add(ChannelMapOp::canonicalize).add<UseArithConstant>(patterns.getContext());
+  patterns.add(composeIfNoWorse).add<UseArithConstant>(patterns.getContext());
 }
 
 /// A later stage would take apart what an earlier one looks for: the `+ 3` of a hard-sigmoid would
@@ -91,21 +106,28 @@ static constexpr std::array<std::array<Populate, 2>, 3> stages = {{
     {populateCleanupPatterns, populateWindowPatterns},
 }};
 
-static LogicalResult applyInOrder(func::FuncOp function, RewritePatternSet &&patterns,
-                                  RewriterBase::Listener *listener = nullptr) {
+/// To all ops, or else to those of `only` and to new ones.
+static LogicalResult applyInOrder(FunctionOpInterface function, RewritePatternSet &&patterns,
+                                  RewriterBase::Listener *listener = nullptr,
+                                  std::optional<ArrayRef<Operation *>> only = std::nullopt) {
   GreedyRewriteConfig config;
   config.setUseTopDownTraversal()
       .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled)
       .enableFolding(false)
       .enableConstantCSE(false)
       .setListener(listener);
-  if (failed(applyPatternsGreedily(function, std::move(patterns), config)))
+  if (only)
+    config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps);
+  // Given a list, the driver starts at its end.
+  if (failed(only ? applyOpPatternsGreedily(llvm::to_vector(llvm::reverse(*only)),
+                                            std::move(patterns), config)
+                  : applyPatternsGreedily(function, std::move(patterns), config)))
     return function.emitError("the import of this function did not converge");
   return success();
 }
 
-LogicalResult simplifyFunction(func::FuncOp function) {
-  for (Block &block : function.getBody())
+LogicalResult simplifyFunction(FunctionOpInterface function) {
+  for (Block &block : function.getFunctionBody())
     adoptUsersLayouts(block);
   for (const auto &stage : stages) {
     RewritePatternSet patterns(function.getContext());
@@ -118,9 +140,10 @@ LogicalResult simplifyFunction(func::FuncOp function) {
   return success();
 }
 
-LogicalResult importWith(func::FuncOp function, RewritePatternSet &&patterns) {
+LogicalResult importWith(FunctionOpInterface function, RewritePatternSet &&patterns,
+                         std::optional<ArrayRef<Operation *>> only) {
   ReplacementCounter imported;
-  if (failed(applyInOrder(function, std::move(patterns), &imported)))
+  if (failed(applyInOrder(function, std::move(patterns), &imported, only)))
     return failure();
   return imported.count > 0 ? simplifyFunction(function) : success();
 }

@@ -108,10 +108,10 @@ static DenseSet<Operation *> findHostNormalizations(Block &block) {
 
 namespace {
 struct ImportArithmetic : RewritePattern {
-  explicit ImportArithmetic(func::FuncOp function)
+  explicit ImportArithmetic(FunctionOpInterface function)
       : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, function.getContext()),
         function(function) {
-    for (Block &block : function.getBody())
+    for (Block &block : function.getFunctionBody())
       normalizations.insert_range(findHostNormalizations(block));
   }
 
@@ -137,7 +137,8 @@ struct ImportArithmetic : RewritePattern {
 
 } // namespace accel::linalg_import
 
-void accel::populateLinalgToAccelPatterns(RewritePatternSet &patterns, func::FuncOp function) {
+void accel::populateLinalgToAccelPatterns(RewritePatternSet &patterns,
+                                          FunctionOpInterface function) {
   patterns.add<linalg_import::ImportArithmetic>(function);
   linalg_import::populateTensorPatterns(patterns);
 }

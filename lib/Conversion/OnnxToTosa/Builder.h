@@ -80,6 +80,8 @@ public:
   mlir::AffineMap access(Ints sizes, Ints loops, Ints loopSizes);
 
 private:
+  /// The importer turns slices into addressing.
+  bool canGather(mlir::Type) const override { return false; }
   Value buildSlice(Value input, int64_t axis, int64_t first, int64_t count, int64_t step) override;
   Value buildPad(Value input, Ints before, Ints after, double value,
                  mlir::RankedTensorType type) override;

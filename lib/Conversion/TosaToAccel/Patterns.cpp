@@ -11,8 +11,8 @@ namespace {
 /// A normalisation goes to the host from its maximum on, if the machine could not take that.
 class HostSoftmaxes {
 public:
-  explicit HostSoftmaxes(func::FuncOp function) {
-    for (Block &block : function.getBody())
+  explicit HostSoftmaxes(FunctionOpInterface function) {
+    for (Block &block : function.getFunctionBody())
       normalizations.insert_range(findNormalizations(block));
   }
 
@@ -89,7 +89,7 @@ static void populateImports(RewritePatternSet &patterns) {
   populateTosaTensorPatterns(patterns);
 }
 
-void populateTosaToAccelPatterns(RewritePatternSet &patterns, func::FuncOp function) {
+void populateTosaToAccelPatterns(RewritePatternSet &patterns, FunctionOpInterface function) {
   RewritePatternSet imports(patterns.getContext());
   populateImports(imports);
   auto softmaxes = std::make_shared<HostSoftmaxes>(function);

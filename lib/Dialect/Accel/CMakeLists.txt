@@ -1,5 +1,6 @@
 accel_library(AccelDialect USES_MLIR
   Constants.cpp
+  ConvForms.cpp
   Dialect.cpp
   Folders.cpp
   Fusion.cpp

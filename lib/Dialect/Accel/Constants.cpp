@@ -300,6 +300,20 @@ std::optional<double> getSplatValue(Value value) {
   return data ? data->getSplat() : std::nullopt;
 }
 
+std::optional<double> getLiveSplatValue(Value value) {
+  if (!value.getDefiningOp<ChannelMapOp>())
+    return getSplatValue(value);
+  SmallVector<Value> sources =
+      composeMaps(value, ChannelMap::identity(channelsOf(value)), llvm::IsaPred<ChannelMapOp>)
+          .inputs;
+  std::optional<double> first = getSplatValue(sources.front());
+  auto isSame = [&](Value source) {
+    std::optional<double> own = getSplatValue(source);
+    return own && APFloat(*own).bitwiseIsEqual(APFloat(*first));
+  };
+  return first && llvm::all_of(sources, isSame) ? first : getSplatValue(value);
+}
+
 DenseElementsAttr toAttribute(const ConstantData &data) {
   if (data.element != ElementType::Bool && data.element != ElementType::I48)
     return DenseElementsAttr::getFromRawBuffer(

@@ -1,5 +1,6 @@
 #include "accel/Dialect/Accel/Queries.h"
 #include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/Fusion.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -39,6 +40,17 @@ RankedTensorType withChannels(Value value, int64_t channels) {
   SmallVector<int64_t> shape(shapeOf(value));
   shape.back() = channels;
   return typeOf(value).clone(shape);
+}
+
+LogicalResult forEachFunction(Operation *root,
+                              function_ref<LogicalResult(FunctionOpInterface)> body) {
+  SmallVector<FunctionOpInterface> functions;
+  root->walk<WalkOrder::PreOrder>([&](FunctionOpInterface function) {
+    if (!function.isExternal())
+      functions.push_back(function);
+    return WalkResult::skip();
+  });
+  return success(llvm::all_of(functions, [&](auto function) { return succeeded(body(function)); }));
 }
 
 void eraseUnusedOps(Block &block) {
@@ -135,6 +147,15 @@ SmallVector<OpOperand *> perChannelOperands(Operation *op) {
   return {};
 }
 
+bool isWideningRescale(Operation *op) {
+  return isa_and_present<RescaleOp>(op) &&
+         byteSize(elementTypeOf(op->getResult(0))) > byteSize(elementTypeOf(op->getOperand(0)));
+}
+
+bool isEpilogue(Operation *op) {
+  return isa<RescaleOp, ClampOp, TableOp, ActivationOp>(op) && !isWideningRescale(op);
+}
+
 Value uniformlyMapped(Operation *op) {
   if (!isa_and_present<ElementwiseOp, RescaleOp, ClampOp>(op) ||
       shapeOf(op->getOperand(0)) != shapeOf(op->getResult(0)) ||
@@ -142,6 +163,24 @@ Value uniformlyMapped(Operation *op) {
                     [](Value other) { return getSplatValue(other).has_value(); }))
     return {};
   return op->getOperand(0);
+}
+
+std::optional<int64_t> operandFor(Operation *step, int64_t result) {
+  using enum ElementwiseKind;
+  Type element = elementOf(step->getOperand(0));
+  if (auto rescale = dyn_cast<RescaleOp>(step)) {
+    int64_t value = result - rescale.getOutputZp() + rescale.getInputZp();
+    unsigned bits = element.getIntOrFloatBitWidth();
+    bool isExact = asLeftShift(rescale) == 0 || result == rescale.getOutputZp();
+    bool fits = rescale.getInputUnsigned() ? llvm::isUIntN(bits, value) : llvm::isIntN(bits, value);
+    return isExact && fits && !rescale.getOutputUnsigned()
+               ? std::optional(llvm::SignExtend64(value, bits))
+               : std::nullopt;
+  }
+  auto op = dyn_cast<ElementwiseOp>(step);
+  bool scales = op && (op.getKind() == Mul || op.getKind() == Div) &&
+                std::isnormal(*getSplatValue(op.getInputs().back()));
+  return result == 0 && op && (scales || op.getKind() == Cast) ? std::optional(0) : std::nullopt;
 }
 
 bool pads(PixelMapOp op) {

@@ -54,6 +54,9 @@ std::optional<ConstantData> getConstantData(mlir::Value value);
 /// a splat.
 std::optional<double> getSplatValue(mlir::Value value);
 
+/// Likewise, whatever the filler holds that channel maps have put in.
+std::optional<double> getLiveSplatValue(mlir::Value value);
+
 mlir::DenseElementsAttr toAttribute(const ConstantData &data);
 /// An `arith.constant`.
 mlir::Value createConstant(mlir::OpBuilder &builder, mlir::Location loc, const ConstantData &data);

@@ -6,6 +6,8 @@
 #include "accel/Support/ChannelMap.h"
 #include "accel/Support/ConvLanes.h"
 
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
 namespace accel {
 
 /// The discardable attribute that places an op on a core.
@@ -23,6 +25,12 @@ inline int64_t pixelsOf(mlir::Value value) { return llvm::product_of(shapeOf(val
 ElementType elementTypeOf(mlir::Value value);
 /// The type of `value`, with another number of channels.
 mlir::RankedTensorType withChannels(mlir::Value value, int64_t channels);
+
+/// Calls `body` on each function with a body that is `root` or lies within it. So a pass can run on
+/// a module, or on a function of any dialect.
+mlir::LogicalResult
+forEachFunction(mlir::Operation *root,
+                llvm::function_ref<mlir::LogicalResult(mlir::FunctionOpInterface)> body);
 
 /// Erases the `accel` ops whose results nothing uses.
 void eraseUnusedOps(mlir::Block &block);
@@ -56,6 +64,14 @@ llvm::SmallVector<mlir::OpOperand *> perChannelOperands(mlir::Operation *op);
 /// If `op` applies one function to every element of one tensor, whatever its channel, that tensor.
 mlir::Value uniformlyMapped(mlir::Operation *op);
 
+/// An element for which such an op gives `result`, if that is plain to see.
+std::optional<int64_t> operandFor(mlir::Operation *step, int64_t result);
+
+/// Whether `op` runs for free as part of the op that gives its input, if no map is between them.
+bool isEpilogue(mlir::Operation *op);
+
+bool isWideningRescale(mlir::Operation *op);
+
 /// Whether any pixel of the result holds the pad value.
 bool pads(PixelMapOp op);
 
@@ -79,6 +95,10 @@ struct WindowAxis {
   int64_t extent() const { return dilation * (kernel - 1) + 1; }
   int64_t outputSize(int64_t input) const {
     return llvm::divideFloorSigned(input + padBefore + padAfter - extent(), stride) + 1;
+  }
+  /// The last of the `input` pixels that no window reaches.
+  int64_t unreadPixels(int64_t input) const {
+    return std::max<int64_t>(input + padBefore - (outputSize(input) - 1) * stride - extent(), 0);
   }
   /// How many of the taps of the window at `position` meet one of the `input` pixels.
   int64_t countPixels(int64_t position, int64_t input) const;

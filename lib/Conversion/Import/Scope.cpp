@@ -1,0 +1,100 @@
+// Which ops a pass imports: all, or only those that an export gives back as they were.
+#include "accel/Conversion/Import.h"
+#include "accel/Dialect/Accel/Queries.h"
+#include "accel/Host/Normalizations.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+using namespace mlir;
+
+namespace accel {
+
+/// On a function of which `importLayers` has left a part.
+static constexpr StringLiteral partlyImportedAttrName = "accel.partly_imported";
+
+static LogicalResult importOps(FunctionOpInterface function,
+                               std::optional<ArrayRef<Operation *>> only) {
+  RewritePatternSet patterns(function.getContext());
+  populateTosaToAccelPatterns(patterns, function);
+  populateLinalgToAccelPatterns(patterns, function);
+  return importWith(function, std::move(patterns), only);
+}
+
+LogicalResult importFunction(FunctionOpInterface function) {
+  function->removeAttr(partlyImportedAttrName);
+  auto isImported = [](Operation &op) {
+    return isa_and_present<AccelDialect>(op.getDialect()) || isa<arith::ConstantOp>(op) ||
+           op.hasTrait<OpTrait::IsTerminator>();
+  };
+  if (llvm::all_of(function.getFunctionBody().getOps(), isImported))
+    return success();
+  return importOps(function, std::nullopt);
+}
+
+static SmallVector<Operation *> opsOf(FunctionOpInterface function) {
+  SmallVector<Operation *> ops;
+  function.getFunctionBody().walk<WalkOrder::PreOrder>([&](Operation *op) { ops.push_back(op); });
+  return ops;
+}
+
+template <typename Op>
+static bool contains(Operation *op) {
+  return op->walk([](Op) { return WalkResult::interrupt(); }).wasInterrupted();
+}
+
+/// Whether the importers would rebuild `op` from ops of other kinds.
+static bool isTakenApart(Operation *op, const DenseSet<Operation *> &constants) {
+  auto structured = dyn_cast<linalg::LinalgOp>(op);
+  if (!structured)
+    return isa<tosa::Conv3DOp, tosa::GatherOp, tosa::MatMulOp, tosa::ResizeOp, tosa::ReverseOp,
+               tosa::TileOp, tosa::TransposeConv2DOp>(op);
+  if (linalg::isaConvolutionOpInterface(structured))
+    return linalg::inferConvolutionDims(structured)->outputImage.size() > 2;
+  if (linalg::isaContractionOpInterface(structured))
+    return !constants.contains(op->getOperand(1).getDefiningOp());
+  return contains<tensor::ExtractOp>(op) && contains<linalg::IndexOp>(op);
+}
+
+static bool isMap(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor && tensor.getRank() >= 4;
+}
+
+LogicalResult importLayers(FunctionOpInterface function) {
+  SmallVector<Operation *> ops = opsOf(function);
+  DenseSet<Operation *> constants, normalizations, wanted;
+  for (Block &block : function.getFunctionBody())
+    normalizations.insert_range(findNormalizations(block));
+  for (Operation *op : ops)
+    if (llvm::all_of(op->getOperands(),
+                     [&](Value x) { return constants.contains(x.getDefiningOp()); }))
+      constants.insert(op);
+  for (Operation *op : llvm::reverse(ops)) {
+    bool isLayer =
+        (llvm::any_of(op->getOperandTypes(), isMap) || llvm::any_of(op->getResultTypes(), isMap)) &&
+        !isTakenApart(op, constants) && !normalizations.contains(op);
+    if (constants.contains(op)
+            ? llvm::any_of(op->getUsers(), [&](Operation *user) { return wanted.contains(user); })
+            : isLayer && !op->hasTrait<OpTrait::IsTerminator>())
+      wanted.insert(op);
+    else if (isa_and_present<tosa::TosaDialect, linalg::LinalgDialect>(op->getDialect()) &&
+             op->getNumResults() > 0 && !constants.contains(op))
+      function->setAttr(partlyImportedAttrName, UnitAttr::get(function.getContext()));
+  }
+  llvm::erase_if(ops, [&](Operation *op) { return !wanted.contains(op); });
+  return importOps(function, ops);
+}
+
+LogicalResult importRestFor(FunctionOpInterface function, StandardDialect dialect) {
+  if (!function->removeAttr(partlyImportedAttrName))
+    return success();
+  SmallVector<Operation *> ops = opsOf(function);
+  llvm::erase_if(ops, [&](Operation *op) {
+    return isa_and_present<tosa::TosaDialect>(op->getDialect()) ==
+           (dialect == StandardDialect::Tosa);
+  });
+  return importOps(function, ops);
+}
+
+} // namespace accel

@@ -1,0 +1,34 @@
+# Fitted to 960 probes in i8: half are within 4%, and nine in ten within 18%.
+dialect: tosa
+filters_last: false
+equal_groups: pieces
+slices_misalign: false
+activation_writes_concat: false
+most_pieces: 4
+alignment: 4
+input_step: 16
+output_step: 8
+outputs_per_pass: 4096
+fast_memory: 65536
+streamed_share: 1
+overlap: 0.9
+prices:
+  op: 610
+  multiply_add: 0.00387
+  conv_output: 0.15
+  depthwise: 0.0417
+  uneven_depthwise: 0.00297
+  pool: 0.129
+  elementwise: 6.54
+  copy: 0.487
+  slice: 0.0385
+  concat_piece: 0.0385
+  transpose: 0.0125
+  weight: 0.869
+  inserted_zero: 0.142
+  write: 0.275
+  unaligned_write: 0.397
+  slow_read: 0.151
+  slow_unaligned_read: 0.43
+  slow_narrow_read: 0.42
+  slow_write: 0.0439

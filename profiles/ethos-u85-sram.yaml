@@ -1,0 +1,29 @@
+# Fitted to 960 probes in i8: half are within 10%, and nine in ten within 30%.
+dialect: tosa
+filters_last: false
+equal_groups: pieces
+slices_misalign: false
+activation_writes_concat: true
+most_pieces: 4
+alignment: 16
+input_step: 16
+output_step: 8
+outputs_per_pass: 4096
+fast_memory: 4194304
+streamed_share: 1
+overlap: 0.5
+prices:
+  op: 387
+  multiply_add: 0.00208
+  conv_output: 0.132
+  depthwise: 0.0184
+  uneven_depthwise: 0.000702
+  pool: 0.0613
+  copy: 0.187
+  narrow_transpose: 3.93
+  weight: 0.123
+  inserted_zero: 0.141
+  read: 0.0482
+  write: 0.0885
+  unaligned_write: 0.172
+  slow_write: 0.188

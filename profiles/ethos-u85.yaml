@@ -1,0 +1,32 @@
+# Fitted to 960 probes in i8: half are within 14%, and nine in ten within 61%.
+dialect: tosa
+filters_last: false
+equal_groups: pieces
+slices_misalign: true
+activation_writes_concat: true
+most_pieces: 4
+alignment: 16
+input_step: 16
+output_step: 8
+outputs_per_pass: 32
+fast_memory: 393216
+streamed_share: 0
+overlap: 0.5
+prices:
+  op: 564
+  multiply_add: 0.00203
+  conv_output: 0.165
+  depthwise: 0.0201
+  uneven_depthwise: 0.00098
+  pool: 0.0644
+  copy: 0.185
+  narrow_transpose: 3.97
+  weight: 0.123
+  inserted_zero: 0.169
+  write: 0.0742
+  unaligned_write: 0.113
+  slow_read: 0.00102
+  slow_unaligned_read: 0.484
+  slow_narrow_read: 2.6
+  slow_write: 0.589
+  slow_unaligned_write: 0.239
