@@ -1,34 +1,40 @@
-# Fitted to 960 probes in i8: half are within 4%, and nine in ten within 18%.
+# Fitted to 960 probes in i8: half are within 4%, and nine in ten within 17%.
 dialect: tosa
 filters_last: false
 equal_groups: pieces
+folds_strides: true
 slices_misalign: false
 activation_writes_concat: false
 most_pieces: 4
-alignment: 4
+alignment: 8
 input_step: 16
 output_step: 8
 outputs_per_pass: 4096
-fast_memory: 65536
-streamed_share: 1
+fast_memory: 4194304
+streamed_share: 0
 overlap: 0.9
 prices:
-  op: 610
+  op: 684
   multiply_add: 0.00387
-  conv_output: 0.15
-  depthwise: 0.0417
-  uneven_depthwise: 0.00297
-  pool: 0.129
-  elementwise: 6.54
-  copy: 0.487
-  slice: 0.0385
-  concat_piece: 0.0385
-  transpose: 0.0125
-  weight: 0.869
-  inserted_zero: 0.142
-  write: 0.275
-  unaligned_write: 0.397
-  slow_read: 0.151
-  slow_unaligned_read: 0.43
-  slow_narrow_read: 0.42
-  slow_write: 0.0439
+  conv_output: 0.096
+  uneven_inputs: 8.49e-05
+  depthwise: 0.0391
+  uneven_depthwise: 0.0014
+  pool: 0.125
+  elementwise: 6.39
+  chained_elementwise: 6.52
+  copy: 0.448
+  slice: 0.0816
+  concat_piece: 0.00567
+  read: 0.116
+  unaligned_read: 0.179
+  narrow_read: 0.365
+  write: 0.13
+  unaligned_write: 0.248
+  slow_read: 1.23
+  slow_unaligned_read: 0.196
+  slow_narrow_read: 0.196
+  slow_write: 0.0874
+  weight: 0.889
+  inserted_zero: 0.146
+  refetch: 0.00671

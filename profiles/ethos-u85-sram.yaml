@@ -1,8 +1,9 @@
-# Fitted to 960 probes in i8: half are within 10%, and nine in ten within 30%.
+# Fitted to 960 probes in i8: half are within 8%, and nine in ten within 26%.
 dialect: tosa
 filters_last: false
 equal_groups: pieces
-slices_misalign: false
+folds_strides: true
+slices_misalign: true
 activation_writes_concat: true
 most_pieces: 4
 alignment: 16
@@ -10,20 +11,25 @@ input_step: 16
 output_step: 8
 outputs_per_pass: 4096
 fast_memory: 4194304
-streamed_share: 1
-overlap: 0.5
+streamed_share: 0
+overlap: 1
 prices:
-  op: 387
-  multiply_add: 0.00208
-  conv_output: 0.132
-  depthwise: 0.0184
-  uneven_depthwise: 0.000702
-  pool: 0.0613
-  copy: 0.187
-  narrow_transpose: 3.93
-  weight: 0.123
-  inserted_zero: 0.141
-  read: 0.0482
-  write: 0.0885
-  unaligned_write: 0.172
-  slow_write: 0.188
+  op: 576
+  multiply_add: 0.00255
+  conv_output: 0.0336
+  depthwise: 0.0204
+  uneven_depthwise: 0.000803
+  pool: 0.0627
+  chained_elementwise: 0.07
+  copy: 0.267
+  narrow_transpose: 4.24
+  read: 0.0265
+  unaligned_read: 0.125
+  narrow_read: 0.0114
+  write: 0.0839
+  unaligned_write: 0.168
+  slow_read: 0.303
+  slow_unaligned_read: 0.393
+  weight: 0.153
+  inserted_zero: 0.174
+  refetch: 0.00534

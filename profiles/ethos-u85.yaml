@@ -1,32 +1,37 @@
-# Fitted to 960 probes in i8: half are within 14%, and nine in ten within 61%.
+# Fitted to 960 probes in i8: half are within 14%, and nine in ten within 58%.
 dialect: tosa
 filters_last: false
 equal_groups: pieces
+folds_strides: false
 slices_misalign: true
 activation_writes_concat: true
 most_pieces: 4
 alignment: 16
 input_step: 16
-output_step: 8
-outputs_per_pass: 32
+output_step: 1
+outputs_per_pass: 16
 fast_memory: 393216
 streamed_share: 0
-overlap: 0.5
+overlap: 0.9
 prices:
-  op: 564
-  multiply_add: 0.00203
-  conv_output: 0.165
-  depthwise: 0.0201
-  uneven_depthwise: 0.00098
-  pool: 0.0644
-  copy: 0.185
-  narrow_transpose: 3.97
-  weight: 0.123
-  inserted_zero: 0.169
-  write: 0.0742
-  unaligned_write: 0.113
-  slow_read: 0.00102
-  slow_unaligned_read: 0.484
-  slow_narrow_read: 2.6
-  slow_write: 0.589
-  slow_unaligned_write: 0.239
+  op: 786
+  multiply_add: 0.00241
+  conv_output: 0.0307
+  uneven_outputs: 1.39e-05
+  depthwise: 0.014
+  uneven_depthwise: 0.00111
+  pool: 0.0579
+  chained_elementwise: 0.0451
+  copy: 0.168
+  narrow_transpose: 3.95
+  narrow_read: 0.123
+  write: 0.0654
+  unaligned_write: 0.158
+  slow_read: 0.061
+  slow_unaligned_read: 0.207
+  slow_narrow_read: 1.63
+  slow_write: 0.079
+  slow_unaligned_write: 0.525
+  weight: 0.125
+  inserted_zero: 0.193
+  refetch: 0.00528

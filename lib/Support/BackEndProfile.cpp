@@ -61,6 +61,7 @@ struct llvm::yaml::MappingTraits<BackEndProfile> {
     io.mapRequired("dialect", profile.dialect);
     io.mapOptional("filters_last", profile.filtersLast);
     io.mapOptional("equal_groups", profile.equalGroups);
+    io.mapOptional("folds_strides", profile.foldsStrides);
     io.mapOptional("slices_misalign", profile.slicesMisalign);
     io.mapOptional("activation_writes_concat", profile.activationWritesConcat);
     forEachNumber(profile,
@@ -88,11 +89,12 @@ static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> builtIns[] 
 };
 
 double BackEndProfile::costOf(const Charges &step) const {
-  std::array<double, 2> sides{};
-  for (size_t charge = 0; charge < step.amounts.size(); ++charge)
-    sides[charge >= static_cast<size_t>(Charge::Weight)] +=
-        step.amounts[charge] * prices.amounts[charge];
-  return sides[0] + sides[1] - overlap * std::min(sides[0], sides[1]);
+  std::array<double, 3> resources{};
+  for (auto [index, amount, price] : llvm::enumerate(step.amounts, prices.amounts)) {
+    auto charge = static_cast<Charge>(index);
+    resources[(charge >= Charge::Read) + (charge >= Charge::SlowRead)] += amount * price;
+  }
+  return overlap * *llvm::max_element(resources) + (1 - overlap) * llvm::sum_of(resources, 0.0);
 }
 
 llvm::Expected<BackEndProfile> parseProfile(llvm::StringRef text, llvm::StringRef name) {

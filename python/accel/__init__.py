@@ -1,6 +1,7 @@
 """Compile neural networks for accelerators with fixed rows of channels, run them, and see what they cost."""
 
 from ._native import AccelError, CompileError
+from .backends import PROFILES, fit_profile, optimize
 from .compiler import Options, compile, diff
 from .program import Port, Program, TensorType
 from .sweeps import sweep
@@ -8,6 +9,7 @@ from .table import Table
 from .targets import TARGETS, designs
 
 __all__ = [
+    "PROFILES",
     "TARGETS",
     "AccelError",
     "CompileError",
@@ -19,5 +21,7 @@ __all__ = [
     "compile",
     "designs",
     "diff",
+    "fit_profile",
+    "optimize",
     "sweep",
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -27,10 +27,7 @@ def verify(model: FrameworkModel, program: Program) -> None:
     Rounding piles up from layer to layer, and in a quantised model soon comes to whole steps. So where the
     results differ, each layer is compared by itself, on the inputs that accel gave it.
     """
-    inputs = [_sample(port, seed) for seed, port in enumerate(program.inputs)]
-    for index, (given, port) in enumerate(zip(model.inputs or (), program.inputs, strict=False)):
-        # Of a longer batch, the first entries. The program itself explains an array that does not fit.
-        inputs[index] = given[: port.shape[0]] if given.ndim == len(port.shape) > 0 else given
+    inputs = _inputs_for(program, model.inputs)
     runs = 2 if program.has_state else 1
     try:
         actual = [program.run(*inputs) for _ in range(runs)][-1]
@@ -79,8 +76,24 @@ def verify(model: FrameworkModel, program: Program) -> None:
         if _largest_error(got, want) > 8 * drift + _allowed(want, _ONE_LAYER) + (want.dtype.itemsize == 1):
             raise MismatchError(
                 f"{model.name}: error: the output {name} differs, though no single layer does:"
-                f" {_describe(model, got, want)}"
+                f" {_describe(model.framework, got, want)}"
             )
+
+
+def compare_programs(name: str, source: Program, rewritten: Program, given: Sequence[Array] | None) -> None:
+    """Raise `MismatchError` unless a rewritten model gives its source's values: integers exactly."""
+    inputs = _inputs_for(source, given)
+    for index, (got, want) in enumerate(zip(rewritten.run(*inputs), source.run(*inputs), strict=True)):
+        if (allowed := _allowed(want, _WHOLE_MODEL)) < _largest_error(got, want):
+            raise MismatchError(f"{name}: error: rewriting it has changed output {index}: {_describe('the source', got, want, allowed)}")
+
+
+def _inputs_for(program: Program, given: Sequence[Array] | None) -> list[Array]:
+    inputs = [_sample(port, seed) for seed, port in enumerate(program.inputs)]
+    for index, (x, port) in enumerate(zip(given or (), program.inputs, strict=False)):
+        # Of a longer batch, the first entries. The program itself explains an array that does not fit.
+        inputs[index] = x[: port.shape[0]] if x.ndim == len(port.shape) > 0 else x
+    return inputs
 
 
 def _compare_layer(model: FrameworkModel, layer: Layer, ours: Mapping[str, Array], want: Array) -> None:
@@ -95,7 +108,7 @@ def _compare_layer(model: FrameworkModel, layer: Layer, ours: Mapping[str, Array
     if got.shape != want.shape:
         problem = f"it has the shape {list(got.shape)}, and in {model.framework} {list(want.shape)}"
     elif _largest_error(got, want) > allowed:
-        problem = _describe(model, got, want, allowed)
+        problem = _describe(model.framework, got, want, allowed)
     else:
         return
     raise MismatchError(f"{model.name}: error: the first layer that differs is {layer.name}: {problem}")
@@ -127,12 +140,12 @@ def _allowed(want: Array, parts: Mapping[int, float]) -> float:
     return parts[want.dtype.itemsize] * float(magnitudes[np.isfinite(magnitudes)].max(initial=1e-30))
 
 
-def _describe(model: FrameworkModel, got: Array, want: Array, allowed: float = 0) -> str:
+def _describe(reference: str, got: Array, want: Array, allowed: float = 0) -> str:
     errors = _errors(got, want)
     worst = np.unravel_index(errors.argmax(), errors.shape)
     return (
         f"{np.count_nonzero(errors > allowed)} of {errors.size} elements differ; at {list(map(int, worst))}"
-        f" {model.framework} gives {want[worst]!s} and accel {got[worst]!s}"
+        f" {reference} gives {want[worst]!s} and accel {got[worst]!s}"
     )
 
 

@@ -10,8 +10,9 @@
 
 namespace accel {
 
-/// What a back end's time goes to. docs/back-ends.md says how each is counted. Those from `Weight`
-/// on are traffic, which may overlap with the others.
+/// What a back end's time goes to. docs/back-ends.md says how each is counted. They fall on three
+/// resources that may work at once: arithmetic, from `Read` on fast memory, and from `SlowRead` on
+/// slow.
 enum class Charge : uint8_t {
   Op,
   MultiplyAdd,
@@ -24,16 +25,16 @@ enum class Charge : uint8_t {
   UnevenDepthwise,
   Pool,
   Elementwise,
+  ChainedElementwise,
   Copy,
   Slice,
   ConcatPiece,
   Transpose,
   NarrowTranspose,
   Gather,
-  Weight,
-  InsertedZero,
   Read,
   UnalignedRead,
+  NarrowRead,
   Write,
   UnalignedWrite,
   SlowRead,
@@ -41,6 +42,9 @@ enum class Charge : uint8_t {
   SlowNarrowRead,
   SlowWrite,
   SlowUnalignedWrite,
+  Weight,
+  InsertedZero,
+  Refetch,
 };
 template <>
 inline constexpr std::array enumNames<Charge> = {"op",
@@ -54,23 +58,26 @@ inline constexpr std::array enumNames<Charge> = {"op",
                                                  "uneven_depthwise",
                                                  "pool",
                                                  "elementwise",
+                                                 "chained_elementwise",
                                                  "copy",
                                                  "slice",
                                                  "concat_piece",
                                                  "transpose",
                                                  "narrow_transpose",
                                                  "gather",
-                                                 "weight",
-                                                 "inserted_zero",
                                                  "read",
                                                  "unaligned_read",
+                                                 "narrow_read",
                                                  "write",
                                                  "unaligned_write",
                                                  "slow_read",
                                                  "slow_unaligned_read",
                                                  "slow_narrow_read",
                                                  "slow_write",
-                                                 "slow_unaligned_write"};
+                                                 "slow_unaligned_write",
+                                                 "weight",
+                                                 "inserted_zero",
+                                                 "refetch"};
 
 /// A number for each charge: how much of it one step takes, or its price.
 struct Charges {
@@ -90,6 +97,9 @@ struct BackEndProfile {
   /// With another form for equal groups, the most convs that one is cut into.
   int64_t mostPieces = 4;
 
+  /// Whether a strided conv on few channels is faster with neighbouring columns side by side.
+  bool foldsStrides = false;
+
   /// The channels in a block of a tensor.
   int64_t alignment = 16;
   /// A conv's widths are rounded up to multiples of these.
@@ -104,7 +114,7 @@ struct BackEndProfile {
   bool slicesMisalign = false;
   /// Whether a piece of a concat that ends in an activation is charged for writing all pieces.
   bool activationWritesConcat = false;
-  /// How much of the lesser of a step's arithmetic and its traffic is hidden by the greater.
+  /// How much of a step's time on the other resources is hidden by the busiest.
   double overlap = 0;
   Charges prices;
 

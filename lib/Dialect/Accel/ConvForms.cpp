@@ -106,17 +106,60 @@ void splitConv(RewriterBase &rewriter, GroupedConvOp conv, ArrayRef<ConvPiece> p
     rewriter.eraseOp(op);
 }
 
-void widenKernel(GroupedConvOp conv, int64_t columns) {
-  auto [trained, lanes] = weightsOf(conv);
+/// The conv's trained weights, with columns that add nothing before and after them.
+static Value padKernel(GroupedConvOp conv, int64_t before, int64_t after) {
+  Value trained = weightsOf(conv).trained;
   SmallVector<int64_t> shape(shapeOf(trained));
   auto all = [&](int64_t axis) { return ChannelMap::identity(shape[axis]).getEntries().vec(); };
   std::vector<int32_t> taps = all(2);
-  taps.resize(shape[2] += columns, -1);
+  taps.insert(taps.begin(), before, -1);
+  taps.resize(shape[2] += before + after, -1);
   OpBuilder builder(conv);
-  auto padValue = static_cast<double>(conv.getWeightZp());
-  Value wider = PixelMapOp::create(builder, conv.getLoc(), typeOf(trained).clone(shape), trained,
-                                   all(0), all(1), taps, padValue);
-  setWeights(conv, wider, lanes, conv.getGroups());
+  return PixelMapOp::create(builder, conv.getLoc(), typeOf(trained).clone(shape), trained, all(0),
+                            all(1), taps, static_cast<double>(conv.getWeightZp()));
+}
+
+void widenKernel(GroupedConvOp conv, int64_t columns) {
+  setWeights(conv, padKernel(conv, 0, columns), weightsOf(conv).lanes, conv.getGroups());
+}
+
+/// The conv's window along the columns, in pixels that are each a stride wide.
+static WindowAxis foldedWindowOf(GroupedConvOp conv) {
+  WindowAxis own = windowOf(conv)[1];
+  int64_t before = llvm::divideCeilSigned(own.padBefore, own.stride);
+  int64_t kernel = before + llvm::divideCeilSigned(own.kernel - own.padBefore, own.stride);
+  int64_t after = shapeOf(conv)[2] - shapeOf(conv.getInput())[2] / own.stride + kernel - 1 - before;
+  return {.kernel = kernel, .padBefore = before, .padAfter = after};
+}
+
+bool canFoldStride(GroupedConvOp conv) {
+  WindowAxis own = windowOf(conv)[1];
+  ConvLanes lanes = weightsOf(conv).lanes;
+  return own.stride > 1 && own.dilation == 1 && shapeOf(conv.getInput())[2] % own.stride == 0 &&
+         lanes.groups == 1 && ChannelMap(lanes.groupInputs, lanes.inputs).isIdentity() &&
+         foldedWindowOf(conv).padAfter >= 0;
+}
+
+void foldStride(GroupedConvOp conv) {
+  auto [lines, columns] = windowOf(conv);
+  WindowAxis folded = foldedWindowOf(conv);
+  OpBuilder builder(conv);
+  auto fold = [&, stride = columns.stride](Value value) -> Value {
+    ArrayRef<int64_t> shape = shapeOf(value);
+    return RelayoutOp::create(
+        builder, conv.getLoc(),
+        typeOf(value).clone({shape[0], shape[1], shape[2] / stride, shape[3] * stride}), value);
+  };
+  int64_t before = folded.padBefore * columns.stride - columns.padBefore;
+  Value weights =
+      fold(padKernel(conv, before, folded.kernel * columns.stride - before - columns.kernel));
+  ConvLanes own = weightsOf(conv).lanes,
+            lanes = ConvLanes::trained(1, own.groupOutputs, channelsOf(weights));
+  lanes.outputs = own.outputs;
+  conv.getInputMutable().assign(fold(conv.getInput()));
+  conv.setStride({lines.stride, 1});
+  conv.setPad({lines.padBefore, lines.padAfter, folded.padBefore, folded.padAfter});
+  setWeights(conv, weights, lanes, 1);
 }
 
 void replaceWithConv(RewriterBase &rewriter, Operation *op) {

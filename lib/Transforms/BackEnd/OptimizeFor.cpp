@@ -2,6 +2,7 @@
 // profile.
 #include "accel/Transforms/OptimizeFor.h"
 
+#include "../Prepare.h"
 #include "CutConvs.h"
 #include "Regions.h"
 #include "accel/Conversion/Export.h"
@@ -67,9 +68,13 @@ static void arrange(Block &block, ArrayRef<const Arrangement *> arrangements,
   for (layout::ConvId conv : moved)
     plan.regroup(conv, 1, 1);
   layout::applyPlan(plan);
-  for (const Arrangement *arrangement : arrangements)
+  for (const Arrangement *arrangement : arrangements) {
     for (layout::ConvId conv : arrangement->widened)
       widenKernel(graph.convs[conv].op, countUnreadColumns(graph.convs[conv].op));
+    for (layout::ConvId conv : arrangement->stridesFolded)
+      if (canFoldStride(graph.convs[conv].op)) // Its input may have been padded since.
+        foldStride(graph.convs[conv].op);
+  }
 
   llvm::SetVector<Operation *> byConv;
   DenseSet<Operation *> seen;
@@ -86,6 +91,8 @@ static void arrange(Block &block, ArrayRef<const Arrangement *> arrangements,
   IRRewriter rewriter(block.getParentOp()->getContext());
   for (Operation *op : byConv)
     replaceWithConv(rewriter, op);
+  if (llvm::any_of(arrangements, std::mem_fn(&Arrangement::hoistsActivations)))
+    layout::hoistEpilogues(block);
 }
 
 /// The pieces of a conv that was cut are written straight into the concat that it feeds.
@@ -113,8 +120,8 @@ public:
   Search(FunctionOpInterface function, Block &block, const BackEndProfile &profile,
          bool assumeFinite)
       : function(function), block(block), profile(profile), assumeFinite(assumeFinite),
-        choices(listChoices(ChannelGraph::build(block, layout::ComputedWeights::Arrange),
-                            profile.alignment, assumeFinite)) {
+        choices(listChoices(ChannelGraph::build(block, layout::ComputedWeights::Arrange), profile,
+                            assumeFinite)) {
     for (const Choice &choice : choices)
       chosen.push_back(&choice.arrangements.front());
   }

@@ -2,6 +2,7 @@
 
 #include "Workload.h"
 #include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/ConvForms.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -104,9 +105,13 @@ Arranger::Arranger(const ChannelGraph &graph, int64_t alignment, bool assumeFini
     cluster->nodes.push_back(id);
     cluster->isPinned |= isPinned(id);
   }
-  for (auto [id, read] : llvm::enumerate(graph.reads))
+  for (auto [id, read] : llvm::enumerate(graph.reads)) {
     if (!read.isDirect)
       regions[joined[read.target]].reads.push_back(static_cast<ReadId>(id));
+    else if (isPinned(
+                 read.sources.front())) // Another layout would take a copy where there is none.
+      clusterOf[read.target]->isPinned = true;
+  }
 }
 
 std::vector<int64_t> Arranger::signatureOf(const Region &region) const {
@@ -288,14 +293,24 @@ std::vector<Choice> Arranger::listChoices() {
   return choices;
 }
 
-/// A choice for each tensor whose columns some convs leave unread.
-static std::vector<Choice> listWidenings(const ChannelGraph &graph, bool assumeFinite) {
-  llvm::MapVector<Value, std::vector<ConvId>> readers;
-  for (auto [id, conv] : llvm::enumerate(graph.convs))
-    if (countUnreadColumns(conv.op) > 0 && windowOf(conv.op)[1].dilation == 1 &&
-        (assumeFinite || !isFloat(conv.type)) && isConstantWithData(weightsOf(conv.op).trained))
-      readers[conv.op->getOperand(0)].push_back(static_cast<ConvId>(id));
+/// The choices that give a kernel columns of zeros.
+static std::vector<Choice> listWiderKernels(const ChannelGraph &graph,
+                                            const BackEndProfile &profile, bool assumeFinite) {
   std::vector<Choice> choices;
+  llvm::MapVector<Value, std::vector<ConvId>> readers;
+  for (auto [index, conv] : llvm::enumerate(graph.convs)) {
+    auto id = static_cast<ConvId>(index);
+    if ((!assumeFinite && isFloat(conv.type)) || !isConstantWithData(weightsOf(conv.op).trained))
+      continue;
+    if (profile.foldsStrides && canFoldStride(conv.op) &&
+        2 * conv.lanes.groupInputs <= profile.inputStep)
+      choices.push_back(
+          {{{}, {.stridesFolded = {id}, .summary = "the columns of each stride become one pixel"}},
+           conv.op,
+           1});
+    else if (countUnreadColumns(conv.op) > 0 && windowOf(conv.op)[1].dilation == 1)
+      readers[conv.op->getOperand(0)].push_back(id);
+  }
   for (const std::vector<ConvId> &convs : llvm::make_second_range(readers))
     choices.push_back(
         {{{},
@@ -306,9 +321,20 @@ static std::vector<Choice> listWidenings(const ChannelGraph &graph, bool assumeF
   return choices;
 }
 
-std::vector<Choice> listChoices(const ChannelGraph &graph, int64_t alignment, bool assumeFinite) {
-  std::vector<Choice> choices = listWidenings(graph, assumeFinite);
-  llvm::append_range(choices, Arranger(graph, alignment, assumeFinite).listChoices());
+std::vector<Choice> listChoices(const ChannelGraph &graph, const BackEndProfile &profile,
+                                bool assumeFinite) {
+  std::vector<Choice> choices = listWiderKernels(graph, profile, assumeFinite);
+  llvm::append_range(choices, Arranger(graph, profile.alignment, assumeFinite).listChoices());
+  auto activation = llvm::find_if(*graph.block, [](Operation &op) {
+    Operation *map = isEpilogue(&op) ? op.getOperand(0).getDefiningOp() : nullptr;
+    return map && mapsFeatures(map);
+  });
+  if (activation != graph.block->end())
+    choices.push_back({{{},
+                        {.hoistsActivations = true,
+                         .summary = "activations move ahead of the concats that they follow"}},
+                       &*activation,
+                       1});
   return choices;
 }
 

@@ -3,6 +3,7 @@
 #define ACCEL_LIB_TRANSFORMS_BACKEND_REGIONS_H
 
 #include "../Plan.h"
+#include "accel/Support/BackEndProfile.h"
 
 namespace accel::backend {
 
@@ -13,6 +14,9 @@ struct Arrangement {
   std::vector<layout::ReadId> shufflesByConv;
   /// The convs whose kernels grow over the columns that would otherwise be sliced off.
   std::vector<layout::ConvId> widened;
+  std::vector<layout::ConvId> stridesFolded;
+  /// Whether activations move ahead of the concats that they follow.
+  bool hoistsActivations = false;
   /// What it does, for a remark.
   std::string summary;
 
@@ -30,7 +34,7 @@ struct Choice {
   int64_t regions = 0;
 };
 
-std::vector<Choice> listChoices(const layout::ChannelGraph &graph, int64_t alignment,
+std::vector<Choice> listChoices(const layout::ChannelGraph &graph, const BackEndProfile &profile,
                                 bool assumeFinite);
 
 /// Whether `map` moves channels past each other.

@@ -48,7 +48,9 @@ Workload::Access Workload::accessTo(Value value) {
     return place->second;
   Access access = addBuffer(value);
   buffers.back().misalignments = buffers.back().barriers = 1;
-  buffers.back().isAtBoundary = isa<BlockArgument>(value);
+  auto view = value.getDefiningOp<RelayoutOp>();
+  buffers.back().isAtBoundary =
+      isa<BlockArgument>(view && view.getOrder().isReshape() ? view.getInput() : value);
   return access;
 }
 

@@ -39,10 +39,14 @@ Charges Workload::stepOf(const Layer &layer, const ConvPiece &piece, const Buffe
   step[Weight] =
       taps * static_cast<double>(piece.outputs * std::min(piece.inputs, layer.lanes.groupInputs));
   step[InsertedZero] = taps * cells - step[Weight];
+  step[Refetch] =
+      pixels * static_cast<double>(piece.outputs * std::min(piece.outputs, 4 * profile.alignment));
   addTraffic(step, input, piece.inputs, /*writes=*/false,
              static_cast<double>(llvm::divideCeil(piece.outputs, profile.outputsPerPass)));
-  if (taps > 1 || piece.inputs <= 2 * profile.alignment)
+  if (taps > 1 || piece.inputs <= 2 * profile.alignment) {
+    step[NarrowRead] = step[UnalignedRead];
     step[SlowNarrowRead] = step[SlowUnalignedRead];
+  }
   addTraffic(step, output,
              chargesAll && profile.activationWritesConcat ? output.width : piece.outputs,
              /*writes=*/true);
@@ -53,12 +57,23 @@ void Workload::forEachStep(const Layer &layer, function_ref<void(const Charges &
   const Buffer &output = buffers[layer.write.buffer];
   if (!layer.conv) {
     Charges step = layer.own;
-    for (const Access &read : layer.reads)
-      addTraffic(step, buffers[read.buffer], read.width, /*writes=*/false);
-    addTraffic(step, output,
-               layer.hasActivation && profile.activationWritesConcat ? output.width
-                                                                     : layer.write.width,
-               /*writes=*/true);
+    bool isChained = false;
+    for (const Access &read : layer.reads) {
+      const Buffer &input = buffers[read.buffer];
+      // The conv that gives it then takes this op in, and writes its result instead.
+      if (step[Charge::Elementwise] > 0 && input.barriers == 0 &&
+          layers[input.layers.front()].conv) {
+        step[Charge::ChainedElementwise] = std::exchange(step[Charge::Elementwise], 0);
+        isChained = true;
+      } else {
+        addTraffic(step, input, read.width, /*writes=*/false);
+      }
+    }
+    if (!isChained)
+      addTraffic(step, output,
+                 layer.hasActivation && profile.activationWritesConcat ? output.width
+                                                                       : layer.write.width,
+                 /*writes=*/true);
     return visit(step);
   }
   const ConvForm &form = layer.form;

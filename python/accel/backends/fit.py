@@ -15,23 +15,23 @@ from .. import _native
 from ..source import Source
 from . import profiles
 from .measures import Measure, MeasureError
-from .probes import probe
+from .probes import probe, stem
 from .profiles import Profile
 
 _Floats = NDArray[np.float64]
 _USUAL_ERROR = 0.15
 
-# The keys that are searched one at a time. The prices are fitted anew for each value.
+# The keys that are searched one at a time, from their first values. The prices are fitted anew for each.
 _CHOICES: dict[str, Sequence[Any]] = {
-    "fast_memory": [0, *(2**power << 10 for power in range(6, 13)), 384 << 10],
-    "overlap": [0, 0.5, 0.9, 1],
-    "slices_misalign": [False, True],
     "activation_writes_concat": [False, True],
-    "alignment": [4, 8, 16, 32, 64],
+    "slices_misalign": [False, True],
+    "overlap": [0.9, 0, 0.5, 1],
     "input_step": [1, 4, 8, 16, 32],
     "output_step": [1, 4, 8, 16, 32],
-    "outputs_per_pass": [16, 32, 64, 128, 4096],
-    "streamed_share": [0, 0.25, 0.5, 1],
+    "fast_memory": [0, *(2**power << 10 for power in range(7, 13)), 384 << 10],
+    "streamed_share": [0, 0.5, 1],
+    "outputs_per_pass": [4096, 16, 32, 64, 128],
+    "alignment": [16, 4, 8, 32, 64],
 }
 
 
@@ -55,13 +55,13 @@ def _loss(errors: _Floats) -> float:
 
 def _fit_prices(profile: Profile, steps: _Steps, costs: _Floats) -> tuple[_Floats, _Floats]:
     """The prices, and each probe's logarithmic error: Levenberg-Marquardt on the prices' logarithms."""
-    is_traffic = np.arange(len(profile["prices"])) >= list(profile["prices"]).index("weight")
+    resources = np.cumsum([name in ("read", "slow_read") for name in profile["prices"]])
     totals = steps.amounts.sum(0)
 
     def evaluate(logarithms: _Floats, overlap: float) -> tuple[_Floats, _Floats]:
         parts = steps.amounts * np.exp(logarithms)
-        is_bound_by_traffic = parts[:, is_traffic].sum(1) > parts[:, ~is_traffic].sum(1)
-        parts *= np.where(is_bound_by_traffic[:, None] == is_traffic, 1, 1 - overlap)
+        busiest = (parts @ np.eye(3)[resources]).argmax(1)
+        parts *= np.where(busiest[:, None] == resources, 1, 1 - overlap)
         shares = np.add.reduceat(parts, steps.starts)
         return np.log(shares.sum(1) / costs), shares / shares.sum(1, keepdims=True)
 
@@ -87,12 +87,12 @@ def _fit(start: Profile, sources: Sequence[Source], costs: _Floats) -> tuple[Pro
         prices, errors = _fit_prices(profile, _count(profile, sources), costs)
         return _loss(errors), profile | {"prices": dict(zip(profile["prices"], prices, strict=True))}, errors
 
-    best = attempt(start)
+    best = attempt(start | {key: values[0] for key, values in _CHOICES.items()})
     for _ in range(3):
         for key, values in _CHOICES.items():
             tried = [attempt(best[1] | {key: value}) for value in values if value != best[1][key]]
             # A key changes only for a clear gain.
-            best = min([best, *(entry for entry in tried if entry[0] < 0.99 * best[0])], key=lambda entry: entry[0])
+            best = min([best, *(entry for entry in tried if entry[0] < 0.98 * best[0])], key=lambda entry: entry[0])
     return best[1:]
 
 
@@ -115,21 +115,24 @@ def fit_profile(
     if element not in ("i8", "f32"):
         raise ValueError(f"element is 'i8' or 'f32', not {element!r}")
 
-    def cost_of(seed: int) -> float | MeasureError:
-        text, _ = _native.rewrite(Source(probe(element, seed), "<probe>"), "export", profiles.as_text(start))
+    def cost_of(model: bytes) -> float | MeasureError:
+        text, _ = _native.rewrite(Source(model, "<probe>"), "export", profiles.as_text(start))
         try:
-            return measure(text)
+            return float(measure(text))
         except MeasureError as error:
             return error
 
     with ThreadPoolExecutor(jobs) as pool:
-        results = list(tqdm(pool.map(cost_of, range(probes)), total=probes, disable=None if progress is None else not progress))
+        results = list(tqdm(pool.map(lambda seed: cost_of(probe(element, seed)), range(probes)), total=probes, disable=None if progress is None else not progress))
     costs = {seed: cost for seed, cost in enumerate(results) if not isinstance(cost, MeasureError) and cost > 0}
     if len(costs) < max(probes / 2, len(start["prices"])):
         reason = next((f": {error}" for error in results if isinstance(error, MeasureError)), "")
         raise MeasureError(f"only {len(costs)} of {probes} probes have a cost, which is too few to fit to{reason}")
     sources = [Source(probe(element, seed, has_data=False), "<probe>") for seed in costs]
     profile, errors = _fit(start, sources, np.array(list(costs.values()), float))
+    # This form is either tried everywhere or nowhere, so it must never lose.
+    pairs = [[cost_of(stem(element, kernel, folded)) for folded in (False, True)] for kernel in (3, 5, 7)]
+    profile["folds_strides"] = all(isinstance(a, float) and isinstance(b, float) and b < a for a, b in pairs)
     median, worst_tenth = np.expm1(np.quantile(np.abs(errors), [0.5, 0.9]))
     return (
         f"# Fitted to {len(costs)} probes in {element}: half are within {median:.0%}, and nine in ten within"

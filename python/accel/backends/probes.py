@@ -87,6 +87,10 @@ class _Net:
     def concat(self, parts: Sequence[_Map]) -> _Map:
         return self.pick(parts, range(sum(x.channels for x in parts)))
 
+    def text(self, x: _Map, y: _Map) -> bytes:
+        lines = [f"func.func @main(%x: {x.type}) -> {y.type} {{", *self.lines, f"return {y.name} : {y.type}", "}"]
+        return "\n".join(lines).encode()
+
     def width(self, least: int, most: int) -> int:
         """As likely to be small as large, and often a multiple of a power of two."""
         width = math.exp(self.dice.uniform(math.log(least), math.log(max(least, most))))
@@ -110,8 +114,9 @@ def _add(net: _Net, a: _Map, b: _Map) -> _Map:
 
 
 def _residual(net: _Net, widest: int) -> tuple[int, _Body]:
-    outer, inner = net.width(16, 2 * widest), net.width(8, widest // 3)
-    return outer, lambda x: _add(net, x, net.conv(net.conv(x, inner), outer))
+    groups = net.dice.choice([1, 2, 3])
+    outer, inner = groups * net.width(16, widest // groups), groups * net.width(4, widest // 3 // groups)
+    return outer, lambda x: _add(net, x, net.conv(net.conv(x, inner), outer, groups=groups))
 
 
 def _halving(net: _Net, widest: int) -> tuple[int, _Body]:
@@ -173,7 +178,7 @@ def _shuffle(net: _Net, widest: int) -> tuple[int, _Body]:
     return groups * width, lambda x: net.conv(net.pick([x], lanes), x.channels)
 
 
-_KINDS = [_dense, _grouped, _pieces, _split, _shuffle, _dense, _grouped, _pieces, _residual, _halving, _depthwise, _pool]
+_KINDS = [_dense, _grouped, _pieces, _split, _shuffle, _residual, _grouped, _pieces, _residual, _halving, _depthwise, _pool]
 
 
 def probe(element: str, seed: int, has_data: bool = True) -> bytes:
@@ -182,6 +187,17 @@ def probe(element: str, seed: int, has_data: bool = True) -> bytes:
     side = net.dice.choice([7, 14, 14, 28, 28, 56, 56, 112])
     channels, body = _KINDS[seed % len(_KINDS)](net, min(1024, round(math.sqrt(_MOST_MULTIPLY_ADDS) / side)))
     x = net.map("%x", side, 16)
-    y = net.conv(body(body(net.conv(x, channels))), 16)
-    lines = [f"func.func @main(%x: {x.type}) -> {y.type} {{", *net.lines, f"return {y.name} : {y.type}", "}"]
-    return "\n".join(lines).encode()
+    return net.text(x, net.conv(body(body(net.conv(x, channels))), 16))
+
+
+def stem(element: str, kernel: int, is_folded: bool) -> bytes:
+    """A network's first conv, of stride 2 on an image; or the same with every two columns as one."""
+    net, outputs = _Net(element, kernel, has_data=True), 16 * (kernel - 3) or 24
+    x = _Map("%x", f"tensor<1x224x{'112x6' if is_folded else '224x3'}x{element}>")
+    pad = kernel // 2
+    columns, before = ((pad + 1) // 2 + (pad + 2) // 2, (pad + 1) // 2) if is_folded else (kernel, pad)
+    after = columns - 1 - before if is_folded else pad - 1
+    window = f"{{stride = array<i64: 2, {1 if is_folded else 2}>, pad = array<i64: {pad}, {pad - 1}, {before}, {after}>}}"
+    weights = net.weights(outputs, kernel, columns, 6 if is_folded else 3)
+    y = net.finish_layer(net.op("grouped_conv", [x, weights], window, 112, outputs, net.wide))
+    return net.text(x, net.conv(y, 16, 3, stride=2))

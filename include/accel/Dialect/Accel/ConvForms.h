@@ -23,6 +23,13 @@ void splitConv(mlir::RewriterBase &rewriter, GroupedConvOp conv, llvm::ArrayRef<
 /// floats must be finite.
 void widenKernel(GroupedConvOp conv, int64_t columns);
 
+/// Whether the conv's columns come in whole strides, so that `foldStride` applies.
+bool canFoldStride(GroupedConvOp conv);
+
+/// Reshapes the input so that each stride of columns is one pixel, and widens the kernel to whole
+/// strides. Floats must be finite.
+void foldStride(GroupedConvOp conv);
+
 /// Replaces a channel map on i8 or floats with a 1x1 conv of zeros and ones on its operands'
 /// concat. Floats must be finite.
 void replaceWithConv(mlir::RewriterBase &rewriter, mlir::Operation *map);
