@@ -1,4 +1,4 @@
-# Fitted to 960 probes in i8: half are within 4%, and nine in ten within 17%.
+# Fitted to 960 probes in i8: half are within 4%, and nine in ten within 16%.
 dialect: tosa
 filters_last: false
 equal_groups: pieces
@@ -10,31 +10,33 @@ alignment: 8
 input_step: 16
 output_step: 8
 outputs_per_pass: 4096
-fast_memory: 4194304
+fast_memory: 524288
 streamed_share: 0
 overlap: 0.9
 prices:
-  op: 684
-  multiply_add: 0.00387
-  conv_output: 0.096
-  uneven_inputs: 8.49e-05
-  depthwise: 0.0391
-  uneven_depthwise: 0.0014
-  pool: 0.125
-  elementwise: 6.39
-  chained_elementwise: 6.52
-  copy: 0.448
-  slice: 0.0816
-  concat_piece: 0.00567
-  read: 0.116
-  unaligned_read: 0.179
-  narrow_read: 0.365
-  write: 0.13
-  unaligned_write: 0.248
-  slow_read: 1.23
-  slow_unaligned_read: 0.196
-  slow_narrow_read: 0.196
-  slow_write: 0.0874
-  weight: 0.889
-  inserted_zero: 0.146
-  refetch: 0.00671
+  op: 654
+  multiply_add: 0.00382
+  conv_output: 0.13
+  uneven_inputs: 8.23e-05
+  uneven_outputs: 2.49e-06
+  depthwise: 0.0398
+  uneven_depthwise: 0.00143
+  pool: 0.126
+  elementwise: 6.42
+  chained_elementwise: 6.62
+  copy: 0.456
+  slice: 0.0826
+  concat_piece: 0.00211
+  transpose: 0.391
+  read: 0.14
+  unaligned_read: 0.0781
+  narrow_read: 0.504
+  write: 0.0848
+  unaligned_write: 0.31
+  slow_read: 0.0798
+  slow_unaligned_read: 0.0983
+  slow_narrow_read: 0.27
+  slow_unaligned_write: 0.0619
+  weight: 0.904
+  inserted_zero: 0.145
+  refetch: 0.00591

@@ -12,24 +12,24 @@ output_step: 8
 outputs_per_pass: 4096
 fast_memory: 4194304
 streamed_share: 0
-overlap: 1
+overlap: 0.9
 prices:
-  op: 576
-  multiply_add: 0.00255
-  conv_output: 0.0336
-  depthwise: 0.0204
-  uneven_depthwise: 0.000803
-  pool: 0.0627
-  chained_elementwise: 0.07
-  copy: 0.267
-  narrow_transpose: 4.24
-  read: 0.0265
-  unaligned_read: 0.125
-  narrow_read: 0.0114
-  write: 0.0839
-  unaligned_write: 0.168
-  slow_read: 0.303
-  slow_unaligned_read: 0.393
-  weight: 0.153
-  inserted_zero: 0.174
-  refetch: 0.00534
+  op: 562
+  multiply_add: 0.00239
+  conv_output: 0.0454
+  depthwise: 0.0199
+  uneven_depthwise: 0.000789
+  pool: 0.0622
+  chained_elementwise: 0.145
+  copy: 0.219
+  narrow_transpose: 4.09
+  read: 0.0154
+  unaligned_read: 0.102
+  narrow_read: 0.0287
+  write: 0.0844
+  unaligned_write: 0.159
+  slow_read: 0.244
+  slow_unaligned_read: 0.352
+  weight: 0.146
+  inserted_zero: 0.161
+  refetch: 0.00502

@@ -1,4 +1,4 @@
-# Fitted to 960 probes in i8: half are within 14%, and nine in ten within 58%.
+# Fitted to 960 probes in i8: half are within 13%, and nine in ten within 57%.
 dialect: tosa
 filters_last: false
 equal_groups: pieces
@@ -14,24 +14,24 @@ fast_memory: 393216
 streamed_share: 0
 overlap: 0.9
 prices:
-  op: 786
-  multiply_add: 0.00241
-  conv_output: 0.0307
-  uneven_outputs: 1.39e-05
-  depthwise: 0.014
-  uneven_depthwise: 0.00111
-  pool: 0.0579
-  chained_elementwise: 0.0451
-  copy: 0.168
-  narrow_transpose: 3.95
-  narrow_read: 0.123
-  write: 0.0654
-  unaligned_write: 0.158
-  slow_read: 0.061
-  slow_unaligned_read: 0.207
-  slow_narrow_read: 1.63
-  slow_write: 0.079
-  slow_unaligned_write: 0.525
-  weight: 0.125
-  inserted_zero: 0.193
-  refetch: 0.00528
+  op: 804
+  multiply_add: 0.00234
+  conv_output: 0.0607
+  uneven_outputs: 1.33e-05
+  depthwise: 0.0143
+  uneven_depthwise: 0.00109
+  pool: 0.0581
+  chained_elementwise: 0.123
+  copy: 0.142
+  narrow_transpose: 3.93
+  narrow_read: 0.118
+  write: 0.0628
+  unaligned_write: 0.16
+  slow_read: 0.0624
+  slow_unaligned_read: 0.212
+  slow_narrow_read: 1.65
+  slow_write: 0.0643
+  slow_unaligned_write: 0.511
+  weight: 0.131
+  inserted_zero: 0.191
+  refetch: 0.00515

@@ -172,6 +172,7 @@ void Workload::addComputation(Operation *op) {
                                            : Charge::Copy;
   layer.own[Charge::Op] = 1;
   layer.own[charge] = elements;
+  layer.isElementwise = charge == Charge::Elementwise;
   if (charge == Charge::Depthwise)
     layer.own[Charge::UnevenDepthwise] = elements * unevennessOf(width, profile.alignment);
   addLayer(std::move(layer));

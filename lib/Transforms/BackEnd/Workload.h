@@ -47,7 +47,7 @@ public:
     Charges own;
     llvm::SmallVector<Access, 2> reads;
     Access write;
-    bool hasActivation = false;
+    bool hasActivation = false, isElementwise = false;
 
     GroupedConvOp conv;
     ConvLanes lanes;
@@ -95,6 +95,8 @@ private:
                   double times = 1) const;
   Charges stepOf(const Layer &layer, const ConvPiece &piece, const Buffer &input,
                  const Buffer &output, bool chargesAll) const;
+  const Layer *hostOf(const Layer &layer) const;
+  void addChained(Charges &step, const Layer &conv) const;
   void forEachStep(const Layer &layer, llvm::function_ref<void(const Charges &)> visit) const;
 
   const BackEndProfile &profile;

@@ -53,27 +53,46 @@ Charges Workload::stepOf(const Layer &layer, const ConvPiece &piece, const Buffe
   return step;
 }
 
+/// The conv that takes an element-wise layer into its own step: the last that gives it a whole
+/// operand which nothing else reads.
+const Workload::Layer *Workload::hostOf(const Layer &layer) const {
+  const Layer *host = nullptr;
+  for (const Access &read : layer.reads)
+    if (const Buffer &input = buffers[read.buffer];
+        layer.isElementwise && input.barriers == 0 && layers[input.layers.front()].conv)
+      host = std::max(host, &layers[input.layers.front()], std::less());
+  return host;
+}
+
+void Workload::addChained(Charges &step, const Layer &conv) const {
+  const Layer &next = layers[buffers[conv.write.buffer].layers.back()];
+  if (hostOf(next) != &conv)
+    return;
+  step[Charge::ChainedElementwise] += Charges(next.own)[Charge::Elementwise];
+  for (const Access &read : next.reads)
+    if (read.buffer != conv.write.buffer)
+      addTraffic(step, buffers[read.buffer], read.width, /*writes=*/false);
+}
+
 void Workload::forEachStep(const Layer &layer, function_ref<void(const Charges &)> visit) const {
-  const Buffer &output = buffers[layer.write.buffer];
+  if (hostOf(layer))
+    return;
+  // A conv that takes an element-wise op in writes that op's result in place of its own.
+  const Layer &next = layers[buffers[layer.write.buffer].layers.back()];
+  Buffer output = buffers[layer.write.buffer];
+  if (hostOf(next) == &layer) {
+    const Buffer &result = buffers[next.write.buffer];
+    std::tie(output.slowness, output.misalignments, output.barriers) =
+        std::tie(result.slowness, result.misalignments, result.barriers);
+  }
   if (!layer.conv) {
     Charges step = layer.own;
-    bool isChained = false;
-    for (const Access &read : layer.reads) {
-      const Buffer &input = buffers[read.buffer];
-      // The conv that gives it then takes this op in, and writes its result instead.
-      if (step[Charge::Elementwise] > 0 && input.barriers == 0 &&
-          layers[input.layers.front()].conv) {
-        step[Charge::ChainedElementwise] = std::exchange(step[Charge::Elementwise], 0);
-        isChained = true;
-      } else {
-        addTraffic(step, input, read.width, /*writes=*/false);
-      }
-    }
-    if (!isChained)
-      addTraffic(step, output,
-                 layer.hasActivation && profile.activationWritesConcat ? output.width
-                                                                       : layer.write.width,
-                 /*writes=*/true);
+    for (const Access &read : layer.reads)
+      addTraffic(step, buffers[read.buffer], read.width, /*writes=*/false);
+    addTraffic(step, output,
+               layer.hasActivation && profile.activationWritesConcat ? output.width
+                                                                     : layer.write.width,
+               /*writes=*/true);
     return visit(step);
   }
   const ConvForm &form = layer.form;
@@ -95,6 +114,8 @@ void Workload::forEachStep(const Layer &layer, function_ref<void(const Charges &
         llvm::is_contained(ArrayRef(layer.lanes.inputs).slice(piece.firstInput, piece.inputs),
                            ChannelMap::filler))
       step[Charge::Elementwise] = static_cast<double>(input.pixels * piece.inputs);
+    if (!activatesLater)
+      addChained(step, layer);
     visit(step);
   }
   if (!activatesLater)
@@ -105,6 +126,7 @@ void Workload::forEachStep(const Layer &layer, function_ref<void(const Charges &
       static_cast<double>(joined.pixels * llvm::alignTo(joined.width, profile.alignment));
   addTraffic(step, joined, joined.width, /*writes=*/false);
   addTraffic(step, output, joined.width, /*writes=*/true);
+  addChained(step, layer);
   visit(step);
 }
 
@@ -140,6 +162,10 @@ double Workload::costNear(size_t layer) const {
   llvm::SmallSetVector<size_t, 8> near;
   for (const Access &access : {layers[layer].reads.front(), layers[layer].write})
     near.insert_range(buffers[access.buffer].layers);
+  for (size_t other : llvm::to_vector(near))
+    if (layers[other].isElementwise)
+      for (const Access &read : layers[other].reads)
+        near.insert(buffers[read.buffer].layers.front());
   double total = 0;
   for (size_t other : near)
     forEachStep(layers[other], [&](const Charges &step) { total += profile.costOf(step); });
