@@ -1,12 +1,24 @@
 cmake_minimum_required(VERSION 3.25)
 project(Accel VERSION 0.1.0 LANGUAGES C CXX)
 
-option(ACCEL_BUILD_TESTS "Build accel's tests" ${PROJECT_IS_TOP_LEVEL})
+option(ACCEL_PASSES_ONLY "Build only the dialect, the import, the transforms and the export" OFF)
+option(ACCEL_STATIC_MLIR "With ACCEL_PASSES_ONLY, link MLIR's archives rather than its shared library" OFF)
+include(CMakeDependentOption)
+cmake_dependent_option(ACCEL_BUILD_TESTS "Build accel's tests" ${PROJECT_IS_TOP_LEVEL} "NOT ACCEL_PASSES_ONLY" OFF)
 option(ACCEL_BUILD_FUZZERS "Build the libFuzzer targets in test/fuzz" OFF)
 option(ACCEL_BUILD_PYTHON "Build the Python package" OFF)
 option(ACCEL_PRECOMPILE_HEADERS "Parse MLIR's headers once for all libraries" OFF)
 
 find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+if(NOT ACCEL_STATIC_MLIR)
+  set(accel_mlir_libraries MLIR LLVM)
+elseif(ACCEL_PASSES_ONLY)
+  set(accel_mlir_libraries
+    MLIRArithDialect MLIRFuncDialect MLIRLinalgDialect MLIRMathDialect MLIRPass MLIRSCFDialect
+    MLIRTensorDialect MLIRTosaDialect MLIRTransformUtils)
+else()
+  message(FATAL_ERROR "ACCEL_STATIC_MLIR needs ACCEL_PASSES_ONLY: the tools share MLIR with what they load")
+endif()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
@@ -19,7 +31,9 @@ include(cmake/AddAccel.cmake)
 
 add_subdirectory(include/accel)
 add_subdirectory(lib)
-add_subdirectory(tools)
+if(NOT ACCEL_PASSES_ONLY)
+  add_subdirectory(tools)
+endif()
 if(ACCEL_BUILD_PYTHON)
   add_subdirectory(python)
 endif()

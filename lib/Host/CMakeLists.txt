@@ -1,7 +1,5 @@
 accel_library(AccelHostNesting USES_MLIR Nesting.cpp)
 
-accel_library(AccelHostNormalizations USES_MLIR Normalizations.cpp)
-
 accel_library(AccelHostLowering USES_MLIR
   AllowList.cpp
   Checks.cpp
@@ -13,7 +11,7 @@ accel_library(AccelHostLowering USES_MLIR
 accel_library(AccelHostOutline USES_MLIR
   Outline.cpp
   Segments.cpp
-  LINK AccelHostLowering AccelHostNormalizations
+  LINK AccelHostLowering AccelNormalizations
 )
 
 accel_library(AccelHostExecutable USES_MLIR Executable.cpp Heap.cpp

@@ -3,8 +3,8 @@
 #include "Lowering.h"
 #include "Segments.h"
 
+#include "accel/Conversion/Normalizations.h"
 #include "accel/Dialect/Accel/Queries.h"
-#include "accel/Host/Normalizations.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

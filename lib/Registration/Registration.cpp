@@ -20,3 +20,12 @@ void accel::registerPasses() {
   registerPartitionPasses();
   registerPipelines();
 }
+
+std::vector<std::unique_ptr<mlir::Pass>> accel::createEveryPass() {
+  std::array passes = {
+      createOptimizeFor(),        createAlignGroups(),          createPackGroups(),
+      createFoldShuffles(),       createChooseLayouts(),        createPartitionPass(),
+      createConvertTosaToAccel(), createConvertLinalgToAccel(), createSimplify(),
+      createOutlineHost(),        createConvertAccelToTosa(),   createConvertAccelToLinalg()};
+  return {std::move_iterator(passes.begin()), std::move_iterator(passes.end())};
+}

@@ -101,10 +101,12 @@ llvm::Expected<BackEndProfile> parseProfile(llvm::StringRef text, llvm::StringRe
   std::string problem;
   auto note = [](const llvm::SMDiagnostic &diagnostic, void *context) {
     if (auto &first = *static_cast<std::string *>(context); first.empty())
-      first = llvm::formatv("{0}: {1}, at '{2}'", diagnostic.getLineNo(), diagnostic.getMessage(),
-                            diagnostic.getLineContents().trim());
+      first = llvm::formatv("{0}: {1}, at '{2}'{3}", diagnostic.getLineNo(),
+                            diagnostic.getMessage(), diagnostic.getLineContents().trim(),
+                            likelySlipInYaml(diagnostic.getLineContents()));
   };
-  llvm::yaml::Input input(text, nullptr, note, &problem);
+  std::string utf8 = withoutByteOrderMark(text);
+  llvm::yaml::Input input(utf8, nullptr, note, &problem);
   BackEndProfile profile;
   input >> profile;
   if (input.error())

@@ -6,11 +6,8 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -46,19 +43,6 @@ const Entry *findEntry(llvm::ArrayRef<Entry> entries, llvm::StringRef key) {
   return found == entries.end() ? nullptr : found;
 }
 
-/// Names what is hard to see in a line that has an error, or what YAML's own message would not.
-llvm::StringRef likelySlip(llvm::StringRef line) {
-  if (!llvm::json::isUTF8(line))
-    return " (this line is not UTF-8: save the file in that encoding)";
-  if (line.contains("\u00A0"))
-    return " (this line has a no-break space: type a plain one)";
-  if (line.ltrim(' ').starts_with("\t"))
-    return " (indent with spaces, not tabs)";
-  if (llvm::Regex("^[ -]*[a-z0-9_]+:[^[:space:]]").match(line))
-    return " (put a space after the colon)";
-  return "";
-}
-
 /// Turns YAML into entries, and entries into a target. The first error is the one that it keeps.
 class TargetReader {
 public:
@@ -87,9 +71,9 @@ private:
     llvm::StringRef rest = text;
     for (unsigned skipped = 1; skipped < line; ++skipped)
       rest = rest.split('\n').second;
-    problem =
-        (fileName + ":" + llvm::Twine(line) + ": " + message + likelySlip(rest.split('\n').first))
-            .str();
+    problem = (fileName + ":" + llvm::Twine(line) + ": " + message +
+               likelySlipInYaml(rest.split('\n').first))
+                  .str();
   }
   void check(const Entry &entry, llvm::Error error) {
     if (error)
@@ -275,11 +259,7 @@ llvm::Expected<Target> parseTarget(llvm::StringRef text, llvm::StringRef fileNam
     return *target;
   if (text.size() > maxFileBytes)
     return makeError("{0}: a target file has at most {1}", fileName, printBytes(maxFileBytes));
-  llvm::ArrayRef<char> bytes(text.data(), text.size());
-  std::string utf8;
-  if (!llvm::hasUTF16ByteOrderMark(bytes) || !llvm::convertUTF16ToUTF8String(bytes, utf8))
-    utf8 = llvm::StringRef(text).substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  return TargetReader(utf8, fileName).read();
+  return TargetReader(withoutByteOrderMark(text), fileName).read();
 }
 
 llvm::Expected<Target> loadTarget(llvm::StringRef nameOrPath) {

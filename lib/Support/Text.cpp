@@ -1,5 +1,9 @@
 #include "accel/Support/Text.h"
 
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Regex.h"
+
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -43,6 +47,26 @@ std::string suggest(llvm::StringRef word, llvm::ArrayRef<llvm::StringRef> known)
     }
   }
   return closest.empty() ? "" : ("; did you mean '" + closest + "'?").str();
+}
+
+llvm::StringRef likelySlipInYaml(llvm::StringRef line) {
+  if (!llvm::json::isUTF8(line))
+    return " (this line is not UTF-8: save the file in that encoding)";
+  if (line.contains("\u00A0"))
+    return " (this line has a no-break space: type a plain one)";
+  if (line.ltrim(' ').starts_with("\t"))
+    return " (indent with spaces, not tabs)";
+  if (llvm::Regex("^[ -]*[a-z0-9_]+:[^[:space:]]").match(line))
+    return " (put a space after the colon)";
+  return "";
+}
+
+std::string withoutByteOrderMark(llvm::StringRef text) {
+  llvm::ArrayRef<char> bytes(text.data(), text.size());
+  std::string utf8;
+  if (!llvm::hasUTF16ByteOrderMark(bytes) || !llvm::convertUTF16ToUTF8String(bytes, utf8))
+    utf8 = text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  return utf8;
 }
 
 } // namespace accel

@@ -73,7 +73,9 @@ def test_the_torch_and_int8_samples(tmp_path):
     (tmp_path / "images").mkdir()
     for index, path in enumerate(load_sample_images().filenames):
         (tmp_path / f"images/{index}.JPEG").symlink_to(path)
-    printed = pages.run_python(pages.blocks(PAGE, "python", "Top-1 accuracy before and after quantising"), tmp_path)
+    printed = pages.run_python(
+        pages.blocks(PAGE, "python", "Top-1 accuracy before and after quantising"), tmp_path
+    )
     floats, integers = (int(n.replace(",", "")) for n in re.findall(r"% in ([\d,]+) cycles", printed))
     assert floats > 3 * integers
     assert accel.compile(tmp_path / "model.tflite", no_host=True).inputs[0].dtype == np.int8

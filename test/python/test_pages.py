@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 from support import pages, stock, tools
-from support.models import assert_outputs
+from support.models import assert_outputs, zoo_model
 
 DEMO = tools.ROOT / "tools/demo"
+ACCEL = f'accel() {{ {shlex.join(tools.ACCEL)} "$@"; }}'
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def test_the_readme(folder):
     pages.run_shell(samples, folder)
     images, logits = np.load(DEMO / "images.npy"), np.load(DEMO / "logits.npy")
     assert_outputs([np.load(folder / "logits.npy")], [logits])
-    assert_outputs(stock.run(folder / "aligned.mlir", [images[:1]]), [logits[:1]])
+    assert_outputs(stock.run(folder / "faster.mlir", [images[:1]]), [logits[:1]])
     assert "<html" in (folder / "report.html").read_text()
 
 
@@ -112,9 +113,28 @@ def test_the_example_configures_with_accel_as_a_subdirectory(tmp_path):
     assert "accel/lib/libAccelTransforms.a" in commands.splitlines()[-1]
 
 
+@pytest.mark.unsanitized
+def test_the_passes_alone_build_with_gcc_and_static_mlir(tmp_path):
+    options = ["-DCMAKE_CXX_COMPILER=g++", "-DCMAKE_C_COMPILER=gcc", "-DCMAKE_LINKER_TYPE=LLD"]
+    options += ["-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0"]
+    tools.run("cmake", "-S", tools.ROOT / "docs/example/passes-only", "-B", tmp_path, "-GNinja", *options)
+    tools.run("ninja", "-C", tmp_path)
+    assert "libMLIR" not in tools.run("ldd", tmp_path / "my-opt").stdout
+    model = zoo_model("shuffle_between_groups")
+    faster = tools.run(tmp_path / "my-opt", model.path, "--accel-optimize-for=ethos-u85").stdout
+    assert faster == tools.opt(model.path, "--accel-optimize-for=ethos-u85")
+
+
+def test_back_ends(folder):
+    printed = pages.run_shell([ACCEL, *pages.blocks("docs/back-ends.md", "sh")], folder)
+    assert "times as fast" in printed
+    outputs = stock.run(folder / "faster.mlir", [np.load(DEMO / "images.npy")[:1]])
+    assert_outputs(outputs, [np.load(DEMO / "logits.npy")[:1]])
+    assert "times as fast" in pages.run_python(pages.blocks("docs/back-ends.md", "python"), folder)
+
+
 def test_python(folder):
-    command = f'accel() {{ {shlex.join(tools.ACCEL)} "$@"; }}'
-    pages.run_shell([command, *pages.blocks("docs/python.md", "sh")], folder)
+    pages.run_shell([ACCEL, *pages.blocks("docs/python.md", "sh")], folder)
     assert_outputs([np.load(folder / "logits.npy")], [np.load(DEMO / "logits.npy")])
     assert "[0 1 2 3 4 5 6 7 8 9]" in pages.run_python(pages.blocks("docs/python.md", "python"), folder)
     assert (folder / "front.png").stat().st_size > 0

@@ -11,6 +11,7 @@ from .tosa import TosaWriter
 ROOT = Path(__file__).parent
 FORMS = {"tosa-i8": (TosaWriter, "i8"), "tosa-f32": (TosaWriter, "f32"), "linalg-f32": (LinalgWriter, "f32")}
 GRAPHS = {path.stem: path for path in sorted(ROOT.glob("graphs/*.jsonl"))}
+MOBILE = {path.stem: path for path in sorted(ROOT.glob("mobile/*.jsonl"))}
 CASES = {path.stem: path for path in sorted(ROOT.glob("cases/*.jsonl"))}
 
 

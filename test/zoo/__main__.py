@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from . import CASES, FORMS, GRAPHS, floor, write
+from . import CASES, FORMS, GRAPHS, MOBILE, floor, write
 
 
 def graph(name: str) -> Path:
-    return (GRAPHS | CASES).get(name, Path(name))
+    return (GRAPHS | MOBILE | CASES).get(name, Path(name))
 
 
 def print_floors(graphs: list[Path]) -> None:

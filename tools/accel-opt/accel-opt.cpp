@@ -13,6 +13,7 @@
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
 #include "mlir/Parser/Parser.h"
+#include "mlir/Pass/Pass.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
@@ -38,6 +39,22 @@ static llvm::StringRef adviseOn(const llvm::MemoryBuffer &input,
   return parses ? "" : explainSyntax(input.getBuffer());
 }
 
+/// MLIR's help has over a thousand lines, so ours goes ahead of it.
+static void printOwnHelp() {
+  constexpr size_t indent = 2, width = 40;
+  llvm::outs() << "accel's passes:\n\n";
+  for (const auto &pass : createEveryPass()) {
+    pass->lookupPassInfo()->printHelpStr(indent, width);
+    std::string pipeline;
+    llvm::raw_string_ostream stream(pipeline);
+    pass->printAsTextualPipeline(stream);
+    if (llvm::StringRef defaults = llvm::StringRef(pipeline).split('{').second; !defaults.empty())
+      llvm::outs().indent(2 * indent) << "by default: " << defaults.drop_back() << "\n";
+  }
+  llvm::outs() << "\n  --remarks-filter=accel-layouts prints what they decide.\n"
+                  "  --mlir-print-op-generic prints what a newer MLIR can read.\n\n";
+}
+
 int main(int argc, char **argv) {
   Tool tool("accel-opt", argc, argv);
   mlir::DialectRegistry registry;
@@ -46,6 +63,10 @@ int main(int argc, char **argv) {
   mlir::registerAllPasses();
   accel::registerDialects(registry);
   accel::registerPasses();
+  if (llvm::any_of(llvm::ArrayRef(argv, argc), [](llvm::StringRef word) {
+        return word == "--help" || word == "-help" || word == "-h";
+      }))
+    printOwnHelp();
   auto [inputPath, outputPath] =
       mlir::registerAndParseCLIOptions(argc, argv, "accel optimizer\n", registry);
   auto config = mlir::MlirOptMainConfig::createFromCLOptions();

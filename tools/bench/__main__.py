@@ -12,12 +12,13 @@ import zoo
 
 from . import page
 from .process import BenchError
-from .sections import compiling, cycles, devices, features, interpreter, timing
+from .sections import back_ends, compiling, cycles, devices, features, interpreter, timing
 from .workspace import PEERS, Workspace
 
 PAGE = Path(__file__).parents[2] / "docs/performance.md"
 # Each section, and the peers whose versions its note gives. None marks a section that times nothing.
 SECTIONS = {
+    "back-ends": (back_ends.measure, ["vela-for-tosa", "tosa", "iree"]),
     "cycles": (cycles.measure, None),
     "devices": (devices.measure, None),
     "interpreter": (interpreter.measure, ["onnxruntime", "litert", "tosa"]),

@@ -45,6 +45,7 @@ PEERS = {
     "iree": Peer("IREE", "iree-base-compiler"),
     "stock": Peer("MLIR and Clang"),
     "vela": Peer("Vela"),
+    "vela-for-tosa": Peer("Vela", "ethos-u-vela"),
 }
 
 
@@ -116,7 +117,7 @@ class Workspace:
         shutil.rmtree(self.cache / "figures" / peer, ignore_errors=True)
 
     def zoo_model(self, network: str, form: str = "tosa-i8") -> Model:
-        graph = (zoo.GRAPHS | zoo.CASES)[network]
+        graph = (zoo.GRAPHS | zoo.MOBILE | zoo.CASES)[network]
         return Model(self.file(f"zoo/{form}/{network}", lambda folder: zoo.write(graph, form, folder)))
 
     def tflite_files(self, names: dict[str, str] = TRAINED) -> dict[str, Path]:

@@ -29,6 +29,12 @@ std::string printBytes(int64_t bytes);
 /// "; did you mean 'x'?" for the one of `known` that `word` is closest to, if any is close.
 std::string suggest(llvm::StringRef word, llvm::ArrayRef<llvm::StringRef> known);
 
+/// Names what is hard to see in a line that has an error, or what YAML's own message would not.
+llvm::StringRef likelySlipInYaml(llvm::StringRef line);
+
+/// UTF-8, also if the mark says that `text` is UTF-16.
+std::string withoutByteOrderMark(llvm::StringRef text);
+
 } // namespace accel
 
 #endif // ACCEL_SUPPORT_TEXT_H

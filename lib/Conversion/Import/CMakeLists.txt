@@ -1,3 +1,5 @@
+accel_library(AccelNormalizations USES_MLIR Normalizations.cpp)
+
 # What the importers share.
 accel_library(AccelImportBuilder USES_MLIR
   AdoptLayouts.cpp

@@ -1,7 +1,7 @@
 // Which ops a pass imports: all, or only those that an export gives back as they were.
 #include "accel/Conversion/Import.h"
+#include "accel/Conversion/Normalizations.h"
 #include "accel/Dialect/Accel/Queries.h"
-#include "accel/Host/Normalizations.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"

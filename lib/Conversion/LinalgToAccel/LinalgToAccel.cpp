@@ -3,7 +3,7 @@
 
 #include "accel/Conversion/Import.h"
 #include "accel/Conversion/ImportBuilder.h"
-#include "accel/Host/Normalizations.h"
+#include "accel/Conversion/Normalizations.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

@@ -1,7 +1,7 @@
 #include "Patterns.h"
 
 #include "accel/Conversion/Import.h"
-#include "accel/Host/Normalizations.h"
+#include "accel/Conversion/Normalizations.h"
 
 using namespace mlir;
 

@@ -5,4 +5,14 @@ from .measures import Command, Iree, Measure, MeasureError, Vela
 from .optimizer import Optimized, optimize
 from .profiles import PROFILES
 
-__all__ = ["PROFILES", "Command", "Iree", "Measure", "MeasureError", "Optimized", "Vela", "fit_profile", "optimize"]
+__all__ = [
+    "PROFILES",
+    "Command",
+    "Iree",
+    "Measure",
+    "MeasureError",
+    "Optimized",
+    "Vela",
+    "fit_profile",
+    "optimize",
+]

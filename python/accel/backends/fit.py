@@ -92,7 +92,9 @@ def _fit(start: Profile, sources: Sequence[Source], costs: _Floats) -> tuple[Pro
         for key, values in _CHOICES.items():
             tried = [attempt(best[1] | {key: value}) for value in values if value != best[1][key]]
             # A key changes only for a clear gain.
-            best = min([best, *(entry for entry in tried if entry[0] < 0.98 * best[0])], key=lambda entry: entry[0])
+            best = min(
+                [best, *(entry for entry in tried if entry[0] < 0.98 * best[0])], key=lambda entry: entry[0]
+            )
     return best[1:]
 
 
@@ -123,11 +125,21 @@ def fit_profile(
             return error
 
     with ThreadPoolExecutor(jobs) as pool:
-        results = list(tqdm(pool.map(lambda seed: cost_of(probe(element, seed)), range(probes)), total=probes, disable=None if progress is None else not progress))
-    costs = {seed: cost for seed, cost in enumerate(results) if not isinstance(cost, MeasureError) and cost > 0}
+        results = list(
+            tqdm(
+                pool.map(lambda seed: cost_of(probe(element, seed)), range(probes)),
+                total=probes,
+                disable=None if progress is None else not progress,
+            )
+        )
+    costs = {
+        seed: cost for seed, cost in enumerate(results) if not isinstance(cost, MeasureError) and cost > 0
+    }
     if len(costs) < max(probes / 2, len(start["prices"])):
         reason = next((f": {error}" for error in results if isinstance(error, MeasureError)), "")
-        raise MeasureError(f"only {len(costs)} of {probes} probes have a cost, which is too few to fit to{reason}")
+        raise MeasureError(
+            f"only {len(costs)} of {probes} probes have a cost, which is too few to fit to{reason}"
+        )
     sources = [Source(probe(element, seed, has_data=False), "<probe>") for seed in costs]
     profile, errors = _fit(start, sources, np.array(list(costs.values()), float))
     # This form is either tried everywhere or nowhere, so it must never lose.

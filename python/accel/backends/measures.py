@@ -10,7 +10,8 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from types import MappingProxyType
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -43,6 +44,17 @@ class Vela:
     """The cycles that Arm's Vela estimates, given its options."""
 
     unit = "cycles"
+    OPTIONS = MappingProxyType(
+        {
+            name: f"--config=Arm/vela.ini --accelerator-config={npu} --system-config={system} --memory-mode={memory}"
+            for name, npu, system, memory in [
+                ("ethos-u85", "ethos-u85-512", "Ethos_U85_SYS_DRAM_Mid", "Dedicated_Sram_384KB"),
+                ("ethos-u85-sram", "ethos-u85-512", "Ethos_U85_SYS_DRAM_Mid", "Shared_Sram"),
+                ("ethos-u55", "ethos-u55-256", "Ethos_U55_High_End_Embedded", "Shared_Sram"),
+            ]
+        }
+    )
+    """Those to which each built-in profile is fitted."""
 
     def __init__(self, options: str | Sequence[str] = ()) -> None:
         self._command = [find_program("vela", "vela"), *_words(options)]
@@ -54,7 +66,13 @@ class Vela:
                 model.write_bytes(to_flatbuffer(text, "the model"))
             except _native.CompileError as error:
                 raise MeasureError(str(error).partition("error: ")[2]) from None
-            _run(*self._command, model, "--output-format=raw", "--verbose-performance", f"--output-dir={folder}")
+            _run(
+                *self._command,
+                model,
+                "--output-format=raw",
+                "--verbose-performance",
+                f"--output-dir={folder}",
+            )
             for summary in Path(folder).glob("*_summary_*.csv"):
                 return int(next(csv.DictReader(summary.read_text().splitlines()))["cycles_total"])
         raise MeasureError("vela writes no estimate")
@@ -75,31 +93,38 @@ class Iree:
         self._runtime, self._runs = require("iree.runtime", "iree"), runs
         self._command = [find_program("iree-compile", "iree"), *(_words(flags) or self.FLAGS)]
 
-    def load(self, text: bytes) -> Callable[[], object]:
-        """Compile a model, and give a function that runs it on ones."""
+    def load(self, text: bytes) -> Any:
+        """Compile a model, and give its function."""
         with tempfile.TemporaryDirectory() as folder:
             model, module = Path(folder, "model.mlir"), Path(folder, "model.vmfb")
             model.write_bytes(text)
             _run(*self._command, model, "-o", module)
-            loaded = self._runtime.load_vm_flatbuffer(module.read_bytes(), driver="local-sync")
-        header = re.search(rb'function_type = \((.*?)\) ->.*sym_name = "(.*?)"', text)
-        if not header:
-            raise MeasureError("the model has no function in generic form")
-        kinds = {"f": "float", "i": "int", "ui": "uint"}
-        inputs = [
-            np.ones([int(size) for size in sizes.split("x")[:-1]], bool if bits == "1" else kinds[kind] + bits)
-            for sizes, kind, bits in re.findall(r"tensor<((?:\d+x)*)(f|i|ui)(\d+)>", header[1].decode())
-        ]
-        function = loaded[header[2].decode()]
-        return lambda: function(*inputs)
+            return self._runtime.load_vm_flatbuffer(module.read_bytes(), driver="local-sync")[
+                _header(text)["name"].decode()
+            ]
 
     def __call__(self, text: bytes) -> float:
-        run, seconds = self.load(text), []
+        kinds = {"f": "float", "i": "int", "ui": "uint", "bf": "bfloat"}
+        inputs = [
+            np.ones(
+                [int(size) for size in sizes.split("x")[:-1]], bool if bits == "1" else kinds[kind] + bits
+            )
+            for sizes, kind, bits in re.findall(
+                r"tensor<((?:\d+x)*)(bf|f|i|ui)(\d+)>", _header(text)["inputs"].decode()
+            )
+        ]
+        function, seconds = self.load(text), []
         for _ in range(self._runs):
             start = time.perf_counter()
-            run()
+            function(*inputs)
             seconds.append(time.perf_counter() - start)
         return 1e6 * min(seconds)
+
+
+def _header(text: bytes) -> re.Match[bytes]:
+    if header := re.search(rb'function_type = \((?P<inputs>.*?)\) ->.*sym_name = "(?P<name>.*?)"', text):
+        return header
+    raise MeasureError("the model has no function in generic form")
 
 
 class Command:

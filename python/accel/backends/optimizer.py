@@ -11,8 +11,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from .. import _native, verify as verifying
-from ..compiler import Inputs, Model, Options, read_model, verify_if_possible
+from ..compiler import Inputs, Model, Options, is_path, read_model, verify_if_possible
+from ..frontends import is_framework_file
 from ..frontends.tosa_file import to_flatbuffer
 from ..program import Program
 from ..source import Source
@@ -35,6 +38,10 @@ _KINDS = {
 }
 
 
+def is_flatbuffer(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() == ".tosa"
+
+
 class Optimized(NamedTuple):
     """A model as MLIR in generic form, which later releases of MLIR read too."""
 
@@ -49,7 +56,7 @@ class Optimized(NamedTuple):
         _native.write_files([(path, self.contents_for(path))])
 
     def contents_for(self, path: str | os.PathLike[str]) -> bytes:
-        return to_flatbuffer(self.text, os.fspath(path)) if Path(path).suffix.lower() == ".tosa" else self.text
+        return to_flatbuffer(self.text, os.fspath(path)) if is_flatbuffer(path) else self.text
 
     def summary(self, unit: str = "") -> str:
         """Before and after, in a few lines."""
@@ -68,11 +75,16 @@ def _variations(profile: Profile) -> Iterator[tuple[str, Profile]]:
         for name, scale in ((f"{kind} x{factor}", factor), (f"{kind} /{factor}", 1 / factor)):
             yield name, profile | {"prices": prices | {key: prices[key] * scale for key in keys}}
     for factor in (0.5, 2):
-        yield f"fast memory x{factor}", profile | {"fast_memory": min(int(profile["fast_memory"] * factor), 1 << 30)}
+        yield (
+            f"fast memory x{factor}",
+            profile | {"fast_memory": min(int(profile["fast_memory"] * factor), 1 << 30)},
+        )
 
 
 class _Search:
-    def __init__(self, source: Source, options: Options, measure: Measure, trials: int, assume_finite: bool) -> None:
+    def __init__(
+        self, source: Source, options: Options, measure: Measure, trials: int, assume_finite: bool
+    ) -> None:
         self._source, self._options, self._assume_finite = source, options, assume_finite
         self._measure, self._trials = measure, trials
         self._seen: set[bytes] = set()
@@ -83,7 +95,9 @@ class _Search:
         """Whether this candidate is the best so far."""
         if len(self._seen) >= self._trials:
             return False
-        text, _ = _native.rewrite(self._source, step, profiles.as_text(profile), self._assume_finite, **self._options)
+        text, _ = _native.rewrite(
+            self._source, step, profiles.as_text(profile), self._assume_finite, **self._options
+        )
         if (digest := hashlib.sha256(text).digest()) in self._seen:
             return False
         self._seen.add(digest)
@@ -106,7 +120,9 @@ class _Search:
         self.attempt(name, "optimize", base)
         self.attempt("import and export alone", "export", profile)
         for other in profiles.PROFILES:
-            if (tried := profiles.load(other))["dialect"] == profile["dialect"] and self.attempt(other, "optimize", tried):
+            if (tried := profiles.load(other))["dialect"] == profile["dialect"] and self.attempt(
+                other, "optimize", tried
+            ):
                 name, base = other, tried
         for index in range(len(list(_variations(base)))):
             change, tried = next(itertools.islice(_variations(base), index, None))
@@ -141,7 +157,10 @@ def optimize(
     prices, given = profiles.load(profile), Options(entry=entry, input_shapes=input_shapes)
     if batch is not None:
         given["batch"] = batch
-    source, framework, options = read_model(model, example_inputs, given)
+    is_mlir = isinstance(model, str | bytes | os.PathLike) and not (
+        is_path(model) and is_framework_file(model)
+    )
+    source, framework, options = read_model(model, None if is_mlir else example_inputs, given)
     if measure:
         result = _Search(source, options, measure, trials, assume_finite).run(prices)
     else:
@@ -154,6 +173,7 @@ def optimize(
         before = Program(_native.compile(source, describe("ref16"), False, **options)[0])
         if framework:
             verify_if_possible(framework, before)
+        inputs = framework.inputs if framework else [np.asarray(x) for x in example_inputs or ()]
         after = Program(_native.compile(Source(result.text, "<optimized>"), describe("ref16"), False)[0])
-        verifying.compare_programs(source.name, before, after, framework.inputs if framework else None)
+        verifying.compare_programs(source.name, before, after, inputs)
     return result

@@ -31,7 +31,9 @@ class _Net:
     def map(self, name: str, side: int, channels: int, element: str = "") -> _Map:
         return _Map(name, f"tensor<1x{side}x{side}x{channels}x{element or self.element}>", side, channels)
 
-    def op(self, head: str, operands: Sequence[_Map], middle: str, side: int, channels: int, element: str = "") -> _Map:
+    def op(
+        self, head: str, operands: Sequence[_Map], middle: str, side: int, channels: int, element: str = ""
+    ) -> _Map:
         y = self.map(f"%v{len(self.lines)}", side, channels, element)
         names, types = ", ".join(x.name for x in operands), ", ".join(x.type for x in operands)
         self.lines.append(f"{y.name} = accel.{head} {names} {middle} : ({types}) -> {y.type}")
@@ -67,17 +69,27 @@ class _Net:
     def wide(self) -> str:
         return "f32" if self.element == "f32" else "i32"
 
-    def conv(self, x: _Map, outputs: int, kernel: int = 1, groups: int = 1, merged: int = 1, stride: int = 1) -> _Map:
+    def conv(
+        self, x: _Map, outputs: int, kernel: int = 1, groups: int = 1, merged: int = 1, stride: int = 1
+    ) -> _Map:
         """Every `merged` groups share a block of weights."""
         weights = self.weights(outputs, kernel, kernel, x.channels // groups)
         if merged > 1:
-            y = _Map(f"%v{len(self.lines)}", f"tensor<{outputs}x{kernel}x{kernel}x{x.channels // groups * merged}x{self.element}>")
+            y = _Map(
+                f"%v{len(self.lines)}",
+                f"tensor<{outputs}x{kernel}x{kernel}x{x.channels // groups * merged}x{self.element}>",
+            )
             lanes = f"outputs [0 to {outputs - 1}] inputs [0 to {x.channels - 1}] {{groups = {groups}}}"
-            self.lines.append(f"{y.name} = accel.arrange_weights {weights.name} {lanes} : ({weights.type}) -> {y.type}")
+            self.lines.append(
+                f"{y.name} = accel.arrange_weights {weights.name} {lanes} : ({weights.type}) -> {y.type}"
+            )
             weights = y
         pad = (kernel - 1) // 2
         window = f"stride = array<i64: {stride}, {stride}>, pad = array<i64: {pad}, {pad}, {pad}, {pad}>"
-        settings, side = f"{{groups = {groups // merged}, {window}}}", (x.side + 2 * pad - kernel) // stride + 1
+        settings, side = (
+            f"{{groups = {groups // merged}, {window}}}",
+            (x.side + 2 * pad - kernel) // stride + 1,
+        )
         operands = [x, weights, self.weights(outputs, element=self.wide)]
         return self.finish_layer(self.op("grouped_conv", operands, settings, side, outputs, self.wide))
 
@@ -88,7 +100,12 @@ class _Net:
         return self.pick(parts, range(sum(x.channels for x in parts)))
 
     def text(self, x: _Map, y: _Map) -> bytes:
-        lines = [f"func.func @main(%x: {x.type}) -> {y.type} {{", *self.lines, f"return {y.name} : {y.type}", "}"]
+        lines = [
+            f"func.func @main(%x: {x.type}) -> {y.type} {{",
+            *self.lines,
+            f"return {y.name} : {y.type}",
+            "}",
+        ]
         return "\n".join(lines).encode()
 
     def width(self, least: int, most: int) -> int:
@@ -133,7 +150,9 @@ def _halving(net: _Net, widest: int) -> tuple[int, _Body]:
 def _depthwise(net: _Net, widest: int) -> tuple[int, _Body]:
     def body(x: _Map) -> _Map:
         operands = [x, net.weights(3, 3, x.channels)]
-        return net.finish_layer(net.op("depthwise_conv", operands, f"{{{_WINDOW}}}", x.side, x.channels, net.wide))
+        return net.finish_layer(
+            net.op("depthwise_conv", operands, f"{{{_WINDOW}}}", x.side, x.channels, net.wide)
+        )
 
     return net.width(8, widest), body
 
@@ -154,7 +173,9 @@ def _pieces(net: _Net, widest: int) -> tuple[int, _Body]:
     """A grouped conv in which each piece has its own activation."""
     kernel, width = net.dice.choice([1, 3, 3]), net.width(4, widest // 4)
     starts = range(0, width * net.dice.randint(2, max(2, min(16, widest // width))), width)
-    return len(starts) * width, lambda x: net.concat([net.conv(net.pick([x], range(at, at + width)), width, kernel) for at in starts])
+    return len(starts) * width, lambda x: net.concat(
+        [net.conv(net.pick([x], range(at, at + width)), width, kernel) for at in starts]
+    )
 
 
 def _split(net: _Net, widest: int) -> tuple[int, _Body]:
@@ -178,7 +199,20 @@ def _shuffle(net: _Net, widest: int) -> tuple[int, _Body]:
     return groups * width, lambda x: net.conv(net.pick([x], lanes), x.channels)
 
 
-_KINDS = [_dense, _grouped, _pieces, _split, _shuffle, _residual, _grouped, _pieces, _residual, _halving, _depthwise, _pool]
+_KINDS = [
+    _dense,
+    _grouped,
+    _pieces,
+    _split,
+    _shuffle,
+    _residual,
+    _grouped,
+    _pieces,
+    _residual,
+    _halving,
+    _depthwise,
+    _pool,
+]
 
 
 def probe(element: str, seed: int, has_data: bool = True) -> bytes:

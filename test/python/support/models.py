@@ -30,8 +30,8 @@ def load_model(folder):
 
 
 def zoo_model(name, form="tosa-i8"):
-    """One of `zoo.GRAPHS` or `zoo.CASES` in one of `zoo.FORMS`, cached in the build tree."""
-    graph = (zoo.GRAPHS | zoo.CASES)[name]
+    """One of `zoo.GRAPHS`, `zoo.MOBILE` or `zoo.CASES` in one of `zoo.FORMS`, cached in the build tree."""
+    graph = (zoo.GRAPHS | zoo.MOBILE | zoo.CASES)[name]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in [graph, *sorted(zoo.ROOT.glob("*.py"))]))
     folder = BUILD / "zoo" / form / f"{name}-{digest.hexdigest()[:8]}"
     if not folder.exists():

@@ -63,9 +63,11 @@ def stock_cpu_seconds(space: Workspace, network: str) -> float:
 
 def iree_cpu_seconds(space: Workspace, network: str) -> float:
     def measure() -> float:
-        with tempfile.NamedTemporaryFile() as output:
-            source = space.zoo_model(network).source
-            return run("iree-compile", source, *IREE_OPTIONS, "-o", output.name).cpu_seconds
+        with tempfile.TemporaryDirectory() as folder:
+            # IREE has a newer MLIR, which reads MLIR 22's TOSA only in the generic form.
+            source = Path(folder, "generic.mlir")
+            run("mlir-opt", space.zoo_model(network).source, "--mlir-print-op-generic", "-o", source)
+            return run("iree-compile", source, *IREE_OPTIONS, "-o", source.with_suffix(".vmfb")).cpu_seconds
 
     return space.figure("iree", network, measure)
 

@@ -52,7 +52,7 @@ scalesim(True, False, "scale.cfg", "layers.csv", "layout.csv").run_scale(top_pat
 """
 
 
-def _run_reference_model(model: Model) -> list[float]:
+def run_reference_model(model: Model) -> list[float]:
     test = {
         "tosa_file": "model.tosa",
         "ifm_name": ["TosaInput_0"],
@@ -77,7 +77,7 @@ def _run_reference_model(model: Model) -> list[float]:
 
 def reference_model_cpu_seconds(space: Workspace, network: str) -> list[float]:
     """The time of evaluating the network, and that of the whole process."""
-    return space.figure("tosa", f"{network}-parts", lambda: _run_reference_model(space.zoo_model(network)))
+    return space.figure("tosa", f"{network}-parts", lambda: run_reference_model(space.zoo_model(network)))
 
 
 def _scale_sim_layers(network: str) -> list[str]:

@@ -6,7 +6,8 @@
 !map = tensor<1x4x4x4xf32>
 
 // CHECK-LABEL: func.func @filler_is_reset
-// CHECK: %[[LIVE:.+]] = "tosa.const"() <{values = dense<{{\[+}}true, true, true, false{{]+}}>
+// CHECK: %[[BYTES:.+]] = "tosa.const"() <{values = dense<{{\[+}}1, 1, 1, 0{{]+}}>
+// CHECK: %[[LIVE:.+]] = tosa.cast %[[BYTES]] {{.+}}xi1>
 // CHECK: %[[X:.+]] = tosa.select %[[LIVE]], %arg0
 // CHECK: tosa.conv2d %[[X]]
 // FINITE-LABEL: func.func @filler_is_reset

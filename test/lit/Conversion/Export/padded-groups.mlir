@@ -11,13 +11,15 @@
 
 // TOSA: tosa.slice %arg0
 // TOSA: dense<{{\[+}}1, 9{{[][, ]+}}9, 9{{]+}}> : tensor<2x1x1x2xi8>
-// TOSA: %[[A:.+]] = tosa.conv2d
+// TOSA: tosa.conv2d
+// TOSA: dense<[30, 62]>
+// TOSA: %[[A:.+]] = tosa.rescale
 // TOSA: tosa.slice %arg0
 // TOSA: dense<{{\[+}}2, 9{{[][, ]+}}9, 9{{]+}}> : tensor<2x1x1x2xi8>
-// TOSA: %[[B:.+]] = tosa.conv2d
+// TOSA: tosa.conv2d
+// TOSA: dense<[31, 62]>
+// TOSA: %[[B:.+]] = tosa.rescale
 // TOSA: tosa.concat %[[A]], %[[B]] {axis = 3 : i32}
-// TOSA: dense<[30, 62, 31, 62]>
-// TOSA: tosa.rescale
 func.func @main(%x: tensor<1x4x4x4xi8>) -> tensor<1x4x4x4xi8> {
   %trained = arith.constant dense<[[[[1]]], [[[2]]]]> : tensor<2x1x1x1xi8>
   %weights = accel.arrange_weights %trained outputs [0, 1 x filler, 1, 1 x filler]

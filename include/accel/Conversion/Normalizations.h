@@ -1,6 +1,6 @@
 // Finds softmaxes and layer norms that an exporter took apart.
-#ifndef ACCEL_HOST_NORMALIZATIONS_H
-#define ACCEL_HOST_NORMALIZATIONS_H
+#ifndef ACCEL_CONVERSION_NORMALIZATIONS_H
+#define ACCEL_CONVERSION_NORMALIZATIONS_H
 
 #include "mlir/IR/Block.h"
 #include "llvm/ADT/DenseSet.h"
@@ -14,4 +14,4 @@ llvm::DenseSet<mlir::Operation *> findNormalizations(mlir::Block &body);
 
 } // namespace accel
 
-#endif // ACCEL_HOST_NORMALIZATIONS_H
+#endif // ACCEL_CONVERSION_NORMALIZATIONS_H

@@ -1,4 +1,4 @@
-#include "accel/Host/Normalizations.h"
+#include "accel/Conversion/Normalizations.h"
 
 #include "accel/Host/HostProgram.h"
 

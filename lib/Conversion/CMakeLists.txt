@@ -1,5 +1,0 @@
-add_subdirectory(Import)
-add_subdirectory(LinalgToAccel)
-add_subdirectory(TosaToAccel)
-add_subdirectory(AccelToISA)
-add_subdirectory(OnnxToTosa)

@@ -1,0 +1,118 @@
+"""`accel optimize` and `accel fit`, with Vela and with measures of the tests' own."""
+
+import re
+import shlex
+import sys
+
+import numpy as np
+import pytest
+
+import accel
+from accel.backends import MeasureError, Vela, profiles
+from support import reference_model, stock, tools
+from support.models import assert_outputs, zoo_model
+
+SHUFFLED = zoo_model("shuffle_between_groups")
+DATA = tools.ROOT / "test/python/data"
+
+
+def count_convs(text):
+    return text.count(b'"tosa.conv2d"')
+
+
+def test_vela_estimates_fewer_cycles_for_the_same_values(tmp_path):
+    result = tmp_path / "model.tosa"
+    options = "--for=ethos-u85", "--vela", "--trials=3", "-o", result
+    printed = tools.run(*tools.ACCEL, "optimize", SHUFFLED.path, *options).stdout
+    before, after = (int(n.replace(",", "")) for n in re.findall(r"^\w+ +([\d,]+) cycles", printed, re.M))
+    assert after < before / 1.2
+    assert_outputs(reference_model.run(result.read_bytes(), SHUFFLED.inputs), SHUFFLED.expected)
+
+
+def test_vela_s_own_message_says_why_it_refuses():
+    with pytest.raises(MeasureError, match=r"vela fails: .*ethos-u99"):
+        accel.optimize(SHUFFLED.path, measure=Vela("--accelerator-config ethos-u99"), trials=2)
+
+
+def test_any_function_is_a_measure():
+    result = accel.optimize(SHUFFLED.path, measure=count_convs)
+    assert count_convs(result.text) == min(result.costs.values()) < result.costs["the source"]
+    assert_outputs(stock.run(result.text.decode(), SHUFFLED.inputs), SHUFFLED.expected)
+
+
+def test_the_source_is_kept_if_nothing_beats_it():
+    result = accel.optimize(SHUFFLED.path, measure=lambda text: 1 / count_convs(text), trials=4)
+    assert result.name == "the source"
+    assert 2 <= len(result.costs) <= 4
+    assert result.text.count(b'"tosa.transpose"') == 1
+
+
+def test_a_candidate_that_the_back_end_refuses_is_passed_over():
+    def measure(text):
+        if b'"tosa.transpose"' in text:
+            raise MeasureError("no transposes here")
+        return len(text)
+
+    result = accel.optimize(SHUFFLED.path, measure=measure)
+    assert "the source" not in result.costs
+    assert b'"tosa.transpose"' not in result.text
+
+
+@pytest.mark.parametrize("cost", [0, -1, np.nan])
+def test_a_measure_gives_a_positive_cost(cost):
+    with pytest.raises(ValueError, match="a cost above 0"):
+        accel.optimize(SHUFFLED.path, measure=lambda _: cost)
+
+
+def test_a_rewrite_that_changes_a_value_is_an_error(monkeypatch):
+    rewrite = accel._native.rewrite
+
+    def faulty(*arguments, **options):
+        text, remarks = rewrite(*arguments, **options)
+        return re.sub(rb"max_val = 127", b"max_val = -100", text), remarks
+
+    monkeypatch.setattr(accel._native, "rewrite", faulty)
+    with pytest.raises(accel.MismatchError, match="rewriting it has changed output 0"):
+        accel.optimize(zoo_model("groups_of_24").path)
+
+
+def test_a_command_is_a_measure(tmp_path):
+    command = shlex.join(
+        [sys.executable, "-c", "import sys; print('convs:', open(sys.argv[1]).read().count('conv2d'))"]
+    )
+    options = "--for=ethos-u55", f"--measure={command}", "--trials=3", "-o", tmp_path / "out.mlir"
+    printed = tools.run(*tools.ACCEL, "optimize", SHUFFLED.path, *options).stdout
+    assert re.search(rf"after +{count_convs((tmp_path / 'out.mlir').read_bytes())} ", printed)
+
+
+def test_the_result_does_not_replace_the_model(tmp_path):
+    model = tmp_path / "model.mlir"
+    model.write_bytes(SHUFFLED.path.read_bytes())
+    tools.run(*tools.ACCEL, "optimize", model, "--for=ethos-u85", "-o", model, status=1)
+    assert model.read_bytes() == SHUFFLED.path.read_bytes()
+
+
+def test_linalg_cannot_be_a_tosa_file(tmp_path):
+    options = "--for=iree-cpu", "-o", tmp_path / "out.tosa"
+    done = tools.run(*tools.ACCEL, "optimize", SHUFFLED.path, *options, status=1)
+    assert "write MLIR" in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_fit_finds_a_back_end_s_prices(tmp_path):
+    """This one takes 5,000 for a conv, and 1 for every 64 of its multiply-adds."""
+
+    def measure(text):
+        convs = re.findall(rb'"tosa.conv2d".*, tensor<\d+x(\d+x\d+x\d+)xi8>.* -> tensor<(.*)xi32>', text)
+        return sum(5000 + np.prod([int(n) for n in b"x".join(conv).split(b"x")]) / 64 for conv in convs)
+
+    (tmp_path / "mine.yaml").write_text(accel.fit_profile(measure, probes=96))
+    fitted = profiles.load(tmp_path / "mine.yaml")
+    assert fitted["prices"]["multiply_add"] == pytest.approx(1 / 64, rel=0.15)
+    assert fitted["prices"]["op"] == pytest.approx(5000, rel=0.4)
+    assert (fitted["input_step"], fitted["output_step"]) == (1, 1)
+
+
+def test_a_fit_says_why_it_has_no_costs(tmp_path):
+    options = "--like=ethos-u85", "--measure=false", "--probes=4", "-o", tmp_path / "mine.yaml"
+    assert "too few to fit to: false fails" in tools.run(*tools.ACCEL, "fit", *options, status=1).stderr
