@@ -22,7 +22,7 @@ constexpr size_t sectionAlignment = 64;
 
 /// The description follows the header: the list of sections, and then the program.
 struct Header {
-  std::array<char, magic.size()> magic;
+  std::array<char, magic.size()> start;
   llvm::support::ulittle64_t version;
   llvm::support::ulittle64_t descriptionBytes;
   llvm::support::ulittle64_t descriptionHash;
@@ -102,7 +102,7 @@ void encodeProgram(const Program &program, llvm::raw_ostream &stream) {
   description += body;
 
   Header header{};
-  llvm::copy(magic, header.magic.begin());
+  llvm::copy(magic, header.start.begin());
   header.version = lastVersion;
   header.descriptionBytes = description.size();
   header.descriptionHash = llvm::xxh3_64bits(description);

@@ -10,7 +10,7 @@
 
 using accel::BackEndProfile;
 
-namespace {
+namespace accel {
 
 template <typename Enum>
 struct NamedCases {
@@ -20,13 +20,14 @@ struct NamedCases {
   }
 };
 
-} // namespace
+} // namespace accel
 
 template <>
 struct llvm::yaml::ScalarEnumerationTraits<accel::StandardDialect>
-    : NamedCases<accel::StandardDialect> {};
+    : accel::NamedCases<accel::StandardDialect> {};
 template <>
-struct llvm::yaml::ScalarEnumerationTraits<accel::EqualGroups> : NamedCases<accel::EqualGroups> {};
+struct llvm::yaml::ScalarEnumerationTraits<accel::EqualGroups>
+    : accel::NamedCases<accel::EqualGroups> {};
 
 template <>
 struct llvm::yaml::MappingTraits<accel::Charges> {
@@ -109,7 +110,7 @@ llvm::Expected<BackEndProfile> parseProfile(llvm::StringRef text, llvm::StringRe
   llvm::yaml::Input input(utf8, nullptr, note, &problem);
   BackEndProfile profile;
   input >> profile;
-  if (input.error())
+  if (!problem.empty())
     return makeError("{0}:{1}", name, problem);
   if (llvm::none_of(profile.prices.amounts, [](double price) { return price > 0; }))
     return makeError("{0}: a profile needs 'prices', and not all of them 0", name);

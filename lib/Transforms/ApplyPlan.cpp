@@ -91,7 +91,7 @@ static void connectReads(const Plan &plan, const DenseSet<Value> &moved, MapBuil
   }
 }
 
-void applyPlan(const Plan &plan, MapBuilder buildMap) {
+void rewire(const Plan &plan, MapBuilder buildMap) {
   const ChannelGraph &graph = *plan.graph;
   DenseSet<Value> moved;
   for (auto [node, placement] : llvm::zip_equal(graph.nodes, plan.placements)) {
@@ -108,7 +108,11 @@ void applyPlan(const Plan &plan, MapBuilder buildMap) {
                                               lanes.outputs != conv.lanes.outputs ||
                                               groups != GroupedConvOp(conv.op).getGroups())
       arrangeConv(conv.op, lanes, groups);
-  eraseUnusedOps(*graph.block);
+}
+
+void applyPlan(const Plan &plan, MapBuilder buildMap) {
+  rewire(plan, buildMap);
+  eraseUnusedOps(*plan.graph->block);
 }
 
 } // namespace accel::layout

@@ -53,6 +53,9 @@ using MapBuilder = llvm::function_ref<mlir::Value(mlir::OpBuilder &, mlir::Opera
 /// built anew. Without it, those that change become an `accel.channel_map`.
 void applyPlan(const Plan &plan, MapBuilder buildMap = nullptr);
 
+/// The same, but it erases no op, so the graph's pointers stay good.
+void rewire(const Plan &plan, MapBuilder buildMap = nullptr);
+
 } // namespace accel::layout
 
 #endif // ACCEL_TRANSFORMS_PLAN_H

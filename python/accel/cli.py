@@ -45,7 +45,7 @@ def _destination(text: str) -> str:
     return text
 
 
-def _measuring_parser() -> argparse.ArgumentParser:
+def _measuring_parser() -> _Parser:
     parser = _Parser(add_help=False)
     add = parser.add_mutually_exclusive_group().add_argument
     add(

@@ -85,9 +85,8 @@ def compare_programs(name: str, source: Program, rewritten: Program, given: Sequ
     inputs = _inputs_for(source, given)
     for index, (got, want) in enumerate(zip(rewritten.run(*inputs), source.run(*inputs), strict=True)):
         if (allowed := _allowed(want, _WHOLE_MODEL)) < _largest_error(got, want):
-            raise MismatchError(
-                f"{name}: error: rewriting it has changed output {index}: {_describe('the source', got, want, allowed)}"
-            )
+            problem = _describe("the source", got, want, allowed)
+            raise MismatchError(f"{name}: error: rewriting it has changed output {index}: {problem}")
 
 
 def _inputs_for(program: Program, given: Sequence[Array] | None) -> list[Array]:

@@ -13,7 +13,6 @@ from support import reference_model, stock, tools
 from support.models import assert_outputs, zoo_model
 
 SHUFFLED = zoo_model("shuffle_between_groups")
-DATA = tools.ROOT / "test/python/data"
 
 
 def count_convs(text):
@@ -69,10 +68,10 @@ def test_a_rewrite_that_changes_a_value_is_an_error(monkeypatch):
 
     def faulty(*arguments, **options):
         text, remarks = rewrite(*arguments, **options)
-        return re.sub(rb"max_val = 127", b"max_val = -100", text), remarks
+        return re.sub(rb"max_val = 127", b"max_val = 0", text), remarks
 
     monkeypatch.setattr(accel._native, "rewrite", faulty)
-    with pytest.raises(accel.MismatchError, match="rewriting it has changed output 0"):
+    with pytest.raises(accel.CompileError, match="rewriting it has changed output 0"):
         accel.optimize(zoo_model("groups_of_24").path)
 
 

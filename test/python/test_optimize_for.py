@@ -182,7 +182,7 @@ def test_an_infinity_spreads_no_further_than_in_the_source(seed, tmp_path):
         ("dialect: onnx\nprices: {op: 1}\n", r"profile.yaml:1: .*onnx"),
         ("dialect: tosa\nalignment: 0\nprices: {op: 1}\n", "'alignment' must be from 1 to 4096"),
         ("dialect: tosa\nprices: {op: -1}\n", "the price of 'op' must be 0 or more"),
-        ("dialect: tosa\nprices:\n\top: 1\n", "indent with spaces"),
+        ("dialect: tosa\nprices:\n  op: 1\n\tcopy: 2\n", "indent with spaces"),
         ("dialect: tosa\nequal_groups: op\nprices: {op: 1}\n", "for the dialect linalg"),
         ("", "a profile needs 'prices'"),
     ],

@@ -115,7 +115,7 @@ def test_the_example_configures_with_accel_as_a_subdirectory(tmp_path):
 
 @pytest.mark.unsanitized
 def test_the_passes_alone_build_with_gcc_and_static_mlir(tmp_path):
-    options = ["-DCMAKE_CXX_COMPILER=g++", "-DCMAKE_C_COMPILER=gcc", "-DCMAKE_LINKER_TYPE=LLD"]
+    options = ["-DCMAKE_CXX_COMPILER=g++", "-DCMAKE_C_COMPILER=gcc", "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld"]
     options += ["-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0"]
     tools.run("cmake", "-S", tools.ROOT / "docs/example/passes-only", "-B", tmp_path, "-GNinja", *options)
     tools.run("ninja", "-C", tmp_path)

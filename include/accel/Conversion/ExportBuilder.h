@@ -93,6 +93,7 @@ public:
   // Windows over NHWC maps.
 
   virtual Value groupedConv(const Conv &conv, int64_t groups) = 0;
+  /// The weights may have a multiple of the input's channels.
   virtual Value depthwiseConv(const Conv &conv) = 0;
   /// As the dialect's own pool, or else from `combine`.
   virtual Value pool(const Pool &pool);

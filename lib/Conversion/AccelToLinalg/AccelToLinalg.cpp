@@ -79,15 +79,18 @@ public:
     if (groups == 1 && options.filtersLast) {
       Conv turned = conv;
       turned.weights = transposeWeights(conv.weights, {1, 2, 3, 0});
-      return convolve<linalg::Conv2DNhwcHwcfOp, linalg::Conv2DNhwcHwcfQOp>(turned, 1);
+      return convolve<linalg::Conv2DNhwcHwcfOp, linalg::Conv2DNhwcHwcfQOp>(turned);
     }
     if (groups == 1)
-      return convolve<linalg::Conv2DNhwcFhwcOp, linalg::Conv2DNhwcFhwcQOp>(conv, 1);
+      return convolve<linalg::Conv2DNhwcFhwcOp, linalg::Conv2DNhwcFhwcQOp>(conv);
     return convolve<linalg::Conv2DNhwgcGfhwcOp, linalg::Conv2DNhwgcGfhwcQOp>(conv, groups);
   }
 
   Value depthwiseConv(const Conv &conv) override {
-    return convolve<linalg::DepthwiseConv2DNhwcHwcOp, linalg::DepthwiseConv2DNhwcHwcQOp>(conv, 1);
+    if (int64_t channels = channelsOf(conv.input); channels != channelsOf(conv.weights))
+      return convolve<linalg::DepthwiseConv2DNhwcHwcmOp, linalg::DepthwiseConv2DNhwcHwcmQOp>(
+          conv, channels);
+    return convolve<linalg::DepthwiseConv2DNhwcHwcOp, linalg::DepthwiseConv2DNhwcHwcQOp>(conv);
   }
 
 private:
@@ -161,18 +164,20 @@ private:
                                  : slide<linalg::PoolingNhwcMinOp>({input, taps}, init, window);
   }
 
-  /// With several groups, every operand's channels are split by group.
+  /// With `groups`, the channels get an axis for the group, except a depthwise conv's input.
   template <typename FloatOp, typename IntegerOp>
-  Value convolve(const Conv &conv, int64_t groups) {
+  Value convolve(const Conv &conv, int64_t groups = 0) {
     auto split = [&](Value value, int64_t axis) {
-      int64_t width = shapeOf(value)[axis] / groups;
-      return groups == 1 ? value : reshape(value, splitAxis(value, axis, groups, width));
+      return groups ? reshape(value, splitAxis(value, axis, groups, shapeOf(value)[axis] / groups))
+                    : value;
     };
     Ints shape = conv.type.getShape();
     Type element = conv.type.getElementType();
     Type sum = element.isFloat() ? builder.getF32Type() : element;
-    Value input = split(padWindow(conv.input, conv.window, static_cast<double>(conv.inputZp)), 3);
-    Value weights = split(conv.weights, 0);
+    bool isDepthwise = shapeOf(conv.weights).size() == 3;
+    Value input = padWindow(conv.input, conv.window, static_cast<double>(conv.inputZp));
+    input = isDepthwise ? input : split(input, 3);
+    Value weights = split(conv.weights, isDepthwise ? 2 : 0);
     auto widen = [&](ScalarBuilder &scalar, ValueRange x) { return scalar.convert(x[0], sum); };
     Value init = split(conv.bias ? map(conv.bias, RankedTensorType::get(shape, sum), widen)
                                  : fill(shape, sum, 0),
@@ -225,7 +230,7 @@ private:
     for (WindowAxis &axis : part.window)
       axis.padBefore = axis.padAfter = 0;
     Value sums = options.filtersLast
-                     ? convolve<linalg::Conv2DNhwcHwcfOp, linalg::Conv2DNhwcHwcfQOp>(part, 1)
+                     ? convolve<linalg::Conv2DNhwcHwcfOp, linalg::Conv2DNhwcHwcfQOp>(part)
                      : groupedConv(part, 1);
     scf::YieldOp::create(builder, loc,
                          create<tensor::InsertSliceOp>(sums, all, offsetsIn(all, 3),

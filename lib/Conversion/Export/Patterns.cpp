@@ -1,5 +1,6 @@
 // Replaces `accel` ops with their lowerings.
 #include "Lowerings.h"
+#include "accel/Dialect/Accel/ConvForms.h"
 
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "llvm/ADT/SetVector.h"
@@ -23,9 +24,17 @@ static Value broadcastSourceOf(Value value) {
 
 /// Arranged constants and weights are built where an `accel` op uses them. So a chain of
 /// arrangements is evaluated once, and a conv sees its live cells in any order of rewrites. A
-/// broadcast is not built at all for an element-wise op.
+/// broadcast is not built at all for an element-wise op, nor a multiplier for a depthwise conv.
 static bool isBuiltByUsers(Value value) {
-  return isConstant(value) || value.getDefiningOp<ArrangeWeightsOp>() || broadcastSourceOf(value);
+  return isConstant(value) || value.getDefiningOp<ArrangeWeightsOp>() || broadcastSourceOf(value) ||
+         isChannelMultiplier(value.getDefiningOp());
+}
+
+/// What `op` takes in place of `operand`, if its standard form repeats the channels itself.
+static Value repeatedSourceOf(Operation *op, Value operand) {
+  if (isChannelMultiplier(operand.getDefiningOp()))
+    return operand.getDefiningOp()->getOperand(0);
+  return isa<ElementwiseOp>(op) ? broadcastSourceOf(operand) : Value();
 }
 
 using Contents = std::optional<ConstantData>;
@@ -81,10 +90,10 @@ public:
     if (!llvm::all_of(contents, succeeded))
       return rewriter.notifyMatchFailure(op, "a constant has no data");
     SmallVector<Value> operands;
-    for (auto [operand, values] : llvm::zip_equal(op->getOperands(), contents))
-      operands.push_back(isa<ElementwiseOp>(op) && broadcastSourceOf(operand)
-                             ? build(broadcastSourceOf(operand), {}, *builder)
-                             : build(operand, *values, *builder));
+    for (auto [operand, values] : llvm::zip_equal(op->getOperands(), contents)) {
+      Value source = repeatedSourceOf(op, operand);
+      operands.push_back(source ? build(source, {}, *builder) : build(operand, *values, *builder));
+    }
 
     if (host) {
       Operation *yield = host.getBody()->getTerminator();

@@ -100,8 +100,7 @@ static LogicalResult joinShiftMatmul(ShiftMatmulOp op, PatternRewriter &rewriter
 
 template <typename Op>
 static LogicalResult scatterByConv(Op op, PatternRewriter &rewriter) {
-  if (shapeOf(op).size() != 4 || !elementOf(op).isSignlessInteger(8) || isConstant(op) ||
-      !channelMapOf(op)->isScattered())
+  if (!scattersBytes(op))
     return rewriter.notifyMatchFailure(op, "is no scattering of i8 features");
   replaceWithConv(rewriter, op);
   return success();

@@ -162,6 +162,27 @@ void foldStride(GroupedConvOp conv) {
   setWeights(conv, weights, lanes, 1);
 }
 
+bool isChannelMultiplier(Operation *op) {
+  auto map = dyn_cast_if_present<ChannelMapOp>(op);
+  if (!map || map.getInputs().size() != 1 || isConstant(map))
+    return false;
+  int64_t channels = channelsOf(map.getInputs().front()), multiplier = channelsOf(map) / channels;
+  auto isDepthwiseInput = [](OpOperand &use) {
+    return isa<DepthwiseConvOp>(use.getOwner()) && use.getOperandNumber() == 0;
+  };
+  return multiplier > 1 && channelsOf(map) == channels * multiplier &&
+         llvm::all_of(map->getUses(), isDepthwiseInput) &&
+         llvm::all_of(llvm::enumerate(map.getLanes()), [&](auto lane) {
+           return lane.value() == static_cast<int64_t>(lane.index()) / multiplier;
+         });
+}
+
+bool scattersBytes(Operation *op) {
+  Value result = op->getResult(0);
+  return shapeOf(result).size() == 4 && elementOf(result).isSignlessInteger(8) &&
+         !isConstant(result) && channelMapOf(op)->isScattered() && !isChannelMultiplier(op);
+}
+
 void replaceWithConv(RewriterBase &rewriter, Operation *op) {
   rewriter.setInsertionPoint(op);
   Location loc = op->getLoc();

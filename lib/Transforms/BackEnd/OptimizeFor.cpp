@@ -11,6 +11,7 @@
 #include "accel/Dialect/Accel/ConvForms.h"
 #include "accel/Transforms/Passes.h"
 
+#include "mlir/IR/IRMapping.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -67,7 +68,7 @@ static void arrange(Block &block, ArrayRef<const Arrangement *> arrangements,
   }
   for (layout::ConvId conv : moved)
     plan.regroup(conv, 1, 1);
-  layout::applyPlan(plan);
+  layout::rewire(plan);
   for (const Arrangement *arrangement : arrangements) {
     for (layout::ConvId conv : arrangement->widened)
       widenKernel(graph.convs[conv].op, countUnreadColumns(graph.convs[conv].op));
@@ -80,17 +81,18 @@ static void arrange(Block &block, ArrayRef<const Arrangement *> arrangements,
   DenseSet<Operation *> seen;
   for (OpOperand *use : shuffled)
     collectShuffles(use->get(), byConv, seen);
-  for (ChannelMapOp op : block.getOps<ChannelMapOp>()) {
-    if (!layout::mapsFeatures(op) || isConstant(op))
-      continue;
-    bridgeFiller(op);
-    if (profile.dialect == StandardDialect::Tosa && elementOf(op).isSignlessInteger(8) &&
-        channelMapOf(op)->isScattered())
-      byConv.insert(op);
-  }
   IRRewriter rewriter(block.getParentOp()->getContext());
   for (Operation *op : byConv)
     replaceWithConv(rewriter, op);
+  eraseUnusedOps(block);
+
+  for (ChannelMapOp op : llvm::make_early_inc_range(block.getOps<ChannelMapOp>())) {
+    if (!layout::mapsFeatures(op) || isConstant(op))
+      continue;
+    bridgeFiller(op);
+    if (profile.dialect == StandardDialect::Tosa && scattersBytes(op))
+      replaceWithConv(rewriter, op);
+  }
   if (llvm::any_of(arrangements, std::mem_fn(&Arrangement::hoistsActivations)))
     layout::hoistEpilogues(block);
 }

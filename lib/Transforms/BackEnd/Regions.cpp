@@ -5,6 +5,7 @@
 #include "accel/Dialect/Accel/ConvForms.h"
 
 #include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <map>
 

@@ -46,7 +46,8 @@ class Vela:
     unit = "cycles"
     OPTIONS = MappingProxyType(
         {
-            name: f"--config=Arm/vela.ini --accelerator-config={npu} --system-config={system} --memory-mode={memory}"
+            name: f"--config=Arm/vela.ini --accelerator-config={npu} "
+            f"--system-config={system} --memory-mode={memory}"
             for name, npu, system, memory in [
                 ("ethos-u85", "ethos-u85-512", "Ethos_U85_SYS_DRAM_Mid", "Dedicated_Sram_384KB"),
                 ("ethos-u85-sram", "ethos-u85-512", "Ethos_U85_SYS_DRAM_Mid", "Shared_Sram"),

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import _native, verify as verifying
+from .. import _native
+from .. import verify as verifying
 from ..compiler import Inputs, Model, Options, is_path, read_model, verify_if_possible
 from ..frontends import is_framework_file
 from ..frontends.tosa_file import to_flatbuffer
@@ -63,10 +64,8 @@ class Optimized(NamedTuple):
         if not self.costs:
             return "Rewritten by the profile alone, and not measured.\n"
         (first, before), after = next(iter(self.costs.items())), self.costs[self.name]
-        return (
-            f"before  {before:,.0f} {unit} ({first})\n"
-            f"after   {after:,.0f} {unit} ({self.name}), {before / after:.2f} times as fast; the best of {len(self.costs)}\n"
-        )
+        gain = f"{before / after:.2f} times as fast; the best of {len(self.costs)}"
+        return f"before  {before:,.0f} {unit} ({first})\nafter   {after:,.0f} {unit} ({self.name}), {gain}\n"
 
 
 def _variations(profile: Profile) -> Iterator[tuple[str, Profile]]:
@@ -74,10 +73,10 @@ def _variations(profile: Profile) -> Iterator[tuple[str, Profile]]:
     for factor, (kind, keys) in itertools.product((3, 10), _KINDS.items()):
         for name, scale in ((f"{kind} x{factor}", factor), (f"{kind} /{factor}", 1 / factor)):
             yield name, profile | {"prices": prices | {key: prices[key] * scale for key in keys}}
-    for factor in (0.5, 2):
+    for share in (0.5, 2):
         yield (
-            f"fast memory x{factor}",
-            profile | {"fast_memory": min(int(profile["fast_memory"] * factor), 1 << 30)},
+            f"fast memory x{share}",
+            profile | {"fast_memory": min(int(profile["fast_memory"] * share), 1 << 30)},
         )
 
 
@@ -167,8 +166,8 @@ def optimize(
         text, _ = _native.rewrite(source, "optimize", profiles.as_text(prices), assume_finite, **options)
         result = Optimized(text, "the profile", {})
     if b"accel.state" in result.text:
-        message = f"{source.name}: remark: its variables become the last inputs, and their next values the last outputs"
-        warnings.warn(message, stacklevel=2)
+        change = "its variables become the last inputs, and their next values the last outputs"
+        warnings.warn(f"{source.name}: remark: {change}", stacklevel=2)
     if verify:
         before = Program(_native.compile(source, describe("ref16"), False, **options)[0])
         if framework:

@@ -231,7 +231,8 @@ def stem(element: str, kernel: int, is_folded: bool) -> bytes:
     pad = kernel // 2
     columns, before = ((pad + 1) // 2 + (pad + 2) // 2, (pad + 1) // 2) if is_folded else (kernel, pad)
     after = columns - 1 - before if is_folded else pad - 1
-    window = f"{{stride = array<i64: 2, {1 if is_folded else 2}>, pad = array<i64: {pad}, {pad - 1}, {before}, {after}>}}"
+    stride = f"stride = array<i64: 2, {1 if is_folded else 2}>"
+    window = f"{{{stride}, pad = array<i64: {pad}, {pad - 1}, {before}, {after}>}}"
     weights = net.weights(outputs, kernel, columns, 6 if is_folded else 3)
     y = net.finish_layer(net.op("grouped_conv", [x, weights], window, 112, outputs, net.wide))
     return net.text(x, net.conv(y, 16, 3, stride=2))

@@ -37,7 +37,7 @@ def _translate(where: str, *arguments: str | os.PathLike[str], text: bytes = b""
 
 
 def from_tosa(path: str | os.PathLike[str]) -> bytes:
-    """Convert a `.tosa` flatbuffer to MLIR, in which an op without a name is called `conv2d 3` or the like."""
+    """Convert a `.tosa` flatbuffer to MLIR, where an op without a name gets one like `conv2d 3`."""
     with open(path, "rb") as file:
         if file.read(8)[4:] != b"TOSA":
             raise FrontEndError(

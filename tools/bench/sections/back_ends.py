@@ -5,13 +5,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import accel
 import zoo
-from accel.backends import Iree, Vela
+from accel.backends import Iree, Optimized, Vela
 
 from ..page import Blocks, count, milliseconds, number, ratio, table
 from ..peers.simulators import run_reference_model
@@ -75,15 +76,15 @@ def _gains(space: Workspace, network: str, measured: Sequence[str]) -> list[floa
             _opt(model.source, f"--accel-optimize-for={profile}"),
         ]
         if profile in measured:
-            texts.append(_measured(space, model.source, profile))
+            texts.append(_measured(space, model.source, profile).text)
         for text in texts[1:]:
             _check(space, model, text)
         row += [_cycles(space, profile, _opt(model.source)) / _cycles(space, profile, text) for text in texts]
     return row
 
 
-def _measured(space: Workspace, source: Path, profile: str) -> bytes:
-    return accel.optimize(source, profile=profile, measure=lambda text: _cycles(space, profile, text)).text
+def _measured(space: Workspace, source: Path, profile: str, trials: int = 24) -> Optimized:
+    return accel.optimize(source, profile=profile, measure=partial(_cycles, space, profile), trials=trials)
 
 
 def _vela_table(space: Workspace, networks: Sequence[str], measured: Sequence[str] = ()) -> str:
@@ -97,9 +98,7 @@ def _files_table(space: Workspace, files: Sequence[Path]) -> str:
     def gains(file: Path) -> list[float]:
         row = []
         for profile in NPUS:
-            costs = accel.optimize(
-                file, profile=profile, measure=lambda text: _cycles(space, profile, text), trials=2
-            ).costs  # noqa: B023
+            costs = _measured(space, file, profile, trials=2).costs
             row += [costs["the source"], costs["the source"] / costs["the profile"]]
         return row
 
@@ -116,7 +115,7 @@ def _iree_row(model: Model) -> list[float]:
         function, x = Iree().load(text), np.load(model.input)
         compiling.append(time.perf_counter() - start)
         model.check(function(x).to_host(), "IREE")
-        seconds.append(fastest_call(lambda: function(x)))  # noqa: B023
+        seconds.append(fastest_call(partial(function, x)))
     return [
         seconds[0],
         seconds[0] / seconds[1],

@@ -30,6 +30,13 @@ bool canFoldStride(GroupedConvOp conv);
 /// strides. Floats must be finite.
 void foldStride(GroupedConvOp conv);
 
+/// Whether `op` is the channel multiplier of the depthwise convs that read it: a map that repeats
+/// each channel of one tensor equally often.
+bool isChannelMultiplier(mlir::Operation *op);
+
+/// Whether TOSA is better served by `replaceWithConv` than by slices of the map `op`.
+bool scattersBytes(mlir::Operation *op);
+
 /// Replaces a channel map on i8 or floats with a 1x1 conv of zeros and ones on its operands'
 /// concat. Floats must be finite.
 void replaceWithConv(mlir::RewriterBase &rewriter, mlir::Operation *map);
