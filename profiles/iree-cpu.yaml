@@ -1,4 +1,33 @@
+# Fitted to 960 probes in f32: half are within 18%, and nine in ten within 130%.
 dialect: linalg
 filters_last: true
 equal_groups: loop
-prices: {op: 1}
+folds_strides: false
+slices_misalign: false
+activation_writes_concat: false
+most_pieces: 4
+alignment: 16
+input_step: 1
+output_step: 1
+outputs_per_pass: 4096
+fast_memory: 0
+streamed_share: 0
+overlap: 0.9
+prices:
+  op: 1.25
+  multiply_add: 1.01e-05
+  uneven_inputs: 5.21e-07
+  uneven_outputs: 1.73e-06
+  group: 4.65
+  grouped_multiply_add: 2.7e-06
+  depthwise: 3.87e-05
+  uneven_depthwise: 3.29e-06
+  pool: 4.1e-05
+  elementwise: 0.000417
+  copy: 0.000442
+  slice: 0.000189
+  narrow_transpose: 0.000591
+  gather: 0.000802
+  read: 3.78e-05
+  unaligned_read: 7.48e-05
+  weight: 0.00146

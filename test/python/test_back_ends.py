@@ -68,7 +68,7 @@ def test_a_rewrite_that_changes_a_value_is_an_error(monkeypatch):
 
     def faulty(*arguments, **options):
         text, remarks = rewrite(*arguments, **options)
-        return re.sub(rb"max_val = 127", b"max_val = 0", text), remarks
+        return re.sub(rb"max_val = 127", b"max_val = 50", text), remarks
 
     monkeypatch.setattr(accel._native, "rewrite", faulty)
     with pytest.raises(accel.CompileError, match="rewriting it has changed output 0"):
