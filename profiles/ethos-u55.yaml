@@ -3,6 +3,7 @@ dialect: tosa
 filters_last: false
 equal_groups: pieces
 folds_strides: true
+sums_by_conv: true
 slices_misalign: false
 activation_writes_concat: false
 most_pieces: 4

@@ -3,6 +3,7 @@ dialect: tosa
 filters_last: false
 equal_groups: pieces
 folds_strides: true
+sums_by_conv: true
 slices_misalign: true
 activation_writes_concat: true
 most_pieces: 4

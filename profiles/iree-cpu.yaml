@@ -3,6 +3,7 @@ dialect: linalg
 filters_last: true
 equal_groups: loop
 folds_strides: false
+sums_by_conv: false
 slices_misalign: false
 activation_writes_concat: false
 most_pieces: 4

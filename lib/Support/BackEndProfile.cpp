@@ -63,6 +63,7 @@ struct llvm::yaml::MappingTraits<BackEndProfile> {
     io.mapOptional("filters_last", profile.filtersLast);
     io.mapOptional("equal_groups", profile.equalGroups);
     io.mapOptional("folds_strides", profile.foldsStrides);
+    io.mapOptional("sums_by_conv", profile.sumsByConv);
     io.mapOptional("slices_misalign", profile.slicesMisalign);
     io.mapOptional("activation_writes_concat", profile.activationWritesConcat);
     forEachNumber(profile,

@@ -49,6 +49,19 @@ llvm::SmallVector<int64_t> Relayout::getSplit() const {
   return split;
 }
 
+std::optional<llvm::SmallVector<int64_t>>
+Relayout::permutationOf(llvm::ArrayRef<int64_t> shape) const {
+  llvm::SmallVector<int64_t> strides = denseStrides(shape), moved, permutation;
+  for (Loop loop : loops)
+    for (auto [axis, size, stride] : llvm::enumerate(shape, strides))
+      if (size > 1 && loop.stride <= stride && stride < loop.stride * loop.size)
+        moved.push_back(static_cast<int64_t>(axis));
+  const int64_t *next = moved.begin();
+  for (auto [axis, size] : llvm::enumerate(shape))
+    permutation.push_back(size > 1 ? *next++ : static_cast<int64_t>(axis));
+  return transpose(shape, permutation) == *this ? std::optional(permutation) : std::nullopt;
+}
+
 std::optional<llvm::SmallVector<llvm::SmallVector<Relayout::Loop>>>
 Relayout::loopsByAxis(llvm::ArrayRef<int64_t> shape) const {
   llvm::SmallVector<llvm::SmallVector<Loop>> axes;

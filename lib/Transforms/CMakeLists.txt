@@ -4,6 +4,7 @@ accel_library(AccelTransforms USES_MLIR
   BackEnd/CutConvs.cpp
   BackEnd/OptimizeFor.cpp
   BackEnd/Regions.cpp
+  BackEnd/Shortcuts.cpp
   BackEnd/Workload.cpp
   BackEnd/WorkloadSteps.cpp
   Candidates.cpp

@@ -99,6 +99,8 @@ struct BackEndProfile {
 
   /// Whether a strided conv on few channels is faster with neighbouring columns side by side.
   bool foldsStrides = false;
+  /// Whether a sum of bytes over pixels is faster as a depthwise conv of ones than as reductions.
+  bool sumsByConv = false;
 
   /// The channels in a block of a tensor.
   int64_t alignment = 16;

@@ -38,6 +38,10 @@ public:
   llvm::SmallVector<int64_t> getSplit() const;
   llvm::SmallVector<int64_t> getPermutation() const;
 
+  /// The permutation that gives this relayout from a source of `shape`, if there is one. Axes of
+  /// size 1 keep their places.
+  std::optional<llvm::SmallVector<int64_t>> permutationOf(llvm::ArrayRef<int64_t> shape) const;
+
   /// The loops behind each axis of a result of `shape`, if no axis ends in mid-loop unevenly.
   std::optional<llvm::SmallVector<llvm::SmallVector<Loop>>>
   loopsByAxis(llvm::ArrayRef<int64_t> shape) const;

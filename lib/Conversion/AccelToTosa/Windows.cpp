@@ -85,6 +85,14 @@ static bool isTosaPool(const ExportBuilder::Pool &pool) {
 
 Value TosaBuilder::pool(const Pool &pool) {
   Value input = pool.input;
+  if (pool.kind == PoolKind::Sum && pool.inputZp != 0 && elementOf(input).isSignlessInteger(8)) {
+    Type wide = builder.getI32Type();
+    Pool centred = pool;
+    centred.input =
+        rescale({input, constant(1, wide, 1 << 30), constant(1, builder.getI8Type(), 30), wide,
+                 std::exchange(centred.inputZp, 0)});
+    return ExportBuilder::pool(centred);
+  }
   if (!isTosaPool(pool))
     return ExportBuilder::pool(pool);
   Window window = pool.window;

@@ -1,5 +1,6 @@
 #include "Lowerings.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 #include <cmath>
@@ -139,7 +140,7 @@ public:
     // Values move while they are signless.
     Value result = casts && !element.isUnsignedInteger() ? b.bitcast(input, element) : input;
     if (Relayout order = op.getOrder(); !order.isReshape())
-      result = b.transpose(b.reshape(result, order.getSplit()), order.getPermutation());
+      result = reorder(result, order, shapeOf(op));
     result = b.reshape(result, shapeOf(op));
     return casts && element.isUnsignedInteger() ? b.bitcast(result, element) : result;
   }
@@ -166,6 +167,16 @@ private:
     return {input,        operands[1],     op.getBias() ? operands[2] : Value(),
             windowOf(op), op.getInputZp(), op.getWeightZp(),
             op.getType()};
+  }
+
+  /// Back ends expect a transpose of the input's or the result's own axes, not of merged ones.
+  Value reorder(Value value, const Relayout &order, ArrayRef<int64_t> shape) {
+    if (auto permutation = order.permutationOf(shapeOf(value)))
+      return b.transpose(value, *permutation);
+    if (auto back = order.inverse().permutationOf(shape))
+      return b.transpose(b.reshape(value, applyPermutation(shape, *back)),
+                         invertPermutationVector(*back));
+    return b.transpose(b.reshape(value, order.getSplit()), order.getPermutation());
   }
 
   Value apply(ElementwiseKind kind, Value left, Value right) {

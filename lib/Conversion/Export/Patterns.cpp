@@ -44,7 +44,7 @@ static FailureOr<Contents> contentsOf(Value value) {
   if (!isConstant(value))
     return Contents();
   FailureOr<ConstantData> data = evaluateConstant(value);
-  return failed(data) ? FailureOr<Contents>() : Contents(*data);
+  return failed(data) ? FailureOr<Contents>() : Contents(std::in_place, *data);
 }
 
 /// Likewise, but one factor or operand for all channels stays one, whatever filler has been added.

@@ -124,7 +124,10 @@ static std::optional<Affine> chainOf(ElementwiseOp op, bool joinsSum) {
   std::optional<Affine> chain = stepOf(op);
   while (chain && chain->input.hasOneUse()) {
     std::optional<Affine> step = stepOf(chain->input.getDefiningOp());
-    if (!step || !(joinsSum || joinsExactly(*step, *chain)) || !(step = compose(*step, *chain)))
+    if (!step || !(joinsSum || joinsExactly(*step, *chain)))
+      break;
+    step = compose(*step, *chain);
+    if (!step)
       break;
     chain = step;
   }
@@ -180,8 +183,10 @@ static LogicalResult foldIntoConv(ElementwiseOp op, PatternRewriter &rewriter) {
   if (!allEqual(chain->scale, 1)) {
     if (!conv.getWeights().template getDefiningOp<ArrangeWeightsOp>())
       weights = getConstantData(conv.getWeights());
-    if (!weights || !(weights = scaleWeights(*weights, chain->scale,
-                                             std::is_same_v<Conv, GroupedConvOp> ? terms : 1)))
+    if (weights)
+      weights =
+          scaleWeights(*weights, chain->scale, std::is_same_v<Conv, GroupedConvOp> ? terms : 1);
+    if (!weights)
       return failure();
   }
 

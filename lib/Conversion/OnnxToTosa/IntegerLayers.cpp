@@ -176,7 +176,8 @@ static std::optional<Scaled> sumProducts(Node &n, Inputs inputs, int64_t weightA
     sums.reach = INT32_MAX;
   } else if (n[2]) {
     makeRoomFor(n, n[2], sums, factors, weightAxis);
-    if (!(factors.bias = toSteps(n, sums, n[2])))
+    factors.bias = toSteps(n, sums, n[2]);
+    if (!factors.bias)
       return std::nullopt;
   }
   sums.integers = build(n, factors).values.front();

@@ -54,9 +54,16 @@ LogicalResult forEachFunction(Operation *root,
 }
 
 void eraseUnusedOps(Block &block) {
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block)))
-    if (llvm::isa_and_present<AccelDialect>(op.getDialect()) && isOpTriviallyDead(&op))
-      op.erase();
+  DenseSet<Operation *> released;
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
+    bool isOurs = llvm::isa_and_present<AccelDialect>(op.getDialect()) ||
+                  (op.hasTrait<OpTrait::ConstantLike>() && released.contains(&op));
+    if (!isOurs || !isOpTriviallyDead(&op))
+      continue;
+    for (Value operand : op.getOperands())
+      released.insert(operand.getDefiningOp());
+    op.erase();
+  }
 }
 
 int64_t coreOf(Operation *op) {

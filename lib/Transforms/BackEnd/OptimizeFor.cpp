@@ -5,6 +5,7 @@
 #include "../Prepare.h"
 #include "CutConvs.h"
 #include "Regions.h"
+#include "Shortcuts.h"
 #include "accel/Conversion/Export.h"
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Constants.h"
@@ -210,8 +211,10 @@ LogicalResult optimizeFor(FunctionOpInterface function, const BackEndProfile &pr
   if (failed(importLayers(function)) || failed(importRestFor(function, profile.dialect)))
     return failure();
   layout::Decisions decisions(function, "accel-optimize-for", options.onDecision);
-  for (Block &block : function.getFunctionBody())
+  for (Block &block : function.getFunctionBody()) {
+    backend::takeShortcuts(block, profile);
     backend::Search(function, block, profile, options.assumeFinite).run(decisions);
+  }
   return exportFor(function, profile, options.assumeFinite);
 }
 

@@ -15,7 +15,7 @@ from .. import _native
 from ..source import Source
 from . import profiles
 from .measures import Measure, MeasureError
-from .probes import probe, stem
+from .probes import mean, probe, stem
 from .profiles import Profile
 
 _Floats = NDArray[np.float64]
@@ -142,9 +142,10 @@ def fit_profile(
         )
     sources = [Source(probe(element, seed, has_data=False), "<probe>") for seed in costs]
     profile, errors = _fit(start, sources, np.array(list(costs.values()), float))
-    # This form is either tried everywhere or nowhere, so it must never lose.
-    pairs = [[cost_of(stem(element, kernel, folded)) for folded in (False, True)] for kernel in (3, 5, 7)]
-    profile["folds_strides"] = all(isinstance(a, float) and isinstance(b, float) and b < a for a, b in pairs)
+    # Each of these forms is taken everywhere or nowhere, so it must never lose.
+    for key, model, sizes in ("folds_strides", stem, (3, 5, 7)), ("sums_by_conv", mean, (7, 28, 112)):
+        pairs = [[cost_of(model(element, size, other)) for other in (False, True)] for size in sizes]
+        profile[key] = all(isinstance(a, float) and isinstance(b, float) and b < a for a, b in pairs)
     median, worst_tenth = np.expm1(np.quantile(np.abs(errors), [0.5, 0.9]))
     return (
         f"# Fitted to {len(costs)} probes in {element}: half are within {median:.0%}, and nine in ten within"

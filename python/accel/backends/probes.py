@@ -236,3 +236,16 @@ def stem(element: str, kernel: int, is_folded: bool) -> bytes:
     weights = net.weights(outputs, kernel, columns, 6 if is_folded else 3)
     y = net.finish_layer(net.op("grouped_conv", [x, weights], window, 112, outputs, net.wide))
     return net.text(x, net.conv(y, 16, 3, stride=2))
+
+
+def mean(element: str, side: int, is_conv: bool) -> bytes:
+    """A sum over all pixels between two convs, as a pool or as a depthwise conv."""
+    net, channels = _Net(element, side, has_data=True), 4096 // side // 8 * 8
+    x = net.map("%x", side, 16)
+    y = net.conv(x, channels)
+    if is_conv:
+        ones = net.constant(element, [side, side, channels], 1)
+        y = net.op("depthwise_conv", [y, ones], "", 1, channels, net.wide)
+    else:
+        y = net.op("pool sum", [y], f"{{kernel = array<i64: {side}, {side}>}}", 1, channels, net.wide)
+    return net.text(x, net.conv(net.rescale(y, "i8", 40), 16))

@@ -32,7 +32,7 @@ mlir::LogicalResult
 forEachFunction(mlir::Operation *root,
                 llvm::function_ref<mlir::LogicalResult(mlir::FunctionOpInterface)> body);
 
-/// Erases the `accel` ops whose results nothing uses.
+/// Erases the `accel` ops whose results nothing uses, and the constants that only they used.
 void eraseUnusedOps(mlir::Block &block);
 
 /// The core that holds the result of `op`: 0 unless it is placed.
