@@ -116,6 +116,9 @@ def _parser() -> argparse.ArgumentParser:
     faster.add_argument(
         "--assume-finite", action="store_true", help="no float is Inf or NaN, so groups may merge"
     )
+    faster.add_argument(
+        "--float-edges", action="store_true", help="a quantised model keeps its float inputs and outputs"
+    )
     faster.add_argument("--no-verify", action="store_true", help="do not compare the values")
     faster.add_argument(
         "--input", action="append", default=[], metavar="x.npy", help="to compare on; default: random"
@@ -201,6 +204,7 @@ def _optimize(args: argparse.Namespace, inputs: list[NDArray[Any]]) -> None:
         measure=measure,
         trials=args.trials,
         assume_finite=args.assume_finite,
+        float_edges=args.float_edges,
         verify=not args.no_verify,
         **_options(args),
     )

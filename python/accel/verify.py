@@ -83,6 +83,12 @@ def verify(model: FrameworkModel, program: Program) -> None:
 def compare_programs(name: str, source: Program, rewritten: Program, given: Sequence[Array] | None) -> None:
     """Raise `MismatchError` unless a rewritten model gives its source's values: integers exactly."""
     inputs = _inputs_for(source, given)
+    for index, (x, port) in enumerate(zip(inputs, source.inputs, strict=True)):
+        if port.scale and _is_real(x):
+            limits = np.iinfo(port.dtype)
+            inputs[index] = np.clip(np.rint(x / port.scale) + port.zero_point, limits.min, limits.max).astype(
+                port.dtype
+            )
     for index, (got, want) in enumerate(zip(rewritten.run(*inputs), source.run(*inputs), strict=True)):
         if (allowed := _allowed(want, _WHOLE_MODEL)) < _largest_error(got, want):
             problem = _describe("the source", got, want, allowed)

@@ -6,11 +6,16 @@ import sys
 
 import numpy as np
 import pytest
+from onnxruntime.quantization import QuantType
 
 import accel
 from accel.backends import MeasureError, Vela, profiles
-from support import reference_model, stock, tools
+from accel.frontends.model import Binding
+from support import onnx_text, reference_model, stock, tools
+from support.frameworks import run_onnxruntime
+from support.litert import Model, Spec
 from support.models import assert_outputs, zoo_model
+from support.reference import random
 
 SHUFFLED = zoo_model("shuffle_between_groups")
 
@@ -115,3 +120,67 @@ def test_a_fit_finds_a_back_end_s_prices(tmp_path):
 def test_a_fit_says_why_it_has_no_costs(tmp_path):
     options = "--like=ethos-u85", "--measure=false", "--probes=4", "-o", tmp_path / "mine.yaml"
     assert "too few to fit to: false fails" in tools.run(*tools.ACCEL, "fit", *options, status=1).stderr
+
+
+def quantised_onnx(folder, **scheme):
+    body = """c = Conv <pads = [1, 1, 1, 1]> (x, w)  s = Sigmoid (c)  m = Mul (c, s)  a = Add (m, x)
+        u = Resize <mode = "nearest"> (a, , scales)  d = Conv (u, w)  p = GlobalAveragePool (d)
+        f = Flatten (p)  y = Gemm <transB = 1> (f, matrix, b)"""
+    shapes = {"w": (16, 16, 3, 3), "matrix": (10, 16), "b": (10,)}
+    constants = {name: random(np.float32, *shape) / 8 for name, shape in shapes.items()}
+    graph = f"main (float[1, 16, 12, 12] x) => (float[1, 10] y) {{ {body} }}"
+    floats = onnx_text.save(folder / "float.onnx", graph, scales=np.float32([1, 1, 2, 2]), **constants)
+    return onnx_text.quantize(floats, random(np.float32, 4, 1, 16, 12, 12), **scheme)
+
+
+@pytest.mark.parametrize("activations", [QuantType.QInt8, QuantType.QUInt8])
+def test_vela_takes_a_quantised_onnx_file(activations, tmp_path):
+    model = quantised_onnx(tmp_path, activation_type=activations)
+    with pytest.warns(match=r"(x|y) is now in integers, with the scale"):
+        result = accel.optimize(model, measure=Vela(Vela.OPTIONS["ethos-u85"]), trials=2)
+    assert result.costs["the profile"] < result.costs["the source"]
+    assert b'"tosa.resize"' in result.text
+    assert not re.search(rb"xf32>|matmul|gather|reduce_sum", result.text)
+    x, program = random(np.float32, 1, 16, 12, 12), accel.compile(result.text)
+    np.testing.assert_allclose(
+        program(x, floats=True), run_onnxruntime(model, [x])[0], atol=1.01 * program.outputs[0].scale
+    )
+
+
+def test_float_edges_stay_on_request_and_vela_says_why_it_refuses_them(tmp_path):
+    model = quantised_onnx(tmp_path)
+    assert accel.compile(accel.optimize(model, float_edges=True).text).inputs[0].dtype == np.float32
+    with pytest.raises(MeasureError, match="data type not supported"):
+        accel.optimize(model, float_edges=True, measure=Vela(), trials=2)
+
+
+def litert_add(path, seed, kind="ADD"):
+    """Every pair of bytes meets in an add, between a quantiser and a dequantiser."""
+    dice, model, shape = np.random.default_rng(seed), Model(), (1, 16, 256, 16)
+    grids = [(float(np.float32(dice.uniform(0.02, 0.08))), int(dice.integers(-100, 100))) for _ in range(3)]
+    a, b = (
+        model.op("QUANTIZE", [model.input(Spec(shape, "float32"), name)], Spec(shape, "int8", grid))
+        for name, grid in zip("ab", grids, strict=False)
+    )
+    total = model.op(kind, [a, b], Spec(shape, "int8", grids[2]), kind.title())
+    pairs = [x.reshape(shape).astype(np.int8) for x in np.mgrid[-128:128, -128:128]]
+    return model.save(path, model.op("DEQUANTIZE", [total], Spec(shape))), pairs
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("seed", range(20))
+def test_an_add_from_litert_has_one_rescale_for_each_operand(seed, tmp_path):
+    path, pairs = litert_add(tmp_path / "add.tflite", seed, ["ADD", "SUB"][seed % 2])
+    source = accel._native.convert(
+        accel.frontends.read_file(path, None, Binding()).integer_source()[0], "tosa"
+    )[0]
+    result = accel.optimize(path)
+    assert (source.count(b"tosa.rescale"), result.text.count(b"tosa.rescale")) == (4, 3)
+    assert_outputs(stock.run(result.text.decode(), pairs), stock.run(source.decode(), pairs))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_vela_measures_a_tflite_file_as_it_is(tmp_path):
+    result = accel.optimize(litert_add(tmp_path / "add.tflite", 0)[0], measure=Vela(), trials=2)
+    assert list(result.costs) == ["the .tflite file", "the profile"]
+    assert "so keep that" in result._replace(costs={"the .tflite file": 1, "the profile": 2}).summary()

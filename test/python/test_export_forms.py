@@ -110,3 +110,31 @@ def test_ops_that_no_pass_changes_come_back(step):
     x = g.reshape(g.tile(g.reverse(x, 2), 1, 2, 1, 1), 1, 32, 8)
     y = g.matmul(x, g.input("f32", 1, 8, 5))
     assert count_ops(exported(g, y, step)) == count_ops(g.finish(y))
+
+
+@pytest.mark.parametrize("order", [(0, 2, 3, 1), (0, 3, 1, 2), (0, 2, 1, 3)])
+def test_a_transpose_keeps_its_axes(order):
+    g = Graph()
+    x = g.transpose(g.input("i8", 1, 3, 8, 6), *order)
+    text = exported(g, g.conv(x, g.weights("i8", 8, 1, 1, x.shape[3])), "--convert-tosa-to-accel")
+    assert count_ops(text) == {"transpose": 1, "conv2d": 1}
+    assert f"perms = array<i32: {str(order)[1:-1]}>" in text
+
+
+def test_a_sum_of_bytes_keeps_its_rescale_or_becomes_a_conv():
+    g = Graph()
+    x = g.rescale(g.input("i8", 1, 7, 5, 24), "i32", 1 << 30, 30, zero_points=(-9, 0))
+    y = g.reduce("sum", g.reduce("sum", x, 2), 1)
+    assert count_ops(exported(g, y, "--convert-tosa-to-accel")) == {"rescale": 1, "reduce_sum": 2}
+    assert count_ops(exported(g, y, "--accel-optimize-for=ethos-u85")) == {"depthwise_conv2d": 1}
+
+
+def test_a_constant_that_is_worked_out_is_tosa_too():
+    g = Graph()
+    y = g.add(
+        g.input("i32", 5, 3, limit=99),
+        g.sub(g.weights("i32", 5, 3, limit=99), g.weights("i32", 1, 3, limit=9)),
+    )
+    text = exported(g, y, "--accel-optimize-for=ethos-u85")
+    assert count_ops(text) == {"add": 1}
+    assert "arith." not in text

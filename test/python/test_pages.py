@@ -122,7 +122,8 @@ def test_the_passes_alone_build_with_gcc_and_static_mlir(tmp_path):
     assert "libMLIR" not in tools.run("ldd", tmp_path / "my-opt").stdout
     model = zoo_model("shuffle_between_groups")
     faster = tools.run(tmp_path / "my-opt", model.path, "--accel-optimize-for=ethos-u85").stdout
-    assert faster == tools.opt(model.path, "--accel-optimize-for=ethos-u85")
+    assert "tosa.transpose" not in faster
+    assert_outputs(stock.run(faster, model.inputs), model.expected)
 
 
 def test_back_ends(folder):

@@ -45,14 +45,6 @@ SCHEMES = {
 }
 
 
-class Samples(quantization.CalibrationDataReader):
-    def __init__(self):
-        self.samples = iter(XS)
-
-    def get_next(self):
-        return next(({"x": x} for x in self.samples), None)
-
-
 def save(folder, body):
     shapes = {"w": (16, 16, 3, 3), "b": (16,), "filters": (16, 1, 3, 3), "matrix": (12, 16)}
     constants = {name: random(np.float32, *shape) / 8 for name, shape in shapes.items() if f" {name}" in body}
@@ -73,8 +65,7 @@ def step_of(values):
     ],  # There is no such op.
 )
 def test_a_layer_of_onnx_runtimes_quantiser(tmp_path, layer, scheme):
-    path = tmp_path / "int8.onnx"
-    quantization.quantize_static(save(tmp_path, LAYERS[layer]), path, Samples(), **SCHEMES[scheme])
+    path = onnx_text.quantize(save(tmp_path, LAYERS[layer]), XS, **SCHEMES[scheme])
     program = accel.compile(path, no_host=True, check=True)
     actual, expected = program(XS[:, 0]), np.concatenate([run_onnxruntime(path, [x])[0] for x in XS])
     steps = np.abs(actual - expected) / step_of(expected)
@@ -84,9 +75,7 @@ def test_a_layer_of_onnx_runtimes_quantiser(tmp_path, layer, scheme):
 
 def test_what_stays_in_float_is_named_with_its_cost(tmp_path):
     body = f'{CONV}  ["kept"] d = Conv <group = 16> (c, filters)  y = Conv (d, w)'
-    quantization.quantize_static(
-        save(tmp_path, body), tmp_path / "int8.onnx", Samples(), nodes_to_exclude=["kept"]
-    )
+    onnx_text.quantize(save(tmp_path, body), XS, nodes_to_exclude=["kept"])
     with pytest.warns(
         UserWarning, match=r"float layers of this quantised model take [\d,]+ cycles.*kept \([\d,]+\)"
     ):

@@ -15,8 +15,9 @@ namespace accel {
 mlir::LogicalResult importFunction(mlir::FunctionOpInterface function);
 
 /// Imports only the ops on feature maps that an export gives back as they were, which leaves out
-/// matmuls, resizes, transposed convs and the like.
-mlir::LogicalResult importLayers(mlir::FunctionOpInterface function);
+/// matmuls, resizes, transposed convs and the like. `forBackEnd`, it also works out what is
+/// computed from constants, and makes convs of TOSA's integer matmuls with constant weights.
+mlir::LogicalResult importLayers(mlir::FunctionOpInterface function, bool forBackEnd = false);
 
 /// Imports what `importLayers` has left, unless it is in `dialect` already.
 mlir::LogicalResult importRestFor(mlir::FunctionOpInterface function, StandardDialect dialect);

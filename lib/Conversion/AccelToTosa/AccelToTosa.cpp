@@ -118,11 +118,29 @@ void populateAccelToTosaPatterns(RewritePatternSet &patterns, ExportOptions opti
       [](OpBuilder &builder, Location loc) { return std::make_unique<TosaBuilder>(builder, loc); });
 }
 
+/// An import leaves such a constant where it has worked out an operand of an op that stays TOSA.
+static void convertForTosaOps(arith::ConstantOp op) {
+  auto isTosa = [](OpOperand &use) {
+    return isa_and_present<tosa::TosaDialect>(use.getOwner()->getDialect());
+  };
+  auto values = dyn_cast<ElementsAttr>(op.getValue());
+  if (!values || llvm::none_of(op->getUses(), isTosa))
+    return;
+  OpBuilder builder(op);
+  op.getResult().replaceUsesWithIf(
+      tosa::ConstOp::create(builder, op.getLoc(), op.getType(), values), isTosa);
+  if (op->use_empty())
+    op.erase();
+}
+
 LogicalResult exportToTosa(FunctionOpInterface function, ExportOptions options) {
   RewritePatternSet patterns(function.getContext());
   populateAccelToTosaPatterns(patterns, options);
-  return failure(failed(importRestFor(function, StandardDialect::Tosa)) ||
-                 failed(exportWith(function, std::move(patterns))));
+  if (failed(importRestFor(function, StandardDialect::Tosa)) ||
+      failed(exportWith(function, std::move(patterns))))
+    return failure();
+  function.walk(convertForTosaOps);
+  return success();
 }
 
 namespace {

@@ -61,22 +61,35 @@ static bool isMap(Type type) {
   return tensor && tensor.getRank() >= 4;
 }
 
-LogicalResult importLayers(FunctionOpInterface function) {
+/// Whether `op` is a matmul of integers with constant weights, or finishes one of `dense`.
+static bool isDense(Operation *op, const DenseSet<Operation *> &constants,
+                    const DenseSet<Operation *> &dense) {
+  if (auto matmul = dyn_cast<tosa::MatMulOp>(op))
+    return elementOf(matmul).isInteger() && constants.contains(matmul.getB().getDefiningOp());
+  return isa<tosa::AddOp, tosa::ClampOp, tosa::RescaleOp, tosa::ReshapeOp>(op) &&
+         dense.contains(op->getOperand(0).getDefiningOp());
+}
+
+LogicalResult importLayers(FunctionOpInterface function, bool forBackEnd) {
   SmallVector<Operation *> ops = opsOf(function);
-  DenseSet<Operation *> constants, normalizations, wanted;
+  DenseSet<Operation *> constants, dense, normalizations, wanted;
   for (Block &block : function.getFunctionBody())
     normalizations.insert_range(findNormalizations(block));
   for (Operation *op : ops)
     if (llvm::all_of(op->getOperands(),
                      [&](Value x) { return constants.contains(x.getDefiningOp()); }))
       constants.insert(op);
+    else if (forBackEnd && isDense(op, constants, dense))
+      dense.insert(op);
   for (Operation *op : llvm::reverse(ops)) {
     bool isLayer =
         (llvm::any_of(op->getOperandTypes(), isMap) || llvm::any_of(op->getResultTypes(), isMap)) &&
         !isTakenApart(op, constants) && !normalizations.contains(op);
     if (constants.contains(op)
-            ? llvm::any_of(op->getUsers(), [&](Operation *user) { return wanted.contains(user); })
-            : isLayer && !op->hasTrait<OpTrait::IsTerminator>())
+            ? (forBackEnd && op->getNumOperands() > 0) ||
+                  llvm::any_of(op->getUsers(),
+                               [&](Operation *user) { return wanted.contains(user); })
+            : (isLayer || dense.contains(op)) && !op->hasTrait<OpTrait::IsTerminator>())
       wanted.insert(op);
     else if (isa_and_present<tosa::TosaDialect, linalg::LinalgDialect>(op->getDialect()) &&
              op->getNumResults() > 0 && !constants.contains(op))

@@ -1,6 +1,8 @@
 // Resize and GridSample.
 #include "Node.h"
 
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
 #include <map>
 
 using namespace mlir;
@@ -61,6 +63,13 @@ struct Sampling {
     return within(mode == "round_prefer_ceil" ? std::floor(at + 0.5) : std::ceil(at - 0.5));
   }
 
+  /// How often a nearest pixel repeats each pixel, or 0 if it does anything else.
+  int64_t repeats() const {
+    int64_t times = output / input;
+    auto isRepeat = [&](int64_t at) { return nearestTo(at) == at / times; };
+    return output % input == 0 && llvm::all_of(llvm::seq(output), isRepeat) ? times : 0;
+  }
+
   /// The weight of each input pixel that result `index` draws on.
   std::map<int64_t, double> tapsOf(int64_t index) const {
     bool isCubic = n.text("mode") == "cubic";
@@ -106,6 +115,32 @@ struct Sampling {
 
 } // namespace
 
+/// The usual upsampling of a map is TOSA's own op, which back ends have hardware for.
+static Value repeatPixels(Node &n, Ints axes, ArrayRef<double> scales) {
+  constexpr int64_t mostRepeats = 256, mostPixels = 16383; // TOSA's limits.
+  Value x = n[0];
+  Type element = elementOf(x);
+  if (rankOf(x) != 4 || n.text("coordinate_transformation_mode") == "tf_crop_and_resize" ||
+      !(element.isSignlessInteger(8) || element.isF16() || element.isF32()))
+    return {};
+  Shape times(4, 1);
+  for (auto [axis, scale] : llvm::zip_equal(axes, scales))
+    times[axis] = Sampling{n, shapeOf(x)[axis], n.resultShape()[axis], scale}.repeats();
+  int64_t channels = times[3] == 1 ? 3 : 1;
+  int64_t lines = times[channels == 3 ? 1 : 2], columns = times[channels == 3 ? 2 : 3];
+  if (times[0] != 1 || times[channels] != 1 || lines * columns < 2 ||
+      std::max(lines, columns) > mostRepeats || *llvm::max_element(n.resultShape()) > mostPixels)
+    return {};
+  x = n.moveAxis(x, channels, 3);
+  Ints sizes = shapeOf(x);
+  Value scale = n.shape({2 * lines, 2, 2 * columns, 2}), offset = n.shape({1 - lines, 1 - columns}),
+        border = n.shape({lines - 1, columns - 1});
+  x = n.create<tosa::ResizeOp>(
+      typeOf(x).clone({sizes[0], sizes[1] * lines, sizes[2] * columns, sizes[3]}), x, scale, offset,
+      border, tosa::ResizeMode::NEAREST_NEIGHBOR);
+  return n.moveAxis(x, 3, channels);
+}
+
 static Results lowerResize(Node &n) {
   Value x = n[0];
   bool isNearest = n.text("mode") == "nearest";
@@ -119,6 +154,9 @@ static Results lowerResize(Node &n) {
       policy != "stretch" && !sizes.empty())
     scales.assign(scales.size(),
                   policy == "not_larger" ? *llvm::min_element(scales) : *llvm::max_element(scales));
+
+  if (Value repeated = isNearest ? repeatPixels(n, axes, scales) : Value())
+    return repeated;
 
   SmallVector<std::pair<int64_t, SmallVector<double>>> masks;
   for (auto [index, axis, scale] : llvm::enumerate(axes, scales)) {

@@ -13,6 +13,7 @@
 #include "accel/Transforms/Passes.h"
 
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -208,7 +209,10 @@ LogicalResult exportFor(FunctionOpInterface function, const BackEndProfile &prof
 
 LogicalResult optimizeFor(FunctionOpInterface function, const BackEndProfile &profile,
                           const OptimizeOptions &options) {
-  if (failed(importLayers(function)) || failed(importRestFor(function, profile.dialect)))
+  IRRewriter rewriter(function.getContext());
+  (void)runRegionDCE(rewriter, function.getFunctionBody());
+  if (failed(importLayers(function, /*forBackEnd=*/true)) ||
+      failed(importRestFor(function, profile.dialect)))
     return failure();
   layout::Decisions decisions(function, "accel-optimize-for", options.onDecision);
   for (Block &block : function.getFunctionBody()) {

@@ -304,7 +304,9 @@ static std::vector<Choice> listWiderKernels(const ChannelGraph &graph,
     auto id = static_cast<ConvId>(index);
     if ((!assumeFinite && isFloat(conv.type)) || !isConstantWithData(weightsOf(conv.op).trained))
       continue;
-    if (profile.foldsStrides && canFoldStride(conv.op) &&
+    // The profile's probes do not show what a reshape does to a transpose ahead of it.
+    bool isTransposed = conv.op->getOperand(0).getDefiningOp<RelayoutOp>() != nullptr;
+    if (profile.foldsStrides && !isTransposed && canFoldStride(conv.op) &&
         2 * conv.lanes.groupInputs <= profile.inputStep)
       choices.push_back(
           {{{}, {.stridesFolded = {id}, .summary = "the columns of each stride become one pixel"}},

@@ -35,8 +35,12 @@ def _run(*command: str | Path) -> str:
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode != 0:
         lines = (done.stdout + done.stderr).strip().splitlines() or [f"status {done.returncode}"]
-        reason = next((line for line in lines if "error" in line.lower()), lines[-1])
-        raise MeasureError(f"{Path(command[0]).name} fails: {reason.strip()[:300]}")
+        start = next((at for at, line in enumerate(lines) if "error" in line.lower()), len(lines) - 1)
+        # A line that ends in a colon leaves the reason to the next ones.
+        reason = " ".join(
+            map(str.strip, lines[start : start + (4 if lines[start].rstrip().endswith(":") else 1)])
+        )
+        raise MeasureError(f"{Path(command[0]).name} fails: {reason[:300]}")
     return done.stdout
 
 
@@ -67,15 +71,16 @@ class Vela:
                 model.write_bytes(to_flatbuffer(text, "the model"))
             except _native.CompileError as error:
                 raise MeasureError(str(error).partition("error: ")[2]) from None
-            _run(
-                *self._command,
-                model,
-                "--output-format=raw",
-                "--verbose-performance",
-                f"--output-dir={folder}",
-            )
+            return self.of_file(model)
+
+    def of_file(self, model: Path) -> float:
+        """For a `.tosa` or a `.tflite` file. Ops that Vela leaves to the CPU count for nothing."""
+        flags = ["--verbose-performance", *["--output-format=raw"] * (model.suffix == ".tosa")]
+        with tempfile.TemporaryDirectory() as folder:
+            _run(*self._command, model.absolute(), *flags, f"--output-dir={folder}")
             for summary in Path(folder).glob("*_summary_*.csv"):
-                return int(next(csv.DictReader(summary.read_text().splitlines()))["cycles_total"])
+                if cycles := int(next(csv.DictReader(summary.read_text().splitlines()))["cycles_total"]):
+                    return cycles
         raise MeasureError("vela writes no estimate")
 
 

@@ -22,7 +22,7 @@ from ..program import Program
 from ..source import Source
 from ..targets import describe
 from . import profiles
-from .measures import Measure, MeasureError
+from .measures import Measure, MeasureError, Vela
 from .profiles import Profile
 
 # A profile's errors lie in the balance between these kinds of charge, and so do the other candidates.
@@ -37,6 +37,8 @@ _KINDS = {
     "conv outputs": ("conv_output", "refetch"),
     "shuffles": ("transpose", "narrow_transpose", "gather"),
 }
+
+_FILE = "the .tflite file"
 
 
 def is_flatbuffer(path: str | os.PathLike[str]) -> bool:
@@ -65,7 +67,13 @@ class Optimized(NamedTuple):
             return "Rewritten by the profile alone, and not measured.\n"
         (first, before), after = next(iter(self.costs.items())), self.costs[self.name]
         gain = f"{before / after:.2f} times as fast; the best of {len(self.costs)}"
-        return f"before  {before:,.0f} {unit} ({first})\nafter   {after:,.0f} {unit} ({self.name}), {gain}\n"
+        lines = [
+            f"before  {before:,.0f} {unit} ({first})",
+            f"after   {after:,.0f} {unit} ({self.name}), {gain}",
+        ]
+        if after > before:
+            lines.append("Vela does better on the .tflite file than on any of these, so keep that.")
+        return "\n".join([*lines, ""])
 
 
 def _variations(profile: Profile) -> Iterator[tuple[str, Profile]]:
@@ -90,6 +98,17 @@ class _Search:
         self.refusals: list[MeasureError] = []
         self.best = Optimized(b"", "", {})
 
+    def _measure_file(self, model: Model) -> bool:
+        """Vela reads a `.tflite` file itself, and does better on it than on the converter's TOSA."""
+        if not (isinstance(self._measure, Vela) and is_path(model) and Path(model).suffix == ".tflite"):
+            return False
+        try:
+            self.best.costs[_FILE] = self._measure.of_file(Path(model))
+        except MeasureError:
+            return False
+        self._trials -= 1
+        return True
+
     def attempt(self, name: str, step: str, profile: Profile) -> bool:
         """Whether this candidate is the best so far."""
         if len(self._seen) >= self._trials:
@@ -107,14 +126,16 @@ class _Search:
             return False
         if not 0 < cost < math.inf:
             raise ValueError(f"a measure gives a cost above 0, or raises MeasureError; this one gives {cost}")
-        is_best = cost < min(self.best.costs.values(), default=math.inf)
+        is_best = cost < self.best.costs.get(self.best.name, math.inf)
         self.best.costs[name] = cost
         if is_best:
             self.best = self.best._replace(text=text, name=name)
         return is_best
 
-    def run(self, profile: Profile) -> Optimized:
-        self.attempt("the source", "read", profile)
+    def run(self, profile: Profile, model: Model) -> Optimized:
+        if not self._measure_file(model):
+            # A framework's model has no standard form but the one that accel gives it.
+            self.attempt("the source", "export" if self._source.has_onnx else "read", profile)
         name, base = "the profile", profile
         self.attempt(name, "optimize", base)
         self.attempt("import and export alone", "export", profile)
@@ -127,7 +148,7 @@ class _Search:
             change, tried = next(itertools.islice(_variations(base), index, None))
             if self.attempt(f"{name}, {change}", "optimize", tried):
                 name, base = self.best.name, tried
-        if not self.best.costs:
+        if not self.best.text:
             raise self.refusals[0]
         return self.best
 
@@ -140,6 +161,7 @@ def optimize(
     measure: Measure | None = None,
     trials: int = 24,
     assume_finite: bool = False,
+    float_edges: bool = False,
     verify: bool = True,
     entry: str = "",
     batch: int | None = None,
@@ -149,7 +171,8 @@ def optimize(
 
     With `measure`, up to `trials` candidates are measured, the source first, and the best is kept. With
     `verify`, the result's values are compared with the source's, and those with its framework's.
-    `assume_finite` lets groups of floats be merged.
+    `assume_finite` lets groups of floats be merged. As TOSA, a framework's quantised model takes and gives
+    its integers, unless it is to keep its `float_edges`.
     """
     if trials < 2:
         raise ValueError(f"trials must be 2 or more, not {trials}")
@@ -160,8 +183,14 @@ def optimize(
         is_path(model) and is_framework_file(model)
     )
     source, framework, options = read_model(model, None if is_mlir else example_inputs, given)
+    whole = source
+    if framework and prices["dialect"] == "tosa" and not float_edges:
+        source, grids = framework.integer_source()
+        for name, (scale, zero_point) in grids.items():
+            change = f"{name} is now in integers, with the scale {scale:.9g} and the zero point {zero_point}"
+            warnings.warn(f"{source.name}: remark: {change}", stacklevel=2)
     if measure:
-        result = _Search(source, options, measure, trials, assume_finite).run(prices)
+        result = _Search(source, options, measure, trials, assume_finite).run(prices, model)
     else:
         text, _ = _native.rewrite(source, "optimize", profiles.as_text(prices), assume_finite, **options)
         result = Optimized(text, "the profile", {})
@@ -169,10 +198,15 @@ def optimize(
         change = "its variables become the last inputs, and their next values the last outputs"
         warnings.warn(f"{source.name}: remark: {change}", stacklevel=2)
     if verify:
-        before = Program(_native.compile(source, describe("ref16"), False, **options)[0])
+        before = _program(source, options)
         if framework:
-            verify_if_possible(framework, before)
+            verify_if_possible(framework, before if source.text == whole.text else _program(whole, options))
         inputs = framework.inputs if framework else [np.asarray(x) for x in example_inputs or ()]
-        after = Program(_native.compile(Source(result.text, "<optimized>"), describe("ref16"), False)[0])
-        verifying.compare_programs(source.name, before, after, inputs)
+        verifying.compare_programs(
+            source.name, before, _program(Source(result.text, "<optimized>"), {}), inputs
+        )
     return result
+
+
+def _program(source: Source, options: Options) -> Program:
+    return Program(_native.compile(source, describe("ref16"), False, **options)[0])

@@ -19,7 +19,17 @@ from ..source import Source
 from . import litert_ops, mlir_text
 from .litert_graph import Graph
 from .litert_state import pass_state
-from .model import Array, Binding, FrameworkError, FrameworkModel, FrontEndError, Layer, Shape, first_line
+from .model import (
+    Array,
+    Binding,
+    FrameworkError,
+    FrameworkModel,
+    FrontEndError,
+    Grids,
+    Layer,
+    Shape,
+    first_line,
+)
 
 _TENSOR = re.compile(r"tensor<[^<>]*>")
 _CUSTOM = re.compile(r'tosa\.custom ([^{]*)\{[^}]*operator_name = "(accel_\d+)"\} : (.*?) loc\(')
@@ -78,6 +88,39 @@ class LiteRtFile(FrameworkModel):
 
     def source(self, exposed: Sequence[str] = ()) -> Source:
         return self._write(self._graph, [int(tensor) for tensor in exposed])
+
+    def integer_source(self) -> tuple[Source, Grids]:
+        graph, changed = self._graph.copy(), {}
+        main, names = graph.main, {side: graph.port_names(side) for side in ("inputs", "outputs")}
+        for op in list(main.operators):
+            if graph.kind(op) not in ("QUANTIZE", "DEQUANTIZE"):
+                continue
+            side, real, stored = (
+                ("inputs", op.inputs[0], op.outputs[0])
+                if graph.kind(op) == "QUANTIZE"
+                else ("outputs", op.outputs[0], op.inputs[0])
+            )
+            ports, grid = getattr(main, side), graph.grid(stored)
+            uses = [*main.inputs, *main.outputs]
+            uses += [
+                x
+                for other in main.operators
+                if other is not op and other.inputs is not None
+                for x in other.inputs
+            ]
+            if (
+                real in ports
+                and uses.count(real) == 1
+                and not graph.grid(real)
+                and grid
+                and grid[0].size == 1
+            ):
+                name = names[side][ports.index(real)]
+                changed[name], main.tensors[stored].name = (grid[0].item(), grid[1].item()), name.encode()
+                ports[ports.index(real)] = stored
+                main.operators.remove(op)
+        graph.model.signatureDefs = None if changed else graph.model.signatureDefs
+        return self._write(graph), changed
 
     def run(self, inputs: Sequence[Array], times: int = 1) -> list[Array]:
         return _run(self._graph, inputs, times)

@@ -150,13 +150,20 @@ def _resize_nearest(op: Op) -> list[Value]:
     corners, centres = (
         bool(op.options and getattr(op.options, key)) for key in ("alignCorners", "halfPixelCenters")
     )
-    for axis in (1, 2):
-        size, shape[axis] = shape[axis], op.shape[axis]
-        shrink = corners and shape[axis] > 1
-        at = (np.arange(shape[axis], dtype=np.float32) + centres / 2) * (
-            np.float32(size - shrink) / np.float32(shape[axis] - shrink)
-        )
-        indices = np.minimum(np.floor(at.astype(float) + corners / 2), size - 1).astype(np.int32)
+    picks = []
+    for size, count in zip(shape[1:3], op.shape[1:3], strict=True):
+        shrink = corners and count > 1
+        step = np.float32(size - shrink) / np.float32(count - shrink)
+        at = (np.arange(count, dtype=np.float32) + centres / 2) * step
+        picks.append(np.minimum(np.floor(at.astype(float) + corners / 2), size - 1).astype(np.int32))
+    if all(
+        np.array_equal(indices, np.arange(size).repeat(len(indices) // size))
+        for indices, size in zip(picks, shape[1:3], strict=True)
+    ):
+        settings = {"coordinate_transformation_mode": "half_pixel", "nearest_mode": "round_prefer_ceil"}
+        return [op.node("Resize", [value], mode="nearest", sizes=list(op.shape), **settings)]
+    for axis, indices in enumerate(picks, 1):
+        shape[axis] = len(indices)
         value = op.node("Gather", [value, indices], tuple(shape), axis=axis)
     return [value]
 

@@ -39,6 +39,10 @@ class Layer(NamedTuple):
     """Whether the framework computes this float layer on values that it has quantised."""
 
 
+Grids: TypeAlias = dict[str, tuple[float, int]]
+"""From a tensor's name to its scale and zero point."""
+
+
 class FrameworkModel(abc.ABC):
     """A model of static shapes."""
 
@@ -52,6 +56,10 @@ class FrameworkModel(abc.ABC):
     @abc.abstractmethod
     def source(self, exposed: Sequence[str] = ()) -> Source:
         """The model, which after its own results returns the tensors `exposed`."""
+
+    @abc.abstractmethod
+    def integer_source(self) -> tuple[Source, Grids]:
+        """The model without the quantising of its inputs and the dequantising of its outputs."""
 
     @abc.abstractmethod
     def run(self, inputs: Sequence[Array], times: int = 1) -> list[Array]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -21,6 +22,7 @@ from .model import (
     FrameworkError,
     FrameworkModel,
     FrontEndError,
+    Grids,
     Layer,
     Shape,
     first_line,
@@ -61,6 +63,25 @@ class OnnxGraphModel(FrameworkModel):
 
     def source(self, exposed: Sequence[str] = ()) -> Source:
         return self._write(self.graph, exposed)
+
+    def integer_source(self) -> tuple[Source, Grids]:
+        graph, grids, changed = copy.copy(self.graph), _find_grids(self.graph.nodes), {}
+        graph.scope = dict(graph.scope)
+        makers = {y.name: node for node in graph.nodes for y in node.outputs if y}
+        returned = [graph.scope[info.name] for info in self.proto.graph.output]
+        for name, info in zip(self.input_names, self._inputs, strict=True):
+            readers = [node for node in graph.nodes if any(x and x.name == info.name for x in node.inputs)]
+            if [node.op for node in readers] != ["QuantizeLinear"] or any(
+                y is graph.scope[info.name] for y in returned
+            ):
+                continue
+            if (stored := readers[0].outputs[0]) and stored.name in grids:
+                graph.scope[info.name], changed[name] = stored, grids[stored.name]
+        for name, info in zip(self.output_names, self.proto.graph.output, strict=True):
+            node = makers.get(getattr(graph.scope[info.name], "name", ""))
+            if node and node.op == "DequantizeLinear" and (stored := node.inputs[0]) and stored.name in grids:
+                graph.scope[info.name], changed[name] = stored, grids[stored.name]
+        return self._write(graph), changed
 
     def _flatten(self, shapes: Sequence[Shape]) -> Graph:
         scope = self._constants | {
@@ -134,14 +155,13 @@ class OnnxGraphModel(FrameworkModel):
         for tensor in results:
             if not isinstance(tensor, Tensor) or 0 in tensor.shape:
                 raise FrontEndError(f"{self.name}: error: an output is a sequence, or has no elements")
-        nodes = _needed(graph.nodes, results)
-        grids = _find_grids(nodes)
+        grids = _find_grids(graph.nodes)
         for name, info in zip(self.input_names, self._inputs, strict=True):
             tensor = graph.scope[info.name]
-            values[info.name] = function.argument(type_of(tensor, name), port(name, tensor))
+            values[tensor.name] = function.argument(type_of(tensor, name), port(name, tensor))
         for name in self._variables:
             values[name] = function.variable(name, np.asarray(self._constants[name].data))
-        for node in nodes:
+        for node in _needed(graph.nodes, results, set(values)):
             operands = [x and value_of(x, node.layer) for x in node.inputs]
             types = [y and type_of(y, node.layer) for y in node.outputs]
             outputs = function.node(node.op, operands, types, node.attributes, node.layer)
@@ -218,16 +238,16 @@ def _have_equal_values(a: Array, b: Array) -> bool:
     return a[corner].tobytes() == b[corner].tobytes()
 
 
-def _needed(nodes: Sequence[Node], results: Sequence[Tensor]) -> list[Node]:
+def _needed(nodes: Sequence[Node], results: Sequence[Tensor], given: set[str]) -> list[Node]:
     names, needed = {y.name for y in results}, []
     for node in reversed(nodes):
-        if any(y and y.name in names for y in node.outputs):
+        if any(y and y.name in names and y.name not in given for y in node.outputs):
             needed.append(node)
             names.update(x.name for x in node.inputs if x)
     return needed[::-1]
 
 
-def _find_grids(nodes: Sequence[Node]) -> dict[str, tuple[float, int]]:
+def _find_grids(nodes: Sequence[Node]) -> Grids:
     """The scale and the zero point of each tensor that is quantised as a whole."""
     grids = {}
     for node in nodes:

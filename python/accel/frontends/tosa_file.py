@@ -62,4 +62,5 @@ def from_tosa(path: str | os.PathLike[str]) -> bytes:
 
 def to_flatbuffer(text: bytes, where: str) -> bytes:
     """The `.tosa` file for TOSA in generic form."""
-    return _translate(where, "--serialize", "-", text=text)
+    # The file has no unsigned types: there it is each rescale that says how to read the bits.
+    return _translate(where, "--serialize", "-", text=re.sub(rb"(tensor<[\dx]*)ui", rb"\1i", text))

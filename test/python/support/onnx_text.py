@@ -2,6 +2,7 @@
 
 import numpy as np
 import onnx
+from onnxruntime import quantization
 
 
 def save(path, graph, opset=17, **constants):
@@ -12,3 +13,15 @@ def save(path, graph, opset=17, **constants):
     )
     onnx.save(model, path)
     return path
+
+
+def quantize(path, xs, **scheme):
+    """The file that ONNX Runtime's quantiser makes of a model with one input, `x`."""
+    samples = iter(xs)
+
+    class Samples(quantization.CalibrationDataReader):
+        def get_next(self):
+            return next(({"x": x} for x in samples), None)
+
+    quantization.quantize_static(path, path.with_name("int8.onnx"), Samples(), **scheme)
+    return path.with_name("int8.onnx")

@@ -108,3 +108,9 @@ TEST(Relayout, ComposesAsTwoNaiveTransposes) {
   }
   EXPECT_GT(composed, 100);
 }
+
+TEST(Relayout, FindsAPermutationOfUnmergedAxes) {
+  Relayout toChannelsLast = Relayout::transpose({3, 24}, {1, 0});
+  EXPECT_EQ(toChannelsLast.permutationOf({1, 3, 4, 6}), (llvm::SmallVector<int64_t>{0, 2, 3, 1}));
+  EXPECT_EQ(toChannelsLast.permutationOf({6, 12}), std::nullopt);
+}

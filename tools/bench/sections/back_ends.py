@@ -12,7 +12,7 @@ import numpy as np
 
 import accel
 import zoo
-from accel.backends import Iree, Optimized, Vela
+from accel.backends import Iree, Vela
 
 from ..page import Blocks, count, milliseconds, number, ratio, table
 from ..peers.simulators import run_reference_model
@@ -76,15 +76,15 @@ def _gains(space: Workspace, network: str, measured: Sequence[str]) -> list[floa
             _opt(model.source, f"--accel-optimize-for={profile}"),
         ]
         if profile in measured:
-            texts.append(_measured(space, model.source, profile).text)
+            texts.append(_measured(space, model.source, profile))
         for text in texts[1:]:
             _check(space, model, text)
         row += [_cycles(space, profile, _opt(model.source)) / _cycles(space, profile, text) for text in texts]
     return row
 
 
-def _measured(space: Workspace, source: Path, profile: str, trials: int = 24) -> Optimized:
-    return accel.optimize(source, profile=profile, measure=partial(_cycles, space, profile), trials=trials)
+def _measured(space: Workspace, source: Path, profile: str) -> bytes:
+    return accel.optimize(source, profile=profile, measure=partial(_cycles, space, profile)).text
 
 
 def _vela_table(space: Workspace, networks: Sequence[str], measured: Sequence[str] = ()) -> str:
@@ -98,8 +98,8 @@ def _files_table(space: Workspace, files: Sequence[Path]) -> str:
     def gains(file: Path) -> list[float]:
         row = []
         for profile in NPUS:
-            costs = _measured(space, file, profile, trials=2).costs
-            row += [costs["the source"], costs["the source"] / costs["the profile"]]
+            before = Vela(Vela.OPTIONS[profile]).of_file(file)
+            row += [before, before / _cycles(space, profile, accel.optimize(file, profile=profile).text)]
         return row
 
     columns = [column for npu in NPUS.values() for column in (count(f"{npu}, cycles"), ratio("Gain"))]
