@@ -179,6 +179,26 @@ def test_an_add_from_litert_has_one_rescale_for_each_operand(seed, tmp_path):
     assert_outputs(stock.run(result.text.decode(), pairs), stock.run(source.decode(), pairs))
 
 
+@pytest.mark.parametrize("seed", range(24))
+def test_a_constant_operand_stays_in_bytes(seed, tmp_path):
+    dice, model, shape = np.random.default_rng(seed), Model(), (1, 16, 16, 40)
+    kind = ["ADD", "SUB", "MUL"][seed % 3]
+    grids = [(float(np.float32(dice.uniform(0.02, 0.08))), int(dice.integers(-100, 100))) for _ in range(3)]
+    constant = model.constant(dice.integers(-128, 128, (1, 1, 1, 40), np.int8), grids[1])
+    operands = [model.input(Spec(shape, "int8", grids[0])), constant][:: (-1) ** seed]
+    path = model.save(
+        tmp_path / "m.tflite", model.op(kind, operands, Spec(shape, "int8", grids[2]), kind.title())
+    )
+    result = accel.optimize(path).text
+    # A product whose factors fit a byte is a depthwise conv.
+    assert result.count(b"tosa.rescale") == (1 if b"depthwise" in result else 3)
+    assert not re.search(rb'"tosa.const".*tensor<1x1x1x40xi32>', result)
+    x = np.arange(-128, 128).astype(np.int8).repeat(40).reshape(shape)
+    assert_outputs(
+        stock.run(result.decode(), [x]), stock.run(accel.frontends.from_tflite(path).decode(), [x])
+    )
+
+
 @pytest.mark.filterwarnings("ignore")
 def test_vela_measures_a_tflite_file_as_it_is(tmp_path):
     result = accel.optimize(litert_add(tmp_path / "add.tflite", 0)[0], measure=Vela(), trials=2)

@@ -124,11 +124,11 @@ static void convertForTosaOps(arith::ConstantOp op) {
     return isa_and_present<tosa::TosaDialect>(use.getOwner()->getDialect());
   };
   auto values = dyn_cast<ElementsAttr>(op.getValue());
-  if (!values || llvm::none_of(op->getUses(), isTosa))
-    return;
-  OpBuilder builder(op);
-  op.getResult().replaceUsesWithIf(
-      tosa::ConstOp::create(builder, op.getLoc(), op.getType(), values), isTosa);
+  if (values && llvm::any_of(op->getUses(), isTosa)) {
+    OpBuilder builder(op);
+    op.getResult().replaceUsesWithIf(
+        tosa::ConstOp::create(builder, op.getLoc(), op.getType(), values), isTosa);
+  }
   if (op->use_empty())
     op.erase();
 }

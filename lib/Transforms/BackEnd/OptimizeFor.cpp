@@ -218,6 +218,8 @@ LogicalResult optimizeFor(FunctionOpInterface function, const BackEndProfile &pr
   for (Block &block : function.getFunctionBody()) {
     backend::takeShortcuts(block, profile);
     backend::Search(function, block, profile, options.assumeFinite).run(decisions);
+    if (profile.dialect == StandardDialect::Tosa)
+      backend::narrowConstants(block);
   }
   return exportFor(function, profile, options.assumeFinite);
 }

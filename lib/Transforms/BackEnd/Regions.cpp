@@ -298,15 +298,17 @@ std::vector<Choice> Arranger::listChoices() {
 /// The choices that give a kernel columns of zeros.
 static std::vector<Choice> listWiderKernels(const ChannelGraph &graph,
                                             const BackEndProfile &profile, bool assumeFinite) {
+  // No charge says what a reshape, or a slice of columns, does to a transpose ahead of it.
+  auto isTransposed = [](Value input) {
+    return isa_and_present<RelayoutOp>(input.getDefiningOp());
+  };
   std::vector<Choice> choices;
   llvm::MapVector<Value, std::vector<ConvId>> readers;
   for (auto [index, conv] : llvm::enumerate(graph.convs)) {
     auto id = static_cast<ConvId>(index);
     if ((!assumeFinite && isFloat(conv.type)) || !isConstantWithData(weightsOf(conv.op).trained))
       continue;
-    // The profile's probes do not show what a reshape does to a transpose ahead of it.
-    bool isTransposed = conv.op->getOperand(0).getDefiningOp<RelayoutOp>() != nullptr;
-    if (profile.foldsStrides && !isTransposed && canFoldStride(conv.op) &&
+    if (profile.foldsStrides && !isTransposed(conv.op->getOperand(0)) && canFoldStride(conv.op) &&
         2 * conv.lanes.groupInputs <= profile.inputStep)
       choices.push_back(
           {{{}, {.stridesFolded = {id}, .summary = "the columns of each stride become one pixel"}},
@@ -315,13 +317,13 @@ static std::vector<Choice> listWiderKernels(const ChannelGraph &graph,
     else if (countUnreadColumns(conv.op) > 0 && windowOf(conv.op)[1].dilation == 1)
       readers[conv.op->getOperand(0)].push_back(id);
   }
-  for (const std::vector<ConvId> &convs : llvm::make_second_range(readers))
-    choices.push_back(
-        {{{},
-          {.widened = convs,
-           .summary = "the kernel gets a column of zeros, which saves slicing its input"}},
-         graph.convs[convs.front()].op,
-         1});
+  for (const auto &[input, convs] : readers) {
+    std::vector<Arrangement> options(!(profile.slicesMisalign && isTransposed(input)));
+    options.push_back(
+        {.widened = convs,
+         .summary = "the kernel gets a column of zeros, which saves slicing its input"});
+    choices.push_back({options, graph.convs[convs.front()].op, 1});
+  }
   return choices;
 }
 

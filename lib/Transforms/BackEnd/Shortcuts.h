@@ -12,6 +12,10 @@ namespace accel::backend {
 /// bytes if the profile prefers them.
 void takeShortcuts(mlir::Block &block, const BackEndProfile &profile);
 
+/// Makes the constant operand of a quantised sum or product a rescale of bytes, as the other one
+/// is. Back ends fuse both rescales or neither. It comes last, as an import would undo it.
+void narrowConstants(mlir::Block &block);
+
 } // namespace accel::backend
 
 #endif // ACCEL_TRANSFORMS_BACKEND_SHORTCUTS_H
