@@ -7,6 +7,7 @@ sums_by_conv: true
 slices_misalign: false
 activation_writes_concat: false
 most_pieces: 4
+most_filters_last: 1073741824
 alignment: 8
 input_step: 16
 output_step: 8

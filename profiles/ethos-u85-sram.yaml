@@ -7,6 +7,7 @@ sums_by_conv: true
 slices_misalign: true
 activation_writes_concat: true
 most_pieces: 4
+most_filters_last: 1073741824
 alignment: 16
 input_step: 16
 output_step: 8

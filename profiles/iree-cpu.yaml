@@ -7,6 +7,7 @@ sums_by_conv: false
 slices_misalign: false
 activation_writes_concat: false
 most_pieces: 4
+most_filters_last: 511
 alignment: 16
 input_step: 1
 output_step: 1

@@ -49,6 +49,7 @@ struct llvm::yaml::MappingTraits<BackEndProfile> {
   /// Calls `visit` with each number's key, and the least and the most that it may be.
   static void forEachNumber(BackEndProfile &profile, auto visit) {
     visit("most_pieces", profile.mostPieces, 1, 4096);
+    visit("most_filters_last", profile.mostFiltersLast, 1, 1 << 30);
     visit("alignment", profile.alignment, 1, 4096);
     visit("input_step", profile.inputStep, 1, 4096);
     visit("output_step", profile.outputStep, 1, 4096);

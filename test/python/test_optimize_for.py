@@ -162,6 +162,14 @@ def test_the_forms_of_equal_groups(form, expected, tmp_path):
     assert_outputs(stock.run(optimized, model.inputs), model.expected)
 
 
+def test_only_a_wide_1x1_conv_keeps_its_filters_first(tmp_path):
+    model = write_cnn(chain(8, conv(0, 16), conv(1, 17), conv(2, 17, size=3)), "linalg-f32", tmp_path)
+    profile = write_profile(tmp_path, "linalg", filters_last=True, most_filters_last=16, prices={"op": 1})
+    optimized = tools.opt(model.path, f"--accel-optimize-for={profile}")
+    assert re.findall(r"linalg\.conv_2d_nhwc_(\w+)", optimized) == ["hwcf", "fhwc", "hwcf"]
+    assert_outputs(stock.run(optimized, model.inputs), model.expected)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_an_infinity_spreads_no_further_than_in_the_source(seed, tmp_path):
     shuffle = {"op": "shuffle", "in": [1], "groups": 3}

@@ -19,6 +19,8 @@ struct ExportOptions {
   bool filtersLast = false;
   /// In linalg, a grouped conv is an `scf.for` round an ungrouped one.
   bool loopOverGroups = false;
+  /// `filtersLast` does not hold for an ungrouped 1x1 conv with more filters.
+  int64_t mostFiltersLast = INT64_MAX;
 };
 
 /// Patterns for a greedy driver, in any order. They create ops of `arith`, `linalg`, `math` and

@@ -93,6 +93,8 @@ inline constexpr std::array enumNames<EqualGroups> = {"pieces", "op", "loop"};
 struct BackEndProfile {
   StandardDialect dialect = StandardDialect::Tosa;
   bool filtersLast = false;
+  /// A 1x1 conv with more filters keeps them first all the same.
+  int64_t mostFiltersLast = 1 << 30;
   EqualGroups equalGroups = EqualGroups::Pieces;
   /// With another form for equal groups, the most convs that one is cut into.
   int64_t mostPieces = 4;

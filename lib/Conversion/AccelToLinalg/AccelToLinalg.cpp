@@ -76,7 +76,9 @@ public:
   Value groupedConv(const Conv &conv, int64_t groups) override {
     if (groups > 1 && options.loopOverGroups)
       return convolveInLoop(conv, groups);
-    if (groups == 1 && options.filtersLast) {
+    Ints kernel = shapeOf(conv.weights);
+    bool isWideMatmul = kernel[1] * kernel[2] == 1 && kernel[0] > options.mostFiltersLast;
+    if (groups == 1 && options.filtersLast && !isWideMatmul) {
       Conv turned = conv;
       turned.weights = transposeWeights(conv.weights, {1, 2, 3, 0});
       return convolve<linalg::Conv2DNhwcHwcfOp, linalg::Conv2DNhwcHwcfQOp>(turned);

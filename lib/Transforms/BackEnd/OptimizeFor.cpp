@@ -202,7 +202,8 @@ void Search::run(const layout::Decisions &decisions) {
 LogicalResult exportFor(FunctionOpInterface function, const BackEndProfile &profile,
                         bool assumeFinite) {
   ExportOptions options{assumeFinite, profile.filtersLast,
-                        /*loopOverGroups=*/profile.equalGroups == EqualGroups::Loop};
+                        /*loopOverGroups=*/profile.equalGroups == EqualGroups::Loop,
+                        profile.mostFiltersLast};
   return profile.dialect == StandardDialect::Tosa ? exportToTosa(function, options)
                                                   : exportToLinalg(function, options);
 }

@@ -15,7 +15,7 @@ from .. import _native
 from ..source import Source
 from . import profiles
 from .measures import Measure, MeasureError
-from .probes import mean, probe, stem
+from .probes import mean, pointwise, probe, stem
 from .profiles import Profile
 
 _Floats = NDArray[np.float64]
@@ -112,13 +112,13 @@ def fit_profile(
     The dialect and the forms are those of the profile `like`. `element` is "i8" or "f32", by default the
     first for TOSA. `jobs` measurements run at once, so leave it at 1 if they are timings.
     """
-    start = profiles.load(like)
+    start = profiles.load(like) | {"most_filters_last": 1 << 30}
     element = element or ("i8" if start["dialect"] == "tosa" else "f32")
     if element not in ("i8", "f32"):
         raise ValueError(f"element is 'i8' or 'f32', not {element!r}")
 
-    def cost_of(model: bytes) -> float | MeasureError:
-        text, _ = _native.rewrite(Source(model, "<probe>"), "export", profiles.as_text(start))
+    def cost_of(model: bytes, **keys: int) -> float | MeasureError:
+        text, _ = _native.rewrite(Source(model, "<probe>"), "export", profiles.as_text(start | keys))
         try:
             return float(measure(text))
         except MeasureError as error:
@@ -146,6 +146,11 @@ def fit_profile(
     for key, model, sizes in ("folds_strides", stem, (3, 5, 7)), ("sums_by_conv", mean, (7, 28, 112)):
         pairs = [[cost_of(model(element, size, other)) for other in (False, True)] for size in sizes]
         profile[key] = all(isinstance(a, float) and isinstance(b, float) and b < a for a, b in pairs)
+    for filters in (2048, 1024, 512, 256, 128) if start["filters_last"] else ():
+        last, first = (cost_of(pointwise(element, filters), most_filters_last=n) for n in (filters, 1))
+        if not (isinstance(first, float) and isinstance(last, float) and first < 0.9 * last):
+            break
+        profile["most_filters_last"] = filters - 1
     median, worst_tenth = np.expm1(np.quantile(np.abs(errors), [0.5, 0.9]))
     return (
         f"# Fitted to {len(costs)} probes in {element}: half are within {median:.0%}, and nine in ten within"

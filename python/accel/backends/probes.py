@@ -249,3 +249,10 @@ def mean(element: str, side: int, is_conv: bool) -> bytes:
     else:
         y = net.op("pool sum", [y], f"{{kernel = array<i64: {side}, {side}>}}", 1, channels, net.wide)
     return net.text(x, net.conv(net.rescale(y, "i8", 40), 16))
+
+
+def pointwise(element: str, filters: int) -> bytes:
+    """One 1x1 conv, on as few pixels as a network has at that width."""
+    net = _Net(element, filters, has_data=True)
+    x = net.map("%x", max(7168 // filters, 7), filters)
+    return net.text(x, net.conv(x, filters))
