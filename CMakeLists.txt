@@ -7,6 +7,7 @@ include(CMakeDependentOption)
 cmake_dependent_option(ACCEL_BUILD_TESTS "Build accel's tests" ${PROJECT_IS_TOP_LEVEL} "NOT ACCEL_PASSES_ONLY" OFF)
 option(ACCEL_BUILD_FUZZERS "Build the libFuzzer targets in test/fuzz" OFF)
 option(ACCEL_BUILD_PYTHON "Build the Python package" OFF)
+option(ACCEL_ENABLE_ASSERTIONS "Keep assertions and debug output, whatever the build type" OFF)
 option(ACCEL_PRECOMPILE_HEADERS "Parse MLIR's headers once for all libraries" OFF)
 
 find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)

@@ -20,7 +20,8 @@ target_link_libraries(AccelStaticLLVMSupport INTERFACE
 function(accel_configure target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
-    -fno-exceptions -ffp-contract=off -fno-semantic-interposition -fvisibility-inlines-hidden)
+    -fno-exceptions -ffp-contract=off -fno-semantic-interposition -fvisibility-inlines-hidden
+    $<$<BOOL:${ACCEL_ENABLE_ASSERTIONS}>:-UNDEBUG>)
 endfunction()
 
 if(ACCEL_PRECOMPILE_HEADERS)

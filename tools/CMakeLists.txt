@@ -1,5 +1,5 @@
-accel_tool(accel-opt accel-opt/accel-opt.cpp LINK AccelCompiler AccelRegistration)
-accel_tool(accel-translate accel-translate/accel-translate.cpp LINK AccelHostNesting AccelISADialect)
+accel_tool(accel-opt accel-opt/accel-opt.cpp LINK AccelRegistration)
+accel_tool(accel-translate accel-translate/accel-translate.cpp LINK AccelNesting AccelISADialect)
 accel_tool(accel-run accel-run/accel-run.cpp LINK AccelRuntime AccelStaticLLVMSupport)
-accel_tool(accel-compile accel-compile/accel-compile.cpp LINK AccelCompiler AccelISADialect)
+accel_tool(accel-compile accel-compile/accel-compile.cpp LINK AccelRegistration)
 accel_tool(accel-diff accel-diff/accel-diff.cpp LINK AccelCompiler AccelDiff)

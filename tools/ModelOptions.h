@@ -2,7 +2,7 @@
 #ifndef ACCEL_TOOLS_MODELOPTIONS_H
 #define ACCEL_TOOLS_MODELOPTIONS_H
 
-#include "accel/Compiler/ModelReader.h"
+#include "accel/Reader/ModelReader.h"
 
 #include "llvm/Support/CommandLine.h"
 

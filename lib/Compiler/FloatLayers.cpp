@@ -10,16 +10,17 @@ using namespace mlir;
 
 namespace accel {
 
-void remarkOnFloatLayers(func::FuncOp function, const schedule::Scheduled &scheduled) {
-  auto isInteger = [](GroupedConvOp conv) { return !elementOf(conv).isFloat(); };
-  auto readsFloats = [](Operation &op) {
-    return llvm::isa<GroupedConvOp, DepthwiseConvOp, PoolOp, ElementwiseOp, ActivationOp>(op) &&
-           elementOf(op.getOperands().back()).isFloat();
-  };
-  if (llvm::none_of(function.getOps<GroupedConvOp>(), isInteger) ||
-      llvm::none_of(function.front(), readsFloats))
+void remarkOnFloatLayers(func::FuncOp function, const schedule::Draft &draft) {
+  bool hasIntegerConvs = false, hasFloats = false;
+  for (LayerOp layer : function.getOps<LayerOp>()) {
+    Operation *root = layer.getRoot();
+    bool isFloat = elementOf(root->getOperands().back()).isFloat();
+    hasIntegerConvs |= !isFloat && llvm::isa<GroupedConvOp>(root);
+    hasFloats |= isFloat && llvm::isa<ComputeOpInterface, ActivationOp>(root);
+  }
+  if (!hasIntegerConvs || !hasFloats)
     return;
-  Statistics statistics = computeStatistics(scheduled.program, scheduled.timeline);
+  Statistics statistics = computeStatistics(draft.program, draft.timeline);
   llvm::MapVector<StringRef, int64_t> cyclesByName;
   for (const LayerStatistics &layer : statistics.layers)
     if (isFloat(parseEnum<ElementType>(layer.type).value_or(ElementType::I8)))

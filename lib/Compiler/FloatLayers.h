@@ -8,8 +8,8 @@
 
 namespace accel {
 
-/// Emits a remark if `function`, which became `scheduled`, has both integer convs and float layers.
-void remarkOnFloatLayers(mlir::func::FuncOp function, const schedule::Scheduled &scheduled);
+/// Emits a remark if `function`, which became `draft`, has both integer convs and float layers.
+void remarkOnFloatLayers(mlir::func::FuncOp function, const schedule::Draft &draft);
 
 } // namespace accel
 

@@ -1,9 +1,9 @@
 #include "HostPrograms.h"
 
-#include "accel/Conversion/AccelToISA.h"
+#include "Search.h"
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Constants.h"
-#include "accel/Dialect/Accel/Queries.h"
+#include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Host/HostProgram.h"
 #include "accel/Host/Outline.h"
 #include "accel/ISA/Verifier.h"
@@ -33,20 +33,26 @@ static FailureOr<std::optional<isa::Program>> compileHostProgram(HostOp segment)
   function->setAttr(hostProgramAttrName, UnitAttr::get(segment.getContext()));
   if (failed(importFunction(function)))
     return failure();
-  if (!llvm::all_of(function.front(), suitsHostProgram) || hasOversizedMap(function))
-    return std::optional<isa::Program>();
-
+  std::optional<isa::Program> program;
+  {
+    // A feature map that is too large stays with MLIR.
+    ScopedDiagnosticHandler silent(segment.getContext(), [](Diagnostic &) {});
+    if (!llvm::all_of(function.front(), suitsHostProgram) || failed(legalizeForMachine(function)))
+      return program;
+  }
   Target ref16;
-  legalizeForMachine(function);
-  LoweringOptions lowering = {describeLayers(function, ref16)};
   // The search saves cycles by giving each channel its own row, which the interpreter pays for.
   if (failed(chooseLayouts(function, ref16, {.asPublished = true})))
     return failure();
-  FailureOr<std::optional<schedule::Scheduled>> scheduled =
-      lowerIfItFits(function, ref16, std::move(lowering));
-  if (failed(scheduled))
+  formLayers(function.front());
+  FailureOr<std::optional<Winner>> winner = searchSchedules(function, ref16, {.mayNotFit = true});
+  if (failed(winner))
     return failure();
-  return *scheduled ? std::optional(std::move((*scheduled)->program)) : std::nullopt;
+  if (*winner && !(*winner)->draft.isOverfull)
+    if (llvm::Error error =
+            (*winner)->scheduler.finish(std::move((*winner)->draft)).moveInto(program))
+      return emitError(segment.getLoc(), toString(std::move(error)));
+  return program;
 }
 
 /// Drops what only the statistics read.

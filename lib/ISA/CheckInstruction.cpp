@@ -1,6 +1,6 @@
 // The verifier's rules for one instruction.
 #include "Checker.h"
-#include "accel/ISA/Fields.h"
+#include "accel/ISA/Operands.h"
 #include "accel/ISA/Ranges.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -13,9 +13,6 @@ namespace accel::isa {
 namespace {
 
 using Kind = ElementwiseKind;
-
-/// The memories that an operand may lie in.
-enum class Place : uint8_t { Scratchpad, Accumulators, Dram, OnChip };
 
 constexpr double maxRowSteps = 0x1p32;
 /// Zero strides let a few bytes of memory stand for a block of any size.
@@ -115,14 +112,6 @@ struct InstructionChecker {
            check.addWork(
                std::max(bytesOf(reach, ElementType::I8) - bytesOf(counted, ElementType::I8), 0.0));
   }
-  bool read(llvm::StringRef name, const Operand &input, const Block &block, Place place) const {
-    return read(name, input, block, place, block);
-  }
-  template <typename Op>
-  bool readWindow(const Op &op, int32_t rows, Place place) const {
-    return read("input", op.input, {op.window.y.inputSize, op.window.x.inputSize, rows}, place,
-                op.block);
-  }
 
   bool write(const Operand &output, const Block &block, Place place) const {
     double bytes = bytesOf(block, output.type);
@@ -162,12 +151,12 @@ struct InstructionChecker {
            check.require(whole || isFloat(type), "an integer clamp needs whole bounds");
   }
 
-  /// The epilogue and the output of an instruction that computes on `type`.
+  /// The epilogue of an instruction that computes on `type`.
   template <typename Op>
-  bool finish(const Op &op, ElementType type, Place place) const {
+  bool finish(const Op &op, ElementType type) const {
     const Epilogue &epilogue = op.epilogue;
     bool takesTable = byteSize(op.output.type) == 1 || op.output.type == ElementType::I32;
-    return write(op.output, op.block, place) && sameClass("output", op.output.type, type) &&
+    return sameClass("output", op.output.type, type) &&
            check.aligned("bias", epilogue.bias.value_or(0)) &&
            scale(epilogue.scale, op.block, type) &&
            zeroPoint("epilogue.zero_point", epilogue.zeroPoint, sumTypeOf(type)) &&
@@ -193,44 +182,63 @@ struct InstructionChecker {
                          "{0} must have {1} entries, not {2}", name, rows * lanes, size);
   }
 
-  bool operator()(const Matmul &op) const {
-    int64_t rows = int64_t{op.groups} * op.inputRows;
-    bool gated = !op.gate.inputs.empty() || !op.gate.outputs.empty();
+  /// What must hold before the blocks of the operands can be worked out.
+  template <typename Op>
+  bool sizes(const Op &op) const {
+    if constexpr (requires { op.window; })
+      return windowed(op.block, op.window, op.input.type);
+    return block(op.block);
+  }
+  bool sizes(const Matmul &op) const {
     return check.inRange("groups", op.groups, 1, Checker::maxCount) &&
-           check.inRange("groups * input_rows", rows, 1, Checker::maxCount) &&
+           check.inRange("groups * input_rows", int64_t{op.groups} * op.inputRows, 1,
+                         Checker::maxCount) &&
            windowed(op.block, op.window, op.input.type, op.inputRows) &&
            check.require(op.block.rows % op.groups == 0, "{0} rows do not divide into {1} groups",
-                         op.block.rows, op.groups) &&
-           readWindow(op, static_cast<int32_t>(rows), Place::Scratchpad) &&
-           write(op.output, op.block, Place::Accumulators) && factors(op) &&
-           sameType("output", op.output.type, sumTypeOf(op.input.type)) &&
+                         op.block.rows, op.groups);
+  }
+
+  /// Each instruction has `rules` of its own, beyond these.
+  template <typename Op>
+  bool operator()(const Op &op) const {
+    if (!sizes(op))
+      return false;
+    forEachOperand(op, [&](const Operand &operand, const Block &block, const auto &field) {
+      if (check.ok() && field.access == Access::Writes)
+        write(operand, block, field.place);
+      else if (check.ok())
+        read(field.name, operand, block, field.place, op.block);
+    });
+    return check.ok() && rules(op);
+  }
+
+  template <typename Op>
+  bool keepsType(const Op &op) const {
+    forEachInput(op, [&](const Operand &input, const Block &, const auto &field) {
+      sameType(field.name, input.type, op.output.type);
+    });
+    return check.ok();
+  }
+
+  bool rules(const Matmul &op) const {
+    bool gated = !op.gate.inputs.empty() || !op.gate.outputs.empty();
+    return factors(op) && sameType("output", op.output.type, sumTypeOf(op.input.type)) &&
            check.require(op.format != TileFormat::Quads || byteSize(op.weightType) == 1,
                          "the format quads is for 8-bit weights only") &&
-           (!gated || (laneList("gate.inputs", op.gate.inputs.size(), rows) &&
+           (!gated || (laneList("gate.inputs", op.gate.inputs.size(), windowBlock(op).rows) &&
                        laneList("gate.outputs", op.gate.outputs.size(), op.block.rows)));
   }
 
-  bool operator()(const Drain &op) const {
-    return block(op.block) && read("input", op.input, op.block, Place::Accumulators) &&
-           finish(op, op.input.type, Place::Scratchpad);
-  }
+  bool rules(const Drain &op) const { return finish(op, op.input.type); }
+  bool rules(const Depthwise &op) const { return factors(op) && finish(op, op.input.type); }
 
-  bool operator()(const Depthwise &op) const {
-    return windowed(op.block, op.window, op.input.type) &&
-           readWindow(op, op.block.rows, Place::OnChip) && factors(op) &&
-           finish(op, op.input.type, Place::OnChip);
-  }
-
-  bool operator()(const Pool &op) const {
+  bool rules(const Pool &op) const {
     bool countsTaps = op.kind == PoolKind::Average && op.divisor == 0;
-    return windowed(op.block, op.window, op.input.type) &&
-           readWindow(op, op.block.rows, Place::OnChip) && narrow("input", op.input.type) &&
+    return narrow("input", op.input.type) &&
            zeroPoint("input_zero_point", op.inputZeroPoint, op.input.type) &&
-           (!op.resume || (read("resume", *op.resume, op.block, Place::OnChip) &&
-                           narrow("resume", op.resume->type) &&
+           (!op.resume || (narrow("resume", op.resume->type) &&
                            sameClass("resume", op.resume->type, op.input.type))) &&
-           check.inRange("divisor", op.divisor, 0, INT32_MAX) &&
-           finish(op, op.input.type, Place::OnChip) &&
+           check.inRange("divisor", op.divisor, 0, INT32_MAX) && finish(op, op.input.type) &&
            check.require(!countsTaps || (everyWindowMeetsInput(op.window.y, op.block.height) &&
                                          everyWindowMeetsInput(op.window.x, op.block.width)),
                          "an average would divide by zero: a window lies wholly in the padding");
@@ -238,15 +246,13 @@ struct InstructionChecker {
 
   bool input(const Input &input, const Block &block) const {
     ElementType type = input.operand.type;
-    return read("an input", input.operand, block, Place::OnChip) &&
-           zeroPoint("zero_point", input.zeroPoint, isFloat(type) ? type : ElementType::I32) &&
+    return zeroPoint("zero_point", input.zeroPoint, isFloat(type) ? type : ElementType::I32) &&
            check.inRange("left_shift", input.leftShift, 0, isFloat(type) ? 0 : 31) &&
            scale(input.scale, block, type);
   }
 
-  bool operator()(const Elementwise &op) const {
-    if (!block(op.block) ||
-        !check.require(op.inputs.size() == arityOf(op.kind), "{0} takes {1} inputs, not {2}",
+  bool rules(const Elementwise &op) const {
+    if (!check.require(op.inputs.size() == arityOf(op.kind), "{0} takes {1} inputs, not {2}",
                        nameOf(op.kind), arityOf(op.kind), op.inputs.size()))
       return false;
     ElementType type = op.inputs.back().operand.type;
@@ -259,38 +265,22 @@ struct InstructionChecker {
                   nameOf(type));
     check.inRange("shift", op.shift, 0, op.kind == Kind::Mul && !isFloat(type) ? 63 : 0);
     if (op.kind != Kind::Cast)
-      return finish(op, isComparison(op.kind) ? ElementType::Bool : type, Place::OnChip);
-    return check.require(identical(op.epilogue, {}), "a cast takes no epilogue") &&
-           write(op.output, op.block, Place::OnChip);
+      return finish(op, isComparison(op.kind) ? ElementType::Bool : type);
+    return check.require(identical(op.epilogue, {}), "a cast takes no epilogue");
   }
 
-  bool operator()(const SelectLanes &op) const {
-    return block(op.block) && read("if_clear", op.ifClear, op.block, Place::OnChip) &&
-           read("if_set", op.ifSet, op.block, Place::OnChip) &&
-           write(op.output, op.block, Place::OnChip) &&
-           sameType("if_clear", op.ifClear.type, op.output.type) &&
-           sameType("if_set", op.ifSet.type, op.output.type) &&
-           laneList("mask", op.mask.size(), op.block.rows);
+  bool rules(const SelectLanes &op) const {
+    return keepsType(op) && laneList("mask", op.mask.size(), op.block.rows);
   }
-
-  template <typename Op>
-  bool dma(const Op &op, Place from, Place to) const {
-    return block(op.block) && check.addDramAccess() && read("input", op.input, op.block, from) &&
-           write(op.output, op.block, to) && sameType("output", op.output.type, op.input.type);
-  }
-  bool operator()(const Load &op) const { return dma(op, Place::Dram, Place::Scratchpad); }
-  bool operator()(const Store &op) const { return dma(op, Place::Scratchpad, Place::Dram); }
+  bool rules(const Load &op) const { return check.addDramAccess() && keepsType(op); }
+  bool rules(const Store &op) const { return check.addDramAccess() && keepsType(op); }
 
   bool peer(int32_t peer) const {
     return check.isIndex("core", peer, check.target.numCores()) &&
            check.require(peer != core, "a core has no link to itself");
   }
-  bool operator()(const Send &op) const {
-    return peer(op.peer) && block(op.block) && read("input", op.input, op.block, Place::OnChip);
-  }
-  bool operator()(const Receive &op) const {
-    return peer(op.peer) && block(op.block) && write(op.output, op.block, Place::Scratchpad);
-  }
+  bool rules(const Send &op) const { return peer(op.peer); }
+  bool rules(const Receive &op) const { return peer(op.peer); }
 };
 
 } // namespace

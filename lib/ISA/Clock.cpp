@@ -35,7 +35,6 @@ struct Queue {
   llvm::SmallVector<int32_t> conflicts;
   /// The cycle at which the head is ready, once that is known.
   std::optional<int64_t> ready;
-  int64_t free = 0;
 
   bool empty() const { return head == issued.size(); }
   int32_t front() const { return issued[head]; }
@@ -64,13 +63,6 @@ struct Core {
   }
 };
 
-/// The cycles from which the parts that a device's cores share are free.
-struct SharedParts {
-  int64_t dram = 0;
-  int64_t portOut = 0;
-  int64_t portIn = 0;
-};
-
 /// A ready instruction, which cannot start before `cycle`. A send stands for its receive too.
 struct Candidate {
   int64_t cycle;
@@ -85,7 +77,7 @@ struct Candidate {
 class PhaseClock {
 public:
   PhaseClock(const Target &target, const Phase &phase, int64_t begin, int64_t &comparisonsLeft)
-      : target(target), cores(phase.cores.size()), devices(target.devices.size()), now(begin),
+      : target(target), cores(phase.cores.size()), freeAt(numParts(target)), now(begin),
         lastFinish(begin), comparisonsLeft(comparisonsLeft) {
     for (auto [core, code] : llvm::zip_equal(cores, phase.cores)) {
       core.code = code;
@@ -214,36 +206,21 @@ private:
     candidates.push({ready, ready, sender, cores[sender].queue(Unit::Send).front(), Unit::Send});
   }
 
-  /// The cycles at which each part that the head of `unit` needs is next free.
-  llvm::SmallVector<int64_t *, 4> partsOf(int32_t core, Unit unit) {
-    SharedParts &device = devices[target.deviceIndexOf(core)];
-    llvm::SmallVector<int64_t *, 4> parts = {&cores[core].queue(unit).free};
-    if (unit == Unit::Load || unit == Unit::Store)
-      parts.push_back(&device.dram);
-    if (unit == Unit::Send) {
-      int32_t peer = peerOf(core, unit);
-      SharedParts &peerDevice = devices[target.deviceIndexOf(peer)];
-      parts.push_back(&cores[peer].queue(Unit::Receive).free);
-      // Within a device, the ports are held exactly when the two units are.
-      if (&peerDevice != &device)
-        parts.append({&device.portOut, &peerDevice.portIn});
-    }
-    return parts;
-  }
-
   void tryToStart(Candidate candidate) {
     Unit unit = candidate.unit;
-    llvm::SmallVector<int64_t *, 4> parts = partsOf(candidate.core, unit);
-    int64_t free = **llvm::max_element(parts, [](int64_t *a, int64_t *b) { return *a < *b; });
+    int32_t peer = unit == Unit::Send ? peerOf(candidate.core, unit) : -1;
+    llvm::SmallVector<size_t, 4> parts = partsHeld(target, candidate.core, unit, peer);
+    int64_t free = 0;
+    for (size_t part : parts)
+      free = std::max(free, freeAt[part]);
     if (free > candidate.cycle) {
       candidate.cycle = free;
       return candidates.push(candidate);
     }
     now = candidate.cycle;
-    int32_t peer = unit == Unit::Send ? peerOf(candidate.core, unit) : -1;
     int64_t end = start(candidate.core, unit);
-    for (int64_t *part : parts)
-      *part = end;
+    for (size_t part : parts)
+      freeAt[part] = end;
     if (peer >= 0) {
       start(peer, Unit::Receive);
       advance(peer);
@@ -293,7 +270,8 @@ private:
 
   const Target &target;
   std::vector<Core> cores;
-  std::vector<SharedParts> devices;
+  /// For each part of the machine.
+  std::vector<int64_t> freeAt;
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> candidates;
   /// The cycle of the latest start. Instructions start in the order of their cycles.
   int64_t now;

@@ -1,4 +1,5 @@
 #include "accel/ISA/Ranges.h"
+#include "accel/ISA/Operands.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -36,79 +37,21 @@ struct RangeCollector {
       lines(operand, block, 0, std::min<int64_t>(block.height - beforeWrap, operand.ringLines),
             written);
   }
-  void read(const Operand &operand, const Block &block) { access(operand, block, false); }
-  void read(const Operand &operand, const Window &window, int32_t rows) {
-    read(operand, {window.y.inputSize, window.x.inputSize, rows});
-  }
-  void write(const Operand &operand, const Block &block) { access(operand, block, true); }
 
-  void parameters(int64_t address, int64_t bytes) {
-    ranges.push_back({Memory::Scratchpad, false, address, address + bytes});
-  }
-  void read(const std::optional<Scale> &scale, const Block &block) {
-    if (!scale)
-      return;
-    int64_t reach = (block.rows - 1) * scale->rowStride;
-    parameters(scale->address + std::min<int64_t>(reach, 0), std::abs(reach) + 5 * lanes);
-  }
-
-  /// The epilogue and the output of an instruction that computes in `sumType`.
   template <typename Op>
-  void finish(const Op &op, ElementType sumType) {
-    if (op.epilogue.bias)
-      parameters(*op.epilogue.bias, op.block.rows * lanes * byteSize(sumType));
-    read(op.epilogue.scale, op.block);
-    if (op.epilogue.table)
-      parameters(*op.epilogue.table, byteSize(op.output.type) == 1 ? 256 : 1026);
-    write(op.output, op.block);
+  void operator()(const Op &op) {
+    forEachInput(op, [&](const Operand &input, const Block &block, const auto &) {
+      access(input, block, false);
+    });
+    forEachParameter(op, lanes, [&](int64_t address, ParameterRows rows) {
+      int64_t reach = (rows.rows - 1) * rows.stride;
+      address += std::min<int64_t>(reach, 0);
+      ranges.push_back(
+          {Memory::Scratchpad, false, address, address + std::abs(reach) + rows.bytes});
+    });
+    if constexpr (requires { op.output; })
+      access(op.output, op.block, true);
   }
-
-  void operator()(const Matmul &op) {
-    read(op.input, op.window, op.groups * op.inputRows);
-    parameters(op.weights, op.window.taps() * op.inputRows * op.block.rows * lanes * lanes *
-                               byteSize(op.weightType));
-    write(op.output, op.block);
-  }
-  void operator()(const Drain &op) {
-    read(op.input, op.block);
-    finish(op, op.input.type);
-  }
-  void operator()(const Depthwise &op) {
-    read(op.input, op.window, op.block.rows);
-    parameters(op.weights, op.window.taps() * op.block.rows * lanes * byteSize(op.weightType));
-    finish(op, sumTypeOf(op.input.type));
-  }
-  void operator()(const Pool &op) {
-    read(op.input, op.window, op.block.rows);
-    if (op.resume)
-      read(*op.resume, op.block);
-    finish(op, ElementType::I32);
-  }
-  void operator()(const Elementwise &op) {
-    ElementType sumType = ElementType::I32;
-    for (const Input &input : op.inputs) {
-      read(input.operand, op.block);
-      read(input.scale, op.block);
-      if (input.operand.type == ElementType::I48)
-        sumType = ElementType::I48;
-    }
-    finish(op, sumType);
-  }
-  void operator()(const SelectLanes &op) {
-    read(op.ifClear, op.block);
-    read(op.ifSet, op.block);
-    write(op.output, op.block);
-  }
-  void operator()(const Load &op) {
-    read(op.input, op.block);
-    write(op.output, op.block);
-  }
-  void operator()(const Store &op) {
-    read(op.input, op.block);
-    write(op.output, op.block);
-  }
-  void operator()(const Send &op) { read(op.input, op.block); }
-  void operator()(const Receive &op) { write(op.output, op.block); }
 };
 
 } // namespace

@@ -40,11 +40,22 @@ std::string describeDefault(const T &value) {
 
 template <Described T>
 void printStruct(llvm::raw_ostream &stream, const T &defaults) {
-  stream << "\n### " << schema<T>.name
-         << "\n\n| Field | Type | Default | Meaning |\n|---|---|---|---|\n";
-  forEachField<T>([&]<typename Member>(const Field<T, Member> &field) {
-    stream << llvm::formatv("| `{0}` | {1} | {2} | {3} |\n", field.name, describeType<Member>(),
-                            describeDefault(defaults.*field.member), field.description);
+  stream << "\n### " << schema<T>.name << "\n\n";
+  if constexpr (requires { schema<T>.unit; })
+    stream << "Unit: " << nameOf(schema<T>.unit) << ".\n\n";
+  stream << "| Field | Type | Default | Meaning |\n|---|---|---|---|\n";
+  forEachField<T>([&](const auto &field) {
+    constexpr std::array places = {"the scratchpad", "the accumulators", "DRAM",
+                                   "the scratchpad or the accumulators"};
+    std::string meaning = field.description;
+    if constexpr (requires { field.place; })
+      meaning =
+          llvm::formatv("{0} {1}. {2}", field.access == Access::Writes ? "Written to" : "Read from",
+                        places[static_cast<size_t>(field.place)], meaning);
+    auto value = defaults.*field.member;
+    stream << llvm::formatv("| `{0}` | {1} | {2} | {3} |\n", field.name,
+                            describeType<decltype(value)>(), describeDefault(value),
+                            llvm::StringRef(meaning).rtrim(". "));
   });
 }
 

@@ -1,16 +1,29 @@
 #include "accel/ISA/Timing.h"
-
-#include "llvm/ADT/STLExtras.h"
+#include "accel/ISA/Operands.h"
 
 #include <cmath>
 
 namespace accel::isa {
 
 Unit unitOf(const Operation &operation) {
-  constexpr std::array<Unit, std::variant_size_v<Operation>> units = {
-      Unit::Matrix, Unit::Drain, Unit::Vector, Unit::Vector, Unit::Vector,
-      Unit::Vector, Unit::Load,  Unit::Store,  Unit::Send,   Unit::Receive};
-  return units[operation.index()];
+  return std::visit([]<typename Op>(const Op &) { return unitFor<Op>; }, operation);
+}
+
+llvm::SmallVector<size_t, 4> partsHeld(const Target &target, int64_t core, Unit unit,
+                                       int64_t peer) {
+  auto own = [](int64_t owner, Unit part) { return owner * numUnits + static_cast<size_t>(part); };
+  auto shared = [&](int64_t user, Unit part) {
+    return own(target.numCores() + target.deviceIndexOf(user), part);
+  };
+  if (unit == Unit::Load || unit == Unit::Store)
+    return {shared(core, Unit::Load)};
+  if (unit != Unit::Send)
+    return {own(core, unit)};
+  // Within a device, the ports are held exactly when the two units are.
+  if (target.deviceIndexOf(core) == target.deviceIndexOf(peer))
+    return {own(core, unit), own(peer, Unit::Receive)};
+  return {own(core, unit), own(peer, Unit::Receive), shared(core, unit),
+          shared(peer, Unit::Receive)};
 }
 
 double matrixCycles(const Target &target, int64_t tiles, int64_t pixels, ElementType type) {
@@ -29,10 +42,6 @@ double drainCycles(const Target &target, int64_t rows) {
 
 double dramCycles(const Target &target, int64_t bytes) {
   return static_cast<double>(bytes) / target.dramBytesPerCycle;
-}
-
-int64_t tileCount(const Matmul &matmul) {
-  return matmul.window.taps() * matmul.inputRows * matmul.block.rows;
 }
 
 int64_t blockBytes(const Target &target, const Block &block, ElementType type) {
@@ -55,11 +64,19 @@ struct Timer {
     return {roundUp(std::ceil(busy) * ratio), roundUp(static_cast<double>(latency) * ratio)};
   }
 
-  /// Each step goes by its own widest operand: the first also reads `first`, and the last also
-  /// writes `last`.
-  Time vector(const Block &block, int64_t taps, ElementType tap, ElementType first,
-              ElementType last) const {
-    int64_t rows = block.pixels() * block.rows;
+  /// A step for each tap of each row, which goes by its own widest operand. The first also reads
+  /// what is not under the window, and the last also writes the output.
+  template <typename Op>
+    requires(unitFor<Op> == Unit::Vector)
+  Time operator()(const Op &op) const {
+    ElementType tap = ElementType::I8, first = tap, last = op.output.type;
+    forEachInput(op, [&](const Operand &input, const Block &, const auto &field) {
+      ElementType &step = field.access == Access::ReadsWindow ? tap : first;
+      step = wider(step, input.type);
+    });
+    if constexpr (requires { op.weights; })
+      tap = wider(tap, op.weightType);
+    int64_t rows = op.block.pixels() * op.block.rows, taps = tapsOf(op);
     double busy = vectorCycles(target, rows, wider(tap, taps == 1 ? wider(first, last) : first));
     if (taps > 1)
       busy += vectorCycles(target, rows * (taps - 2), tap) +
@@ -79,28 +96,10 @@ struct Timer {
 
   Time operator()(const Matmul &op) const {
     ElementType type = wider(op.input.type, op.weightType);
-    return local(matrixCycles(target, tileCount(op), op.block.pixels(), type),
-                 target.matrixLatency);
+    return local(matrixCycles(target, op.tiles(), op.block.pixels(), type), target.matrixLatency);
   }
   Time operator()(const Drain &op) const {
     return local(drainCycles(target, op.block.pixels() * op.block.rows), target.drainLatency);
-  }
-  Time operator()(const Depthwise &op) const {
-    ElementType type = wider(op.input.type, op.weightType);
-    return vector(op.block, op.window.taps(), type, type, op.output.type);
-  }
-  Time operator()(const Pool &op) const {
-    ElementType first = op.resume ? op.resume->type : op.input.type;
-    return vector(op.block, op.window.taps(), op.input.type, first, op.output.type);
-  }
-  Time operator()(const Elementwise &op) const {
-    ElementType type = op.output.type;
-    for (const Input &input : op.inputs)
-      type = wider(type, input.operand.type);
-    return vector(op.block, 1, type, type, type);
-  }
-  Time operator()(const SelectLanes &op) const {
-    return vector(op.block, 1, op.output.type, op.output.type, op.output.type);
   }
   Time operator()(const Load &op) const { return dma(op.block, op.input.type); }
   Time operator()(const Store &op) const { return dma(op.block, op.input.type); }

@@ -2,10 +2,10 @@
 
 #include "Kernels.h"
 #include "Liveness.h"
-#include "Operands.h"
 #include "Repeats.h"
 #include "Schedule.h"
 
+#include "accel/ISA/Ranges.h"
 #include "accel/ISA/Timing.h"
 #include "accel/Support/Text.h"
 
@@ -40,8 +40,8 @@ bool outputOverlaps(const isa::Operation &operation, llvm::ArrayRef<isa::Range> 
       if (written.written && !read.written && conflict(written, read))
         return true;
   return std::visit(
-      [&]<typename Op>(const Op &op) {
-        if constexpr (hasOutput<Op>)
+      [&](const auto &op) {
+        if constexpr (requires { op.output; })
           return mayRepeatRows(op.output, op.block, lanes);
         return false;
       },
@@ -78,7 +78,7 @@ void expectAccesses(int32_t core, llvm::ArrayRef<isa::Range> ranges, Memories &m
 
 /// About as many bytes as the kernel has time to fetch.
 int64_t fetchCapacity(const isa::Matmul &op, int64_t lanes) {
-  return op.block.pixels() * isa::tileCount(op) * lanes * lanes * byteSize(op.weightType) / 48;
+  return op.block.pixels() * op.tiles() * lanes * lanes * byteSize(op.weightType) / 48;
 }
 
 /// Spreads each load's bytes over the few matmuls before it, the last bytes over the last.

@@ -1,7 +1,7 @@
 #include "Executor.h"
+#include "accel/ISA/Operands.h"
 
 #include "Channel.h"
-#include "Operands.h"
 
 namespace accel::interpreter {
 
@@ -35,31 +35,26 @@ template <typename Op>
 KernelCall Executor::prepareCall(const Task &task, const Op &op) {
   KernelCall call{lanes, memories.at(task.core, isa::Memory::Scratchpad).data(), workspace, task,
                   outputView(task.core, op.output)};
-  forEachInput(op, [&](size_t index, const isa::Operand &operand, const isa::Block &block) {
+  size_t index = 0;
+  isa::forEachInput(op, [&](const isa::Operand &operand, const isa::Block &block, const auto &) {
     call.inputs[index] = inputView(task, index, operand, block);
+    ++index;
   });
   return call;
 }
 
 template <typename Op>
-void Executor::compute(const Task &task, const Op &op,
-                       void (*kernel)(const Op &, const KernelCall &)) {
+void Executor::compute(const Task &task, const Op &op) {
   KernelCall call = prepareCall(task, op);
   if (!task.overlaps && lanes >= vectorLanes)
-    return kernel(op, call);
+    return kernels.compute(*task.operation, call);
 
   View output = std::exchange(call.output, stagedOutputView(op.output.type, op.block));
   if constexpr (std::is_same_v<Op, isa::Matmul>)
     if (op.accumulate)
       copyRows(call.output, output, op.block, rowBytes(op.output));
-  kernel(op, call);
+  kernels.compute(*task.operation, call);
   copyRows(output, call.output, op.block, rowBytes(op.output));
-}
-
-template <typename Op>
-void Executor::copy(const Task &task, const Op &op) {
-  copyRows(outputView(task.core, op.output), inputView(task, 0, op.input, op.block), op.block,
-           rowBytes(op.output));
 }
 
 static void prefetch(const void *start, size_t bytes) {
@@ -100,24 +95,20 @@ llvm::ArrayRef<Task> Executor::executeUntilBlocked(llvm::ArrayRef<Task> tasks) {
 bool Executor::executeFirst(llvm::ArrayRef<Task> tasks) {
   prefetchInstructions(tasks);
   const Task &task = tasks.front();
-  bool executed = true;
-  auto visitor = llvm::makeVisitor(
-      [&](const isa::Matmul &op) { compute(task, op, kernels.matmul); },
-      [&](const isa::Drain &op) { compute(task, op, kernels.drain); },
-      [&](const isa::Depthwise &op) { compute(task, op, kernels.depthwise); },
-      [&](const isa::Pool &op) { compute(task, op, kernels.pool); },
-      [&](const isa::Elementwise &op) { compute(task, op, kernels.elementwise); },
-      [&](const isa::SelectLanes &op) { compute(task, op, kernels.selectLanes); },
-      [&](const isa::Load &op) { copy(task, op); }, [&](const isa::Store &op) { copy(task, op); },
-      [&](const isa::Send &op) {
-        task.channel->send(inputView(task, 0, op.input, op.block), op.block, rowBytes(op.input));
-      },
-      [&](const isa::Receive &op) {
-        executed =
-            task.channel->receive(outputView(task.core, op.output), op.block, rowBytes(op.output));
-      });
-  std::visit(visitor, *task.operation);
-  return executed;
+  auto execute = [&]<typename Op>(const Op &op) {
+    using enum isa::Unit;
+    if constexpr (isa::unitFor<Op> == Receive)
+      return task.channel->receive(outputView(task.core, op.output), op.block, rowBytes(op.output));
+    else if constexpr (isa::unitFor<Op> == Send)
+      task.channel->send(inputView(task, 0, op.input, op.block), op.block, rowBytes(op.input));
+    else if constexpr (isa::unitFor<Op> == Load || isa::unitFor<Op> == Store)
+      copyRows(outputView(task.core, op.output), inputView(task, 0, op.input, op.block), op.block,
+               rowBytes(op.output));
+    else
+      compute(task, op);
+    return true;
+  };
+  return std::visit(execute, *task.operation);
 }
 
 View Executor::wideSums(int32_t core, const isa::Matmul &op) {
@@ -127,7 +118,7 @@ View Executor::wideSums(int32_t core, const isa::Matmul &op) {
   Task task{.core = core, .input = {&input}, .weights = {&weights}};
   KernelCall call = prepareCall(task, wide);
   call.output = stagedOutputView(ElementType::I64, op.block);
-  kernels.matmul(wide, call);
+  kernels.compute(wide, call);
   return call.output;
 }
 

@@ -31,9 +31,7 @@ private:
   template <typename Op>
   KernelCall prepareCall(const Task &task, const Op &op);
   template <typename Op>
-  void compute(const Task &task, const Op &op, void (*kernel)(const Op &, const KernelCall &));
-  template <typename Op>
-  void copy(const Task &task, const Op &op);
+  void compute(const Task &task, const Op &op);
 
   const Kernels &kernels;
   int64_t lanes;

@@ -35,12 +35,8 @@ struct KernelCall {
 };
 
 struct Kernels {
-  void (*matmul)(const isa::Matmul &, const KernelCall &);
-  void (*drain)(const isa::Drain &, const KernelCall &);
-  void (*depthwise)(const isa::Depthwise &, const KernelCall &);
-  void (*pool)(const isa::Pool &, const KernelCall &);
-  void (*elementwise)(const isa::Elementwise &, const KernelCall &);
-  void (*selectLanes)(const isa::SelectLanes &, const KernelCall &);
+  /// Does an instruction of the matrix unit, the drain or the vector unit.
+  void (*compute)(const isa::Operation &, const KernelCall &);
   /// Writes one element of `type`: the nearest to `value`.
   void (*encode)(double value, ElementType type, uint8_t *element);
 };

@@ -74,7 +74,7 @@ llvm::Error LaneTracker::checkLimits() const {
     for (auto [core, code] : llvm::enumerate(lists.cores))
       for (auto [index, instruction] : llvm::enumerate(code))
         if (const auto *op = std::get_if<isa::Matmul>(&instruction.operation);
-            op && inputBlock(op->window, 1).pixels() * op->block.rows * lanes > 1 << 30)
+            op && isa::windowBlock(*op).pixels() * op->block.rows * lanes > 1 << 30)
           return makeError(
               "{0}: its input pixels times its output lanes pass check mode's limit "
               "of 2^30",
@@ -193,32 +193,25 @@ void LaneTracker::addParameterRow(int64_t row, int64_t address, int64_t size) {
   combine(llvm::MutableArrayRef(parameters).slice(row * lanes, lanes), tags);
 }
 
-void LaneTracker::addScale(const std::optional<isa::Scale> &scale, int64_t rows) {
-  for (int64_t row = 0; scale && row < rows; ++row) {
-    addParameterRow(row, scale->address + row * scale->rowStride, 4);
-    addParameterRow(row, scale->address + row * scale->rowStride + 4 * lanes, 1);
+void LaneTracker::addParameters(int64_t address, isa::ParameterRows rows, int64_t outputRows) {
+  if (rows.kind == isa::ParameterRows::Table) {
+    Tag table = live;
+    readElements(Scratchpad, address, rows.bytes, table);
+    for (Tag &tag : parameters)
+      tag = std::min(tag, table);
+    return;
+  }
+  bool isScale = rows.kind == isa::ParameterRows::Scale;
+  for (int64_t row = 0; row < rows.rows; ++row, address += rows.stride) {
+    addParameterRow(row / (rows.rows / outputRows), address, isScale ? 4 : rows.bytes / lanes);
+    if (isScale)
+      addParameterRow(row, address + 4 * lanes, 1);
   }
 }
 
 void LaneTracker::applyParameters(Tags tags) const {
   if (!allLive(parameters))
     forEachPixel(tags.block, [&](int64_t y, int64_t x) { combine(tags.pixel(y, x), parameters); });
-}
-
-template <typename Op>
-void LaneTracker::finish(const Op &op, ElementType sumType, Tags tags) {
-  const isa::Epilogue &epilogue = op.epilogue;
-  for (int64_t row = 0; epilogue.bias && row < op.block.rows; ++row)
-    addParameterRow(row, *epilogue.bias + row * lanes * byteSize(sumType), byteSize(sumType));
-  addScale(epilogue.scale, op.block.rows);
-  if (epilogue.table) {
-    Tag table = live;
-    readElements(Scratchpad, *epilogue.table, byteSize(op.output.type) == 1 ? 256 : 1026, table);
-    for (Tag &tag : parameters)
-      tag = std::min(tag, table);
-  }
-  applyParameters(tags);
-  write(op.output, tags);
 }
 
 LaneTracker::Tags LaneTracker::slide(Tags input, const isa::Window &window,
@@ -238,7 +231,7 @@ LaneTracker::Tags LaneTracker::slide(Tags input, const isa::Window &window,
 
 /// What each input pixel passes on to each output lane, unless all of that is live.
 std::optional<LaneTracker::Tags> LaneTracker::spreadInputs(const isa::Matmul &op) {
-  Tags input = read(op.input, inputBlock(op.window, op.groups * op.inputRows), second);
+  Tags input = read(op.input, isa::windowBlock(op), second);
   int64_t groupInputs = op.inputRows * lanes, groupOutputs = op.block.rows / op.groups * lanes;
   std::optional<Tags> spread;
   if (allLive(input.all()))
@@ -250,7 +243,7 @@ std::optional<LaneTracker::Tags> LaneTracker::spreadInputs(const isa::Matmul &op
       if (tag == live || (!op.gate.inputs.empty() && op.gate.inputs[lane] == 0))
         continue;
       if (!spread)
-        spread = allocateLive(third, inputBlock(op.window, op.block.rows));
+        spread = allocateLive(third, {input.block.height, input.block.width, op.block.rows});
       llvm::MutableArrayRef<Tag> outputs = spread->pixel(y, x);
       int64_t first = lane / groupInputs * groupOutputs;
       int64_t address = addressOf(op.input, y, x, lane, lanes);
@@ -307,40 +300,25 @@ void LaneTracker::trackOp(const isa::Matmul &op) {
     });
 }
 
-void LaneTracker::trackOp(const isa::Drain &op) {
+template <typename Op>
+void LaneTracker::trackOp(const Op &op) {
+  static_assert(isa::unitFor<Op> != isa::Unit::Matrix, "only the matrix unit mixes lanes");
+  std::optional<Tags> tags;
+  isa::forEachInput(op, [&](const isa::Operand &input, const isa::Block &block, const auto &field) {
+    if constexpr (requires { op.window; })
+      if (field.access == isa::Access::ReadsWindow)
+        return void(tags = slide(read(input, block, second), op.window, op.block));
+    if (tags)
+      combine(tags->all(), read(input, block, second).all());
+    else
+      tags = read(input, block, result);
+  });
   clearParameters(op.block.rows);
-  finish(op, op.input.type, read(op.input, op.block, result));
-}
-
-void LaneTracker::trackOp(const isa::Depthwise &op) {
-  clearParameters(op.block.rows);
-  int64_t taps = op.window.taps(), size = byteSize(op.weightType);
-  for (int64_t i = 0; i < op.block.rows * taps; ++i)
-    addParameterRow(i / taps, op.weights + i * lanes * size, size);
-  Tags input = read(op.input, inputBlock(op.window, op.block.rows), second);
-  finish(op, sumTypeOf(op.input.type), slide(input, op.window, op.block));
-}
-
-void LaneTracker::trackOp(const isa::Pool &op) {
-  Tags input = read(op.input, inputBlock(op.window, op.block.rows), second);
-  Tags tags = slide(input, op.window, op.block);
-  if (op.resume)
-    combine(tags.all(), read(*op.resume, op.block, second).all());
-  clearParameters(op.block.rows);
-  finish(op, ElementType::I32, tags);
-}
-
-void LaneTracker::trackOp(const isa::Elementwise &op) {
-  Tags tags = allocateLive(result, op.block);
-  ElementType sumType = ElementType::I32;
-  clearParameters(op.block.rows);
-  for (const isa::Input &input : op.inputs) {
-    combine(tags.all(), read(input.operand, op.block, second).all());
-    addScale(input.scale, op.block.rows);
-    if (input.operand.type == ElementType::I48)
-      sumType = ElementType::I48;
-  }
-  finish(op, sumType, tags);
+  isa::forEachParameter(op, lanes, [&](int64_t address, isa::ParameterRows rows) {
+    addParameters(address, rows, op.block.rows);
+  });
+  applyParameters(*tags);
+  write(op.output, *tags);
 }
 
 void LaneTracker::trackOp(const isa::SelectLanes &op) {
@@ -358,10 +336,6 @@ void LaneTracker::trackOp(const isa::Load &op) {
     makeLive(liveness.tagsOf(id.core, op.output), op.block);
   else
     write(op.output, read(op.input, op.block, result));
-}
-
-void LaneTracker::trackOp(const isa::Store &op) {
-  write(op.output, read(op.input, op.block, result));
 }
 
 void LaneTracker::trackOp(const isa::Send &op) {

@@ -6,6 +6,8 @@
 #include "Channel.h"
 #include "Liveness.h"
 
+#include "accel/ISA/Operands.h"
+
 namespace accel::interpreter {
 
 class LaneTracker {
@@ -41,13 +43,11 @@ private:
   };
 
   void trackOp(const isa::Matmul &op);
-  void trackOp(const isa::Drain &op);
-  void trackOp(const isa::Depthwise &op);
-  void trackOp(const isa::Pool &op);
-  void trackOp(const isa::Elementwise &op);
+  /// A lane of the result depends on that lane of each input and parameter.
+  template <typename Op>
+  void trackOp(const Op &op);
   void trackOp(const isa::SelectLanes &op);
   void trackOp(const isa::Load &op);
-  void trackOp(const isa::Store &op);
   void trackOp(const isa::Send &op);
   void trackOp(const isa::Receive &op);
 
@@ -70,10 +70,8 @@ private:
   /// Starts `parameters` afresh for `rows` rows.
   void clearParameters(int64_t rows);
   void addParameterRow(int64_t row, int64_t address, int64_t size);
-  void addScale(const std::optional<isa::Scale> &scale, int64_t rows);
+  void addParameters(int64_t address, isa::ParameterRows rows, int64_t outputRows);
   void applyParameters(Tags tags) const;
-  template <typename Op>
-  void finish(const Op &op, ElementType sumType, Tags tags);
 
   Tags slide(Tags input, const isa::Window &window, const isa::Block &block);
   std::optional<Tags> spreadInputs(const isa::Matmul &op);

@@ -1,6 +1,5 @@
 #include "Repeats.h"
-
-#include "Operands.h"
+#include "accel/ISA/Ranges.h"
 
 #include <bit>
 

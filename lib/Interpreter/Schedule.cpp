@@ -1,7 +1,5 @@
 #include "Schedule.h"
 
-#include "Operands.h"
-
 #include "accel/ISA/Ranges.h"
 #include "accel/ISA/Timing.h"
 

@@ -46,11 +46,6 @@ struct View {
   }
 };
 
-/// The block of input pixels that `window` slides over.
-inline isa::Block inputBlock(const isa::Window &window, int32_t rows) {
-  return {window.y.inputSize, window.x.inputSize, rows};
-}
-
 /// Copies `rowBytes` of each row of `block`. The two views must not overlap.
 void copyRows(const View &to, const View &from, const isa::Block &block, int64_t rowBytes);
 

@@ -3,7 +3,7 @@
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Support/FixedPoint.h"
 
-#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 using namespace accel;
@@ -23,21 +23,20 @@ private:
   /// A partial sum, and the core that holds it.
   using Term = std::pair<Value, size_t>;
 
-  Extent widenToLocal(const Node &node, Value value, Extent need, size_t core) const;
+  Extent widenToLocal(const Layer &layer, Value value, Extent need, size_t core) const;
   SmallVector<Value> fetchOperands(int32_t index, size_t core);
-  void setWindow(const Node &node, Operation *op, const Box &box);
-  Value emitConv(const Node &node, ValueRange maps, const Extent &extent,
+  Value emitConv(const Layer &layer, ValueRange tensors, const Extent &extent,
                  ArrayRef<int32_t> inputLanes, bool withBias, size_t core);
-  SmallVector<Value> withParameters(Operation *op, ValueRange maps, const Rows &rows);
-  Value emitRoot(const Node &node, ValueRange maps, const Extent &extent, size_t core);
+  SmallVector<Value> withParameters(Operation *op, ValueRange tensors, const Rows &rows);
+  void emitPart(int32_t index, ValueRange inputs, size_t core);
   void finish(int32_t index, Value value, size_t core);
   Value combine(ElementwiseKind kind, ArrayRef<Term> terms, size_t core);
-  SmallVector<Term> sumsFor(int32_t index, ArrayRef<SmallVector<Value>> maps, size_t core,
+  SmallVector<Term> sumsFor(int32_t index, ArrayRef<SmallVector<Value>> tensors, size_t core,
                             size_t owner, bool &hasBias);
   Value addByDevice(ArrayRef<Term> terms, size_t owner);
-  void splitConvByInputs(int32_t index, ArrayRef<SmallVector<Value>> maps);
+  void splitConvByInputs(int32_t index, ArrayRef<SmallVector<Value>> tensors);
   Value average(PoolOp pool, Value sum, size_t core);
-  void splitPoolByInputs(int32_t index, ArrayRef<SmallVector<Value>> maps);
+  void splitPoolByInputs(int32_t index, ArrayRef<SmallVector<Value>> tensors);
   void rewrite(int32_t index);
   void collectFor(Operation *op);
 
@@ -50,45 +49,39 @@ private:
 };
 
 /// A window rounds its output down, so it can take a few more pixels rather than have them cropped.
-Extent Rewriter::widenToLocal(const Node &node, Value value, Extent need, size_t core) const {
+Extent Rewriter::widenToLocal(const Layer &layer, Value value, Extent need, size_t core) const {
   Sources sources = network.sourcesOf(value, need.rows);
-  Box local = sources.empty() ? Box::of(value) : shares[sources.front().first][core].computed.box;
+  Box local = sources.empty() ? boxOf(value) : shares[sources.front().first][core].computed.box;
   for (size_t axis : {1, 2})
     if (int32_t spare = local[axis].end - need.box[axis].end;
-        spare > 0 && spare < node.window[axis - 1].stride)
+        spare > 0 && spare < layer.window[axis - 1].stride)
       need.box[axis].end += spare;
   return need;
 }
 
 SmallVector<Value> Rewriter::fetchOperands(int32_t index, size_t core) {
-  const Node &node = network.nodes[index];
-  SmallVector<Value> maps;
-  for (OpOperand *operand : node.operands) {
-    Extent need = needOf(network, node, plan.splits[index], shares[index][core], *operand);
+  const Layer &layer = network.layers[index];
+  SmallVector<Value> tensors;
+  for (OpOperand *operand : layer.operands) {
+    Extent need = needOf(network, layer, plan.splits[index], shares[index][core], *operand);
     if (need.empty())
       continue;
     if (plan.splits[index].kind != Split::Kind::Inputs)
-      need = widenToLocal(node, operand->get(), need, core);
-    maps.push_back(parts.fetch(operand->get(), need, core));
+      need = widenToLocal(layer, operand->get(), need, core);
+    tensors.push_back(parts.fetch(operand->get(), need, core));
   }
-  return maps;
+  return tensors;
 }
 
-void Rewriter::setWindow(const Node &node, Operation *op, const Box &box) {
-  Box input = Box::of(node.fused.root->getOperand(0));
-  WindowAxis y = windowPart(node.window[0], input[1].end, box[1]).second;
-  WindowAxis x = windowPart(node.window[1], input[2].end, box[2]).second;
-  op->setAttr("pad",
-              builder.getDenseI64ArrayAttr({y.padBefore, y.padAfter, x.padBefore, x.padAfter}));
-}
-
-/// `inputLanes` are the conv's input lanes that the first of `maps` holds, or filler to leave out.
-Value Rewriter::emitConv(const Node &node, ValueRange maps, const Extent &extent,
+/// `inputLanes` are the conv's input lanes that the first of `tensors` holds, or filler to leave
+/// out.
+Value Rewriter::emitConv(const Layer &layer, ValueRange tensors, const Extent &extent,
                          ArrayRef<int32_t> inputLanes, bool withBias, size_t core) {
-  auto conv = cast<GroupedConvOp>(node.fused.root);
+  auto conv = cast<GroupedConvOp>(layer.root);
   std::vector<int32_t> outputLanes = parts.channelsIn(conv, extent.rows);
-  SmallVector<Value> operands = {maps.front(), maps.size() > 1 ? maps.back() : conv.getWeights()};
-  bool isWhole = std::ssize(extent.rows) == node.rows &&
+  SmallVector<Value> operands = {tensors.front(),
+                                 tensors.size() > 1 ? tensors.back() : conv.getWeights()};
+  bool isWhole = std::ssize(extent.rows) == layer.rows &&
                  llvm::equal(inputLanes, llvm::seq(channelsOf(conv.getInput())));
   if (!isWhole) {
     auto [trained, lanes] = weightsOf(conv);
@@ -112,55 +105,64 @@ Value Rewriter::emitConv(const Node &node, ValueRange maps, const Extent &extent
   return result;
 }
 
-/// `maps`, and then the further operands of `op` for some rows of its result.
-SmallVector<Value> Rewriter::withParameters(Operation *op, ValueRange maps, const Rows &rows) {
-  SmallVector<Value> operands = maps;
-  for (Value parameter : op->getOperands().drop_front(maps.size()))
-    operands.push_back(llvm::isa<TableOp>(op) ? parameter : parts.slice(parameter, rows));
+/// `tensors`, and then the further operands of `op` for some rows of its result.
+SmallVector<Value> Rewriter::withParameters(Operation *op, ValueRange tensors, const Rows &rows) {
+  SmallVector<Value> operands = tensors;
+  SmallVector<OpOperand *> perChannel = perChannelOperands(op);
+  for (OpOperand &parameter : op->getOpOperands().drop_front(tensors.size()))
+    operands.push_back(llvm::is_contained(perChannel, &parameter)
+                           ? parts.slice(parameter.get(), rows)
+                           : parameter.get());
   return operands;
 }
 
-Value Rewriter::emitRoot(const Node &node, ValueRange maps, const Extent &extent, size_t core) {
-  Operation *root = node.fused.root, *op = nullptr;
-  Extent need = network.need(node, *node.operands.front(), extent);
-  if (llvm::isa<GroupedConvOp>(root)) {
-    op = emitConv(node, maps, extent, parts.channelsIn(root->getOperand(0), need.rows), true, core)
-             .getDefiningOp();
-  } else {
-    op = parts.copy(root, withParameters(root, maps, extent.rows), extent.box,
-                    std::ssize(parts.channelsIn(node.result(), extent.rows)), core);
+/// A copy of the layer on `core`, for that core's share of the result.
+void Rewriter::emitPart(int32_t index, ValueRange inputs, size_t core) {
+  const Layer &layer = network.layers[index];
+  const Extent &extent = shares[index][core].computed;
+  int64_t channels = std::ssize(parts.channelsIn(layer.result, extent.rows));
+  SmallVector<Operation *> copies;
+  IRMapping copied;
+  for (Operation &op : layer.root->getBlock()->without_terminator()) {
+    SmallVector<Value> tensors;
+    for (OpOperand &operand : op.getOpOperands())
+      if (const auto *input = llvm::find(layer.operands, &operand); input != layer.operands.end())
+        tensors.push_back(inputs[input - layer.operands.begin()]);
+      else if (Value earlier = copied.lookupOrNull(operand.get()))
+        tensors.push_back(earlier);
+    if (&op == layer.root && layer.isConv()) {
+      Rows rows = network.need(layer, *layer.operands.front(), extent).rows;
+      copies.push_back(emitConv(layer, tensors, extent, parts.channelsIn(op.getOperand(0), rows),
+                                true, Parts::host)
+                           .getDefiningOp());
+    } else {
+      Box box = op.isBeforeInBlock(layer.root) ? boxOf(tensors.front()) : extent.box;
+      copies.push_back(
+          parts.copy(&op, withParameters(&op, tensors, extent.rows), box, channels, Parts::host));
+    }
+    if (auto splittable = dyn_cast<SplittableOpInterface>(op))
+      splittable.adaptPart(copies.back(), extent.box);
+    copied.map(op.getResult(0), copies.back()->getResult(0));
   }
-  if (llvm::isa<GroupedConvOp, DepthwiseConvOp, PoolOp>(op))
-    setWindow(node, op, extent.box);
-  if (auto map = dyn_cast<PixelMapOp>(op)) {
-    auto part = [&, axes = map.getAxes()](size_t axis) {
-      return llvm::map_to_vector(
-          axes[axis].slice(extent.box[axis].begin, extent.box[axis].size()),
-          [&](int32_t entry) { return entry < 0 ? -1 : entry - need.box[axis].begin; });
-    };
-    map.setImages(part(0));
-    map.setLines(part(1));
-    map.setColumns(part(2));
-  }
-  if (auto relayout = dyn_cast<RelayoutOp>(op);
-      relayout && !relayout.getSplit().empty() && std::ssize(extent.rows) != node.rows) {
+  if (auto relayout = dyn_cast<RelayoutOp>(copies.back());
+      relayout && !relayout.getSplit().empty() && std::ssize(extent.rows) != layer.rows) {
     // The channels are the innermost part of the last axis of the split.
-    Relayout order = cast<RelayoutOp>(root).getOrder();
+    Relayout order = cast<RelayoutOp>(layer.root).getOrder();
     SmallVector<int64_t> split = order.getSplit();
-    split.back() = split.back() / channelsOf(node.result()) * channelsOf(relayout);
+    split.back() = split.back() / channelsOf(layer.result) * channels;
     relayout.setSplit(split);
     relayout.setPermutation(order.getPermutation());
   }
-  return op->getResult(0);
+  parts.define(index, core, createLayer(builder, copies, plan.cores[core]));
 }
 
-/// Applies the node's epilogue to `value`, which is its root's result on `core`.
+/// Applies the layer's epilogue to `value`, which is the sum of its root's parts on `core`.
 void Rewriter::finish(int32_t index, Value value, size_t core) {
   const Extent &extent = shares[index][core].computed;
-  for (Operation *step : network.nodes[index].fused.epilogue())
+  for (Operation &step : network.layers[index].result.getDefiningOp<LayerOp>().getEpilogue())
     value = parts
-                .copy(step, withParameters(step, value, extent.rows), extent.box, channelsOf(value),
-                      core)
+                .copy(&step, withParameters(&step, value, extent.rows), extent.box,
+                      channelsOf(value), core)
                 ->getResult(0);
   parts.define(index, core, value);
 }
@@ -177,13 +179,13 @@ Value Rewriter::combine(ElementwiseKind kind, ArrayRef<Term> terms, size_t core)
 }
 
 /// What the input channels of `core` add to the rows of `owner`.
-SmallVector<Rewriter::Term> Rewriter::sumsFor(int32_t index, ArrayRef<SmallVector<Value>> maps,
+SmallVector<Rewriter::Term> Rewriter::sumsFor(int32_t index, ArrayRef<SmallVector<Value>> tensors,
                                               size_t core, size_t owner, bool &hasBias) {
-  const Node &node = network.nodes[index];
+  const Layer &layer = network.layers[index];
   const Extent &extent = shares[index][owner].owned;
-  if (extent.empty() || maps[core].empty())
+  if (extent.empty() || tensors[core].empty())
     return {};
-  auto conv = cast<GroupedConvOp>(node.fused.root);
+  auto conv = cast<GroupedConvOp>(layer.root);
   ConvLanes lanes = weightsOf(conv).lanes;
   DenseSet<int64_t> groups;
   for (int32_t lane : parts.channelsIn(conv, extent.rows))
@@ -195,7 +197,8 @@ SmallVector<Rewriter::Term> Rewriter::sumsFor(int32_t index, ArrayRef<SmallVecto
   SmallVector<Term> terms;
   auto addTerm = [&](ArrayRef<int32_t> inputLanes) {
     terms.emplace_back(
-        emitConv(node, maps[core], extent, inputLanes, !std::exchange(hasBias, true), core), core);
+        emitConv(layer, tensors[core], extent, inputLanes, !std::exchange(hasBias, true), core),
+        core);
   };
   // Rows that hold only filler get no contribution, and still need a value.
   bool onlyFiller = groups.size() == 1 && groups.contains(-1);
@@ -227,13 +230,13 @@ Value Rewriter::addByDevice(ArrayRef<Term> terms, size_t owner) {
 
 /// Each core aggregates a range of the output's rows. It computes its own term for those last, so
 /// that the other terms are on their way by then.
-void Rewriter::splitConvByInputs(int32_t index, ArrayRef<SmallVector<Value>> maps) {
+void Rewriter::splitConvByInputs(int32_t index, ArrayRef<SmallVector<Value>> tensors) {
   size_t cores = plan.cores.size();
   std::vector<SmallVector<Term>> terms(cores);
   SmallVector<bool> hasBias(cores);
   for (size_t round = 1; round <= cores; ++round)
     for (size_t owner = 0; owner < cores; ++owner)
-      terms[owner].append(sumsFor(index, maps, (owner + round) % cores, owner, hasBias[owner]));
+      terms[owner].append(sumsFor(index, tensors, (owner + round) % cores, owner, hasBias[owner]));
   for (size_t owner = 0; owner < cores; ++owner)
     if (!terms[owner].empty())
       finish(index, addByDevice(terms[owner], owner), owner);
@@ -259,14 +262,14 @@ Value Rewriter::average(PoolOp pool, Value sum, size_t core) {
                      core);
 }
 
-void Rewriter::splitPoolByInputs(int32_t index, ArrayRef<SmallVector<Value>> maps) {
-  auto pool = cast<PoolOp>(network.nodes[index].fused.root);
+void Rewriter::splitPoolByInputs(int32_t index, ArrayRef<SmallVector<Value>> tensors) {
+  auto pool = cast<PoolOp>(network.layers[index].root);
   bool averages = pool.getKind() == PoolKind::Average;
   SmallVector<Term> terms;
-  for (auto [core, own] : llvm::enumerate(maps)) {
+  for (auto [core, own] : llvm::enumerate(tensors)) {
     if (own.empty())
       continue;
-    auto part = cast<PoolOp>(parts.copy(pool, own, Box::of(pool), channelsOf(pool), core));
+    auto part = cast<PoolOp>(parts.copy(pool, own, boxOf(pool), channelsOf(pool), core));
     part.setKernel(shapeOf(own.front()).slice(1, 2));
     if (averages) {
       part.setKind(PoolKind::Sum);
@@ -276,27 +279,24 @@ void Rewriter::splitPoolByInputs(int32_t index, ArrayRef<SmallVector<Value>> map
     }
     terms.emplace_back(part, core);
   }
-  ElementwiseKind kind = pool.getKind() == PoolKind::Max   ? ElementwiseKind::Maximum
-                         : pool.getKind() == PoolKind::Min ? ElementwiseKind::Minimum
-                                                           : ElementwiseKind::Add;
-  for (size_t core = 0; core < maps.size(); ++core) {
-    Value total = combine(kind, terms, core);
+  for (size_t core = 0; core < tensors.size(); ++core) {
+    Value total = combine(combinerOf(pool.getKind()), terms, core);
     finish(index, averages ? average(pool, total, core) : total, core);
   }
 }
 
 void Rewriter::rewrite(int32_t index) {
-  const Node &node = network.nodes[index];
-  builder.setInsertionPointAfterValue(node.result());
-  node.fused.root->setAttr("accel.split", builder.getStringAttr(describe(plan.splits[index])));
+  const Layer &layer = network.layers[index];
+  builder.setInsertionPointAfterValue(layer.result);
+  layer.root->setAttr("accel.split", builder.getStringAttr(describe(plan.splits[index])));
   // All exchanges come first, so that none stands in the middle of a core's work.
-  auto maps = llvm::map_to_vector(llvm::seq(plan.cores.size()),
-                                  [&](size_t core) { return fetchOperands(index, core); });
+  auto tensors = llvm::map_to_vector(llvm::seq(plan.cores.size()),
+                                     [&](size_t core) { return fetchOperands(index, core); });
   if (plan.splits[index].kind == Split::Kind::Inputs)
-    return node.isConv() ? splitConvByInputs(index, maps) : splitPoolByInputs(index, maps);
+    return layer.isConv() ? splitConvByInputs(index, tensors) : splitPoolByInputs(index, tensors);
   for (auto [core, share] : llvm::enumerate(shares[index]))
     if (!share.computed.empty())
-      finish(index, emitRoot(node, maps[core], share.computed, core), core);
+      emitPart(index, tensors[core], core);
 }
 
 /// Gives a host op the whole of each value that the machine computes for it.
@@ -304,27 +304,27 @@ void Rewriter::collectFor(Operation *op) {
   builder.setInsertionPoint(op);
   size_t core = network.target.ioDevice ? 0 : Parts::host;
   op->walk([&](Operation *user) {
-    for (OpOperand &operand : user->getOpOperands()) {
-      Operation *source = operand.get().getDefiningOp();
-      if (source && source->getBlock() == &body && !network.host.runs(source))
+    for (OpOperand &operand : user->getOpOperands())
+      if (rootOf(operand.get()))
         operand.set(parts.fetch(operand.get(), network.whole(operand.get()), core));
-    }
   });
 }
 
 void Rewriter::run() {
   // New ops go where the old ones stand, and in their order, so that each precedes all its users.
   for (Operation *op : llvm::to_vector(llvm::make_pointer_range(body))) {
-    if (network.host.runs(op))
+    if (runsOnHost(op))
       collectFor(op);
-    else if (int32_t node = network.nodeOf(op->getResult(0)); node >= 0)
-      rewrite(node);
+    else if (int32_t layer = network.layerOf(op->getResult(0)); layer >= 0)
+      rewrite(layer);
   }
-  eraseUnusedOps(body);
+  // The new crops, joins, transfers and sums.
+  formLayers(body);
 }
 
 } // namespace
 
 void accel::applyPartition(func::FuncOp function, const Target &target, const PartitionPlan &plan) {
+  assert(!isPartitioned(function) && "a function is split once");
   Rewriter(function, target, plan).run();
 }

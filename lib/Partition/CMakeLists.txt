@@ -4,8 +4,7 @@ accel_library(AccelPartition USES_MLIR
   Halos.cpp
   Network.cpp
   Parts.cpp
-  Pass.cpp
   Plan.cpp
   Shares.cpp
-  LINK AccelDialect AccelImport AccelISA
+  LINK AccelDialect AccelTarget
 )

@@ -1,6 +1,6 @@
 #include "Costs.h"
 
-#include "accel/ISA/Timing.h"
+#include "accel/Target/Tuning.h"
 
 #include <map>
 
@@ -8,15 +8,10 @@ using namespace mlir;
 
 namespace accel::partition {
 
-/// The vector unit works beside the matrix unit, so only a part of its time counts.
-constexpr double vectorShare = 0.4;
-/// Tensors cross a link in chunks as they are made, so only the last chunk's time is always seen.
-constexpr double lastChunkShare = 0.2;
-
 /// The time on each port of each link.
-class CostModel::Traffic {
+class Estimator::Traffic {
 public:
-  explicit Traffic(const CostModel &model)
+  explicit Traffic(const Estimator &model)
       : model(model), busy(2 * (model.cores.size() + model.target.devices.size())) {}
 
   void add(size_t from, size_t to, int64_t bytes) {
@@ -30,17 +25,18 @@ public:
       to = model.cores.size() + target.deviceIndexOf(model.cores[to]);
     }
     for (size_t port : {2 * from, 2 * to + 1})
-      busy[port] += static_cast<double>(bytes) / link.bytesPerCycle;
+      busy[port] += model.costs.linkTime(link, bytes);
   }
 
   /// The cycles that `work` cycles beside it do not hide.
   double exposed(double work) const {
-    double total = *llvm::max_element(busy), last = lastChunkShare * total;
+    double total = *llvm::max_element(busy),
+           last = model.costs.exposed(total, tuning::partsOnALink);
     return model.hints.linkCost * (latency / 2 + last) + std::max(total - last - work, 0.0);
   }
 
 private:
-  const CostModel &model;
+  const Estimator &model;
   SmallVector<double, 32> busy;
   double latency = 0;
 };
@@ -56,47 +52,46 @@ static int64_t countCommon(ArrayRef<int32_t> rows, ArrayRef<int32_t> range) {
              : llvm::upper_bound(rows, range.back()) - llvm::lower_bound(rows, range.front());
 }
 
-int64_t CostModel::tilesOf(const Node &node, const Rows &outputs, const Rows *inputs) const {
-  if (!node.isConv())
+int64_t Estimator::tilesOf(const Layer &layer, const Rows &outputs, const Rows *inputs) const {
+  if (!layer.isConv())
     return 0;
   int64_t tiles = 0;
   for (int32_t row : outputs)
-    tiles += inputs ? countCommon(node.tiles[row], *inputs) : std::ssize(node.tiles[row]);
-  return tiles * node.taps();
+    tiles += inputs ? countCommon(layer.tiles[row], *inputs) : std::ssize(layer.tiles[row]);
+  return tiles * tapsOf(layer.window);
 }
 
-int64_t CostModel::weightBytes(const Node &conv, int64_t tiles) const {
-  return tiles * target.lanes * rowBytes(target, conv.fused.root->getOperand(1));
+int64_t Estimator::weightBytes(const Layer &conv, int64_t tiles) const {
+  return tiles * target.lanes * rowBytes(target, conv.root->getOperand(1));
 }
 
-double CostModel::cyclesOf(const Node &node, int64_t pixels, int64_t rows, int64_t tiles,
+double Estimator::cyclesOf(const Layer &layer, int64_t pixels, int64_t rows, int64_t tiles,
                            size_t core) const {
-  if (node.isInput() || pixels == 0)
+  if (layer.isInput() || pixels == 0)
     return 0;
   double slowness = target.devices.front().clockHz / target.deviceOf(cores[core]).clockHz;
-  if (!node.isConv())
-    return slowness * vectorShare *
-           isa::vectorCycles(target, pixels * rows * node.taps(), elementTypeOf(node.result()));
-  ElementType type = elementTypeOf(node.fused.root->getOperand(0));
-  return slowness *
-         std::max(isa::matrixCycles(target, tiles, pixels, type),
-                  isa::dramCycles(target, weightBytes(node, tiles) * target.coresPerDevice));
+  if (!layer.isConv())
+    return slowness *
+           costs.vectorCost(pixels * rows * tapsOf(layer.window), elementTypeOf(layer.result));
+  ElementType type = elementTypeOf(layer.root->getOperand(0));
+  return slowness * std::max(costs.convCost(tiles, pixels, type),
+                             costs.memoryCost(weightBytes(layer, tiles) * target.coresPerDevice));
 }
 
-double CostModel::workCycles(const Node &node, const Extent &extent, size_t core) const {
-  return cyclesOf(node, extent.box.pixels(), std::ssize(extent.rows),
-                  tilesOf(node, extent.rows, nullptr), core);
+double Estimator::workCycles(const Layer &layer, const Extent &extent, size_t core) const {
+  return cyclesOf(layer, extent.box.pixels(), std::ssize(extent.rows),
+                  tilesOf(layer, extent.rows, nullptr), core);
 }
 
-double CostModel::addingCycles(const Node &node, const Choice &choice) const {
+double Estimator::addingCycles(const Layer &layer, const Choice &choice) const {
   Traffic traffic(*this);
-  ElementType sum = sumTypeOf(elementTypeOf(node.fused.root->getOperand(0)));
+  ElementType sum = sumTypeOf(elementTypeOf(layer.root->getOperand(0)));
   int64_t mostRows = 0;
   for (auto [to, share] : llvm::enumerate(choice.shares)) {
     int64_t rows = share.owned.box.pixels() * std::ssize(share.owned.rows), received = 0;
     for (auto [from, other] : llvm::enumerate(choice.shares)) {
       if (other.summed.empty() ||
-          (node.isConv() && tilesOf(node, share.owned.rows, &other.summed.rows) == 0))
+          (layer.isConv() && tilesOf(layer, share.owned.rows, &other.summed.rows) == 0))
         continue;
       // A device's cores add their sums before the link.
       bool crosses = target.deviceIndexOf(cores[from]) != target.deviceIndexOf(cores[to]);
@@ -106,16 +101,17 @@ double CostModel::addingCycles(const Node &node, const Choice &choice) const {
     }
     mostRows = std::max(mostRows, received);
   }
-  return traffic.exposed(choice.cycles * 3 / 4) + isa::vectorCycles(target, mostRows, sum) / 2;
+  return traffic.exposed(choice.cycles * tuning::workBesideSums) +
+         costs.exposed(costs.vectorTime(mostRows, sum), tuning::partsOfAnExchange);
 }
 
-/// Records what `core` reads of earlier nodes, and returns the most bytes that it reads of a value
+/// Records what `core` reads of earlier layers, and returns the most bytes that it reads of a value
 /// that the host places in its DRAM.
-int64_t CostModel::addReads(const Node &node, size_t core, Choice &choice) const {
+int64_t Estimator::addReads(const Layer &layer, size_t core, Choice &choice) const {
   int64_t inputBytes = 0;
-  for (OpOperand *operand : node.operands) {
-    Extent need = needOf(network, node, choice.split, choice.shares[core], *operand);
-    if (network.host.provides(operand->get()) && !target.ioDevice)
+  for (OpOperand *operand : layer.operands) {
+    Extent need = needOf(network, layer, choice.split, choice.shares[core], *operand);
+    if (!rootOf(operand->get()) && !target.ioDevice)
       inputBytes = std::max(inputBytes, need.box.pixels() * std::ssize(need.rows) *
                                             rowBytes(target, operand->get()));
     for (auto &[source, rows] : network.sourcesOf(operand->get(), need.rows)) {
@@ -129,10 +125,10 @@ int64_t CostModel::addReads(const Node &node, size_t core, Choice &choice) const
   return inputBytes;
 }
 
-Choice CostModel::choiceOf(const Node &node, const Split &split) const {
-  Choice choice = {split, sharesOf(network, node, split, cores)};
+Choice Estimator::choiceOf(const Layer &layer, const Split &split) const {
+  Choice choice = {split, sharesOf(network, layer, split, cores)};
   bool byInputs = split.kind == Split::Kind::Inputs;
-  Extent all = network.whole(node.result());
+  Extent all = network.whole(layer.result);
   int64_t inputBytes = 0;
   // Cores of one device that use the same weights share them.
   std::map<int64_t, std::map<Rows, int64_t>> deviceTiles;
@@ -141,29 +137,29 @@ Choice CostModel::choiceOf(const Node &node, const Split &split) const {
     if (part.empty())
       continue;
     int64_t tiles =
-        byInputs ? tilesOf(node, all.rows, &part.rows) : tilesOf(node, part.rows, nullptr);
-    double cycles = !byInputs ? workCycles(node, part, core)
-                    : node.isConv()
-                        ? cyclesOf(node, all.box.pixels(), node.rows, tiles, core)
-                        : workCycles(node, all, core) / static_cast<double>(cores.size());
+        byInputs ? tilesOf(layer, all.rows, &part.rows) : tilesOf(layer, part.rows, nullptr);
+    double cycles = !byInputs ? workCycles(layer, part, core)
+                    : layer.isConv()
+                        ? cyclesOf(layer, all.box.pixels(), layer.rows, tiles, core)
+                        : workCycles(layer, all, core) / static_cast<double>(cores.size());
     choice.cycles = std::max(choice.cycles, cycles);
-    if (node.isConv())
+    if (layer.isConv())
       deviceTiles[target.deviceIndexOf(cores[core])][part.rows] = tiles;
-    inputBytes = std::max(inputBytes, addReads(node, core, choice));
+    inputBytes = std::max(inputBytes, addReads(layer, core, choice));
   }
   if (byInputs)
-    choice.cycles += addingCycles(node, choice);
+    choice.cycles += addingCycles(layer, choice);
   for (const auto &[device, tiles] : deviceTiles)
-    choice.dramBytes =
-        std::max(choice.dramBytes, weightBytes(node, llvm::sum_of(llvm::make_second_range(tiles))));
+    choice.dramBytes = std::max(choice.dramBytes,
+                                weightBytes(layer, llvm::sum_of(llvm::make_second_range(tiles))));
   choice.dramBytes += inputBytes * target.coresPerDevice;
   return choice;
 }
 
-double CostModel::exchangeCycles(const Node &source, const Choice &producer, const Choice &consumer,
-                                 ArrayRef<Choice::Read> reads) const {
+double Estimator::exchangeCycles(const Layer &source, const Choice &producer,
+                                 const Choice &consumer, ArrayRef<Choice::Read> reads) const {
   Traffic traffic(*this);
-  int64_t bytes = rowBytes(target, source.result());
+  int64_t bytes = rowBytes(target, source.result);
   for (const Choice::Read &read : reads) {
     auto heldBy = [&](size_t core) {
       const Extent &owned = producer.shares[core].owned;
@@ -175,23 +171,23 @@ double CostModel::exchangeCycles(const Node &source, const Choice &producer, con
     for (size_t owner = 0; owner < cores.size(); ++owner)
       traffic.add(owner, read.core, heldBy(owner) * bytes);
   }
-  return traffic.exposed((producer.cycles + consumer.cycles / 2) / 2);
+  return traffic.exposed((producer.cycles + consumer.cycles / 2) * tuning::workBesideAnExchange);
 }
 
-double CostModel::haloCycles(const Node &node, const Shares &shares, ArrayRef<Box> needed) const {
+double Estimator::haloCycles(const Layer &layer, const Shares &shares, ArrayRef<Box> needed) const {
   double cycles = 0;
   for (auto [core, share, box] : llvm::enumerate(shares, needed)) {
     if (share.owned.empty() || share.owned.box.contains(box))
       continue;
-    int64_t pixelBytes = std::ssize(share.owned.rows) * rowBytes(target, node.result());
+    int64_t pixelBytes = std::ssize(share.owned.rows) * rowBytes(target, layer.result);
     int64_t bytes = box.pixels() * pixelBytes, halo = bytes - share.owned.box.pixels() * pixelBytes;
     // An exchange ends a stage, so the whole part is stored, and then copied beside its halo.
     bool spills = 4 * bytes > target.deviceOf(cores[core]).scratchpadBytes;
     double copy =
-        spills ? isa::dramCycles(target, bytes)
-               : vectorShare * isa::vectorCycles(target, bytes / target.lanes, ElementType::I8);
+        spills ? costs.memoryCost(bytes) : costs.vectorCost(bytes / target.lanes, ElementType::I8);
     cycles = std::max(cycles, static_cast<double>(target.deviceLink.latency) + copy +
-                                  static_cast<double>(halo) / target.deviceLink.bytesPerCycle / 2);
+                                  costs.exposed(costs.linkTime(target.deviceLink, halo),
+                                                tuning::partsOfAnExchange));
   }
   return hints.haloCost * cycles;
 }

@@ -6,7 +6,7 @@
 
 namespace accel::partition {
 
-/// One way to split a node.
+/// One way to split a layer.
 struct Choice {
   Split split;
   Shares shares;
@@ -15,7 +15,7 @@ struct Choice {
   /// The most bytes of weights and of graph inputs in the DRAM of one device.
   int64_t dramBytes = 0;
 
-  /// What a core reads of an earlier node.
+  /// What a core reads of an earlier layer.
   struct Read {
     size_t core;
     Extent extent;
@@ -23,30 +23,34 @@ struct Choice {
   llvm::SmallVector<std::pair<int32_t, llvm::SmallVector<Read, 0>>, 2> reads;
 };
 
-class CostModel {
+/// Counts the work of a split, and asks the cost model for its price.
+class Estimator {
 public:
-  CostModel(const Network &network, llvm::ArrayRef<int32_t> cores, const PartitionHints &hints)
-      : network(network), target(network.target), cores(cores), hints(hints) {}
+  Estimator(const Network &network, const TargetCostModel &costs, llvm::ArrayRef<int32_t> cores,
+            const PartitionHints &hints)
+      : network(network), target(network.target), costs(costs), cores(cores), hints(hints) {}
 
-  Choice choiceOf(const Node &node, const Split &split) const;
+  Choice choiceOf(const Layer &layer, const Split &split) const;
   /// The cycles that `consumer` waits for its `reads` of `source`, which is split as `producer`.
-  double exchangeCycles(const Node &source, const Choice &producer, const Choice &consumer,
+  double exchangeCycles(const Layer &source, const Choice &producer, const Choice &consumer,
                         llvm::ArrayRef<Choice::Read> reads) const;
-  /// The cycles in which core number `core` computes `extent` of a node.
-  double workCycles(const Node &node, const Extent &extent, size_t core) const;
+  /// The cycles in which core number `core` computes `extent` of a layer.
+  double workCycles(const Layer &layer, const Extent &extent, size_t core) const;
   /// What it costs to receive the parts of `needed` that lie outside each core's own.
-  double haloCycles(const Node &node, const Shares &shares, llvm::ArrayRef<Box> needed) const;
+  double haloCycles(const Layer &layer, const Shares &shares, llvm::ArrayRef<Box> needed) const;
 
 private:
   class Traffic;
-  double cyclesOf(const Node &node, int64_t pixels, int64_t rows, int64_t tiles, size_t core) const;
-  int64_t tilesOf(const Node &node, const Rows &outputs, const Rows *inputs) const;
-  int64_t weightBytes(const Node &conv, int64_t tiles) const;
-  int64_t addReads(const Node &node, size_t core, Choice &choice) const;
-  double addingCycles(const Node &node, const Choice &choice) const;
+  double cyclesOf(const Layer &layer, int64_t pixels, int64_t rows, int64_t tiles,
+                  size_t core) const;
+  int64_t tilesOf(const Layer &layer, const Rows &outputs, const Rows *inputs) const;
+  int64_t weightBytes(const Layer &conv, int64_t tiles) const;
+  int64_t addReads(const Layer &layer, size_t core, Choice &choice) const;
+  double addingCycles(const Layer &layer, const Choice &choice) const;
 
   const Network &network;
   const Target &target;
+  const TargetCostModel &costs;
   llvm::ArrayRef<int32_t> cores;
   PartitionHints hints;
 };

@@ -7,7 +7,7 @@
 namespace accel::partition {
 
 /// Sets `recomputesHalo` in the plan's splits.
-void chooseHalos(const Network &network, const CostModel &costs, PartitionPlan &plan);
+void chooseHalos(const Network &network, const Estimator &costs, PartitionPlan &plan);
 
 } // namespace accel::partition
 

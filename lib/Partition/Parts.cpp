@@ -116,26 +116,26 @@ static std::pair<size_t, SmallVector<Extent, 0>> cutAtOwners(const Shares &share
   return {3, parts};
 }
 
-Value Parts::assemble(int32_t node, const Extent &extent, size_t core) {
-  const Shares &all = shares[node];
+Value Parts::assemble(int32_t layer, const Extent &extent, size_t core) {
+  const Shares &all = shares[layer];
   // The host hands an input to any core of the I/O device, whose first core sends it on.
-  if (Value input = network.nodes[node].result(); network.nodes[node].isInput()) {
+  if (Value input = network.layers[layer].result; network.layers[layer].isInput()) {
     bool isLocal = network.target.deviceIndexOf(cores[core]) == network.target.ioDevice;
     return transfer(crop(input, network.whole(input), extent, host), isLocal ? core : 0, core);
   }
   if (core != host && covers(all[core].computed, extent))
-    return crop(computed.at({node, core}), all[core].computed, extent, core);
+    return crop(computed.at({layer, core}), all[core].computed, extent, core);
   for (auto [owner, share] : llvm::enumerate(all))
     if (covers(share.owned, extent))
       return transfer(
-          crop(computed.at({node, owner}), share.computed, extent, core == host ? host : owner),
+          crop(computed.at({layer, owner}), share.computed, extent, core == host ? host : owner),
           owner, core);
   auto [axis, extents] = cutAtOwners(all, extent);
   // Rows are read where they lie, so later readers can share them. Pixels are copied together.
   auto parts = llvm::map_to_vector(extents, [&](const Extent &part) {
-    return axis == 3 && part.box == Box::of(network.nodes[node].result())
-               ? fetch(network.nodes[node].result(), part, core)
-               : assemble(node, part, core);
+    return axis == 3 && part.box == boxOf(network.layers[layer].result)
+               ? fetch(network.layers[layer].result, part, core)
+               : assemble(layer, part, core);
   });
   return join(parts, axis, core);
 }
@@ -143,13 +143,6 @@ Value Parts::assemble(int32_t node, const Extent &extent, size_t core) {
 Value Parts::redo(Operation *op, const Extent &extent, size_t core) {
   SmallVector<Rows> rows = network.operandRows(op, extent.rows);
   std::vector<int32_t> wanted = channelsIn(op->getResult(0), extent.rows);
-  if (auto rescale = dyn_cast<RescaleOp>(op))
-    return copy(op,
-                {fetch(rescale.getInput(), extent, core),
-                 slice(rescale.getMultiplier(), extent.rows),
-                 slice(rescale.getShift(), extent.rows)},
-                extent.box, std::ssize(wanted), core)
-        ->getResult(0);
   if (auto shuffle = dyn_cast<CyclicShuffleOp>(op)) {
     Extent all = {extent.box, rows.front()};
     Operation *rotated =
@@ -178,15 +171,15 @@ Value Parts::redo(Operation *op, const Extent &extent, size_t core) {
 
 Value Parts::fetch(Value value, const Extent &extent, size_t core) {
   // The host does not run shift matrices.
-  if (core == host && value.getDefiningOp<ShiftMatmulOp>())
+  if (core == host && llvm::isa_and_present<ShiftMatmulOp>(rootOf(value)))
     core = 0;
   auto [entry, isNew] = fetched.try_emplace({value.getAsOpaquePointer(), core, extent});
   if (!isNew)
     return entry->second;
-  if (int32_t node = network.nodeOf(value); node >= 0)
-    return entry->second = assemble(node, extent, core);
-  if (network.joinsReaders(value.getDefiningOp()))
-    return entry->second = redo(value.getDefiningOp(), extent, core);
+  if (int32_t layer = network.layerOf(value); layer >= 0)
+    return entry->second = assemble(layer, extent, core);
+  if (Operation *map = rootOf(value))
+    return entry->second = redo(map, extent, core);
   return entry->second = crop(value, network.whole(value), extent, host);
 }
 

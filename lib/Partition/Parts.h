@@ -18,8 +18,8 @@ public:
         mlir::OpBuilder &builder)
       : network(network), cores(cores), shares(shares), builder(builder) {}
 
-  /// Records the value that holds the part of `node` that `core` computes.
-  void define(int32_t node, size_t core, mlir::Value part) { computed[{node, core}] = part; }
+  /// Records the value that holds the part of `layer` that `core` computes.
+  void define(int32_t layer, size_t core, mlir::Value part) { computed[{layer, core}] = part; }
 
   /// `extent` of `value` on `core`. The ops that it takes, transfers included, are made once.
   mlir::Value fetch(mlir::Value value, const Extent &extent, size_t core);
@@ -37,7 +37,7 @@ public:
 private:
   mlir::Value crop(mlir::Value value, const Extent &has, const Extent &wanted, size_t core);
   mlir::Value join(mlir::ValueRange parts, size_t axis, size_t core);
-  mlir::Value assemble(int32_t node, const Extent &extent, size_t core);
+  mlir::Value assemble(int32_t layer, const Extent &extent, size_t core);
   mlir::Value redo(mlir::Operation *op, const Extent &extent, size_t core);
 
   const Network &network;

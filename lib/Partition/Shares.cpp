@@ -8,40 +8,41 @@ using namespace mlir;
 
 namespace accel::partition {
 
-static bool poolsWholeImages(const Node &node) {
-  auto pool = dyn_cast<PoolOp>(node.fused.root);
+static bool poolsWholeImages(const Layer &layer) {
+  auto pool = dyn_cast<PoolOp>(layer.root);
   return pool && pool.getKernel() == shapeOf(pool.getInput()).slice(1, 2) &&
          llvm::all_of(pool.getPad(), [](int64_t pad) { return pad == 0; });
 }
 
 /// A result in f16 or bf16 is already rounded, so it is no partial sum.
-static bool hasWideSums(const Node &node) {
-  ElementType type = elementTypeOf(node.fused.root->getResult(0));
+static bool hasWideSums(const Layer &layer) {
+  ElementType type = elementTypeOf(layer.root->getResult(0));
   return type != ElementType::F16 && type != ElementType::BF16;
 }
 
-static bool fits(const Node &node, const Split &split) {
-  Operation *op = node.fused.root;
+static bool fits(const Layer &layer, const Split &split) {
+  Operation *op = layer.root;
   bool byInputs = split.kind == Split::Kind::Inputs;
-  if (byInputs && !(hasWideSums(node) &&
+  if (byInputs && !(hasWideSums(layer) &&
                     (llvm::isa<GroupedConvOp>(op)
                          ? !split.cutsPixels()
-                         : poolsWholeImages(node) && !split.cutsChannels() && split.grid[0] == 1)))
+                         : poolsWholeImages(layer) && !split.cutsChannels() && split.grid[0] == 1)))
     return false;
-  if (split.cutsPixels() && llvm::isa<PixelConcatOp, RelayoutOp>(op))
+  if (split.cutsPixels() && !llvm::isa<SplittableOpInterface>(op))
     return false;
   // A part must read some pixel that is not padding.
-  for (auto [parts, window] : llvm::zip(llvm::drop_begin(split.grid), node.window))
+  for (auto [parts, window] : llvm::zip(llvm::drop_begin(split.grid), layer.window))
     if (parts > 1 && std::max(window.padBefore, window.padAfter) >= window.extent())
       return false;
-  Box box = Box::of(byInputs ? op->getOperand(0) : node.result());
+  Box box = boxOf(byInputs ? op->getOperand(0) : layer.result);
   return llvm::all_of(llvm::seq(3), [&](int axis) { return split.grid[axis] <= box[axis].size(); });
 }
 
-SmallVector<Split> possibleSplits(const Node &node, int32_t cores) {
+SmallVector<Split> possibleSplits(const Layer &layer, int32_t cores) {
   SmallVector<Split> splits = {Split{}};
-  bool hasComputedWeights = node.isConv() && node.operands.size() > 1;
-  if (node.isInput() || node.transposesWeights() || hasComputedWeights || cores == 1)
+  // A conv's second operand is weights that the machine computes.
+  bool splitsChannels = layer.isChannelwise || (layer.isConv() && layer.operands.size() == 1);
+  if (!splitsChannels || cores == 1)
     return splits;
   splits.push_back({Split::Kind::Replicated});
   SmallVector<int32_t> divisors = llvm::filter_to_vector(
@@ -51,11 +52,11 @@ SmallVector<Split> possibleSplits(const Node &node, int32_t cores) {
       for (int32_t columns : divisors) {
         int32_t parts = images * lines * columns;
         // Lines are what stripes follow, so columns are cut only as well, or on a wide map.
-        ArrayRef<int64_t> shape = shapeOf(node.fused.root->getOperand(0));
+        ArrayRef<int64_t> shape = shapeOf(layer.root->getOperand(0));
         if (cores % parts != 0 || (columns > lines && shape[2] <= shape[1]))
           continue;
         for (Split::Kind kind : {Split::Kind::Outputs, Split::Kind::Inputs})
-          if (Split split = {kind, {images, lines, columns, cores / parts}}; fits(node, split))
+          if (Split split = {kind, {images, lines, columns, cores / parts}}; fits(layer, split))
             splits.push_back(split);
       }
   return splits;
@@ -91,48 +92,48 @@ static SmallVector<Extent, 0> cut(const Network &network, Value value,
   return extents;
 }
 
-Shares sharesOf(const Network &network, const Node &node, const Split &split,
+Shares sharesOf(const Network &network, const Layer &layer, const Split &split,
                 ArrayRef<int32_t> cores) {
   Shares shares(cores.size());
   bool byInputs = split.kind == Split::Kind::Inputs;
   // Every core adds up a pool's partial results, which are few.
   bool everywhere = split.kind == Split::Kind::Replicated || (byInputs && split.cutsPixels());
-  SmallVector<Extent, 0> owned(cores.size(), network.whole(node.result())), summed(cores.size());
+  SmallVector<Extent, 0> owned(cores.size(), network.whole(layer.result)), summed(cores.size());
   if (!everywhere)
-    owned = cut(network, node.result(), split.grid, cores);
+    owned = cut(network, layer.result, split.grid, cores);
   if (byInputs)
-    summed = cut(network, node.fused.root->getOperand(0), split.grid, cores);
+    summed = cut(network, layer.root->getOperand(0), split.grid, cores);
   for (auto [share, own, sum] : llvm::zip_equal(shares, owned, summed))
     share = {own, own, sum};
   return shares;
 }
 
-Extent needOf(const Network &network, const Node &node, const Split &split, const Share &share,
+Extent needOf(const Network &network, const Layer &layer, const Split &split, const Share &share,
               OpOperand &operand) {
   if (split.kind == Split::Kind::Inputs)
     return share.summed;
-  return share.computed.empty() ? Extent{} : network.need(node, operand, share.computed);
+  return share.computed.empty() ? Extent{} : network.need(layer, operand, share.computed);
 }
 
 std::vector<Shares> layOutShares(const Network &network, PartitionPlan &plan,
                                  function_ref<bool(int32_t, ArrayRef<Box>)> decide) {
   std::vector<Shares> all;
   std::vector<SmallVector<Box>> needed;
-  for (auto [node, split] : llvm::zip_equal(network.nodes, plan.splits)) {
-    all.push_back(sharesOf(network, node, split, plan.cores));
+  for (auto [layer, split] : llvm::zip_equal(network.layers, plan.splits)) {
+    all.push_back(sharesOf(network, layer, split, plan.cores));
     needed.push_back(
         llvm::map_to_vector(all.back(), [](const Share &share) { return share.owned.box; }));
   }
   for (auto index = static_cast<int32_t>(all.size()) - 1; index >= 0; --index) {
-    const Node &node = network.nodes[index];
+    const Layer &layer = network.layers[index];
     Split &split = plan.splits[index];
     if (decide)
       split.recomputesHalo = decide(index, needed[index]);
     for (auto [core, share] : llvm::enumerate(all[index])) {
       if (split.recomputesHalo && !share.owned.empty())
         share.computed.box = needed[index][core];
-      for (OpOperand *operand : node.operands) {
-        Extent need = needOf(network, node, split, share, *operand);
+      for (OpOperand *operand : layer.operands) {
+        Extent need = needOf(network, layer, split, share, *operand);
         for (const auto &[source, rows] : network.sourcesOf(operand->get(), need.rows))
           if (plan.splits[source].grid == split.grid)
             needed[source][core] = needed[source][core].hull(need.box);

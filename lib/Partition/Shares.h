@@ -20,21 +20,21 @@ struct Share {
 /// One for each of the plan's cores.
 using Shares = llvm::SmallVector<Share, 0>;
 
-llvm::SmallVector<Split> possibleSplits(const Node &node, int32_t cores);
+llvm::SmallVector<Split> possibleSplits(const Layer &layer, int32_t cores);
 
 /// Faster cores get larger shares.
-Shares sharesOf(const Network &network, const Node &node, const Split &split,
+Shares sharesOf(const Network &network, const Layer &layer, const Split &split,
                 llvm::ArrayRef<int32_t> cores);
 
 /// The part of `operand` that `share` reads; empty if the core is idle.
-Extent needOf(const Network &network, const Node &node, const Split &split, const Share &share,
+Extent needOf(const Network &network, const Layer &layer, const Split &split, const Share &share,
               mlir::OpOperand &operand);
 
-/// The shares of all nodes, with the halos that the plan recomputes. `decide` may first change that
-/// choice for a node, given the boxes that its readers need on each core.
+/// The shares of all layers, with the halos that the plan recomputes. `decide` may first change
+/// that choice for a layer, given the boxes that its readers need on each core.
 std::vector<Shares>
 layOutShares(const Network &network, PartitionPlan &plan,
-             llvm::function_ref<bool(int32_t node, llvm::ArrayRef<Box> needed)> decide = {});
+             llvm::function_ref<bool(int32_t layer, llvm::ArrayRef<Box> needed)> decide = {});
 
 std::string describe(const Split &split);
 

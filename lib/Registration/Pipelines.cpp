@@ -1,6 +1,6 @@
 // The named pipelines.
+#include "accel/Compiler/Passes.h"
 #include "accel/Conversion/Export.h"
-#include "accel/Conversion/Import.h"
 #include "accel/Registration.h"
 #include "accel/Transforms/Passes.h"
 
@@ -12,20 +12,38 @@ using namespace mlir;
 namespace accel {
 namespace {
 
+using llvm::cl::desc;
+using llvm::cl::init;
+
 struct LayOutOptions : PassPipelineOptions<LayOutOptions> {
-  Option<std::string> target{*this, "target", llvm::cl::init("ref16"),
-                             llvm::cl::desc("A built-in target, or a target file")};
-  Option<bool> assumeFinite{*this, "assume-finite",
-                            llvm::cl::desc("Assume that no float is Inf or NaN")};
+  Option<std::string> target{*this, "target", desc("A built-in target, or a target file")};
+  Option<bool> assumeFinite{*this, "assume-finite", desc("Assume that no float is Inf or NaN")};
+};
+
+/// Those of `accel-compile`.
+struct CompileFlags : PassPipelineOptions<CompileFlags> {
+  Option<std::string> target{*this, "target"}, entry{*this, "entry"}, switchAt{*this, "switch-at"},
+      partition{*this, "partition", init("auto")}, objective{*this, "objective", init("latency")},
+      aggregation{*this, "aggregation", init("auto")};
+  Option<int64_t> batch{*this, "batch"};
+  ListOption<std::string> inputShapes{*this, "input-shape"};
+  Option<bool> asPublished{*this, "O0"}, noHost{*this, "no-host"}, baseline{*this, "baseline"},
+      printCandidates{*this, "print-candidates"}, printPlan{*this, "print-plan"};
 };
 
 } // namespace
 
 void registerPipelines() {
-  PassPipelineRegistration<>("accel-import", "Imports TOSA and linalg", [](OpPassManager &passes) {
-    passes.addPass(createConvertTosaToAccel());
-    passes.addPass(createConvertLinalgToAccel());
-  });
+  PassPipelineRegistration<CompileFlags>(
+      "accel-compile", "Compiles a model to accel_isa; the options are accel-compile's",
+      [](OpPassManager &passes, const CompileFlags &flags) {
+        passes.addPass(createPrepareModel(
+            {flags.entry, flags.batch, {flags.inputShapes.begin(), flags.inputShapes.end()}}));
+        passes.addPass(createSetTarget({flags.target}));
+        SearchOptions search = {flags.partition, flags.objective, flags.aggregation,
+                                flags.switchAt,  flags.baseline,  flags.printCandidates};
+        buildCompilePipeline(passes, {flags.asPublished, search, {flags.noHost, flags.printPlan}});
+      });
   PassPipelineRegistration<LayOutOptions>(
       "accel-lay-out-as-linalg", "Lays channels out for a target, and exports linalg",
       [](OpPassManager &passes, const LayOutOptions &options) {

@@ -1,5 +1,6 @@
 #include "Energy.h"
 
+#include "accel/ISA/Operands.h"
 #include "accel/ISA/Timing.h"
 
 #include <cmath>
@@ -33,57 +34,36 @@ struct EnergyCounter {
   void access(int64_t rows, const Operand &operand) { access(rows, operand.memory, operand.type); }
 
   void operator()(const Matmul &op) {
-    int64_t passes = tileCount(op) * op.block.pixels();
+    int64_t passes = op.tiles() * op.block.pixels();
     compute(passes * target.lanes, op.input.type, op.weightType);
     access(passes, op.input);
-    access(tileCount(op) * target.lanes, Memory::Scratchpad, op.weightType);
+    access(op.tiles() * target.lanes, Memory::Scratchpad, op.weightType);
     // Every pass writes its sums, and reads them too unless it sets them.
     access(2 * passes - (op.accumulate ? 0 : rowsOf(op.block)), op.output);
   }
-  void operator()(const Drain &op) {
-    compute(rowsOf(op.block), op.output.type, op.output.type);
-    copy(op);
-  }
+
+  /// Each operand's rows are accessed once, and those under a window once for each tap.
   template <typename Op>
-  void windowed(const Op &op, ElementType other) {
-    int64_t steps = rowsOf(op.block) * op.window.taps();
-    compute(steps, op.input.type, other);
-    access(steps, op.input);
-    access(rowsOf(op.block), op.output);
+  void operator()(const Op &op) {
+    int64_t rows = rowsOf(op.block);
+    ElementType read = ElementType::I8;
+    forEachOperand(op, [&](const Operand &operand, const Block &, const auto &field) {
+      access(field.access == Access::ReadsWindow ? rows * tapsOf(op) : rows, operand);
+      read = field.access == Access::Writes ? read : operand.type;
+    });
+    if constexpr (requires { op.weights; }) {
+      compute(rows * tapsOf(op), op.input.type, op.weightType);
+      access(op.weightRows(target.lanes), Memory::Scratchpad, op.weightType);
+    } else if constexpr (requires { op.window; }) {
+      compute(rows * tapsOf(op), op.input.type, op.input.type);
+    } else if constexpr (requires { op.epilogue; }) {
+      compute(rows, unitFor<Op> == Unit::Drain ? op.output.type : read, op.output.type);
+    } else if constexpr (unitFor<Op> == Unit::Send) {
+      bool sameDevice = target.deviceIndexOf(core) == target.deviceIndexOf(op.peer);
+      energy.links += static_cast<double>(blockBytes(target, op.block, op.input.type)) *
+                      (sameDevice ? target.costs.coreLinkByte : target.costs.deviceLinkByte);
+    }
   }
-  void operator()(const Depthwise &op) {
-    windowed(op, op.weightType);
-    access(op.block.rows * op.window.taps(), Memory::Scratchpad, op.weightType);
-  }
-  void operator()(const Pool &op) {
-    windowed(op, op.input.type);
-    if (op.resume)
-      access(rowsOf(op.block), *op.resume);
-  }
-  void operator()(const Elementwise &op) {
-    compute(rowsOf(op.block), op.inputs.back().operand.type, op.output.type);
-    for (const Input &input : op.inputs)
-      access(rowsOf(op.block), input.operand);
-    access(rowsOf(op.block), op.output);
-  }
-  void operator()(const SelectLanes &op) {
-    for (const Operand &operand : {op.ifClear, op.ifSet, op.output})
-      access(rowsOf(op.block), operand);
-  }
-  template <typename Op>
-  void copy(const Op &op) {
-    access(rowsOf(op.block), op.input);
-    access(rowsOf(op.block), op.output);
-  }
-  void operator()(const Load &op) { copy(op); }
-  void operator()(const Store &op) { copy(op); }
-  void operator()(const Send &op) {
-    bool sameDevice = target.deviceIndexOf(core) == target.deviceIndexOf(op.peer);
-    access(rowsOf(op.block), op.input);
-    energy.links += static_cast<double>(blockBytes(target, op.block, op.input.type)) *
-                    (sameDevice ? target.costs.coreLinkByte : target.costs.deviceLinkByte);
-  }
-  void operator()(const Receive &op) { access(rowsOf(op.block), op.output); }
 };
 
 } // namespace

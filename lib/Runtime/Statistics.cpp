@@ -149,7 +149,7 @@ private:
   void countTraffic(const Activity &activity, const CoreStatistics &core, LayerStatistics &layer) {
     const Operation *operation = activity.operation;
     if (const auto *matmul = std::get_if<Matmul>(operation); matmul && matmul->movesData)
-      layer.shiftRows += tileCount(*matmul) * matmul->block.pixels();
+      layer.shiftRows += matmul->tiles() * matmul->block.pixels();
     if (const auto *load = std::get_if<Load>(operation))
       layer.dramBytes += blockBytes(target, load->block, load->input.type);
     if (const auto *store = std::get_if<Store>(operation))

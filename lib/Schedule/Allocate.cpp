@@ -1,6 +1,7 @@
 #include "Allocate.h"
 
 #include "accel/ISA/Timing.h"
+#include "accel/Target/Tuning.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -10,8 +11,6 @@ namespace accel::schedule {
 namespace {
 
 constexpr int64_t unlimited = std::numeric_limits<int64_t>::max() / 2;
-/// Fewer cycles than these between two uses of an address are as good as none.
-constexpr int64_t leastSlack = 256;
 
 /// For each task, roughly the cycles of work that `core` has before it.
 std::vector<int64_t> workBefore(const Stream &stream, int32_t core) {
@@ -38,7 +37,7 @@ public:
     for (auto [count, buffer] : llvm::enumerate(buffers)) {
       findNeighbours(*buffer, llvm::ArrayRef(buffers).take_front(count), slack);
       int64_t ceiling = capacity - (leaveReserve ? buffer->reserve : 0);
-      for (int64_t gap = slack;; gap = gap > leastSlack ? gap / 2 : 0) {
+      for (int64_t gap = slack;; gap = gap > tuning::leastSlack ? gap / 2 : 0) {
         buffer->address = lowestFree(buffer->size, gap);
         if (buffer->address + buffer->size <= ceiling)
           break;
@@ -180,8 +179,8 @@ bool allocateScratchpad(const Target &target, Stream &stream, int32_t core) {
   std::vector<int64_t> work = workBefore(stream, core);
   Packer packer(packed, work);
   // No more slack is of use than the time that it takes to refill the scratchpad.
-  for (auto slack = static_cast<int64_t>(isa::dramCycles(target, capacity)); slack >= leastSlack;
-       slack /= 3)
+  for (auto slack = static_cast<int64_t>(isa::dramCycles(target, capacity));
+       slack >= tuning::leastSlack; slack /= 3)
     if (packer.pack(capacity, slack, true) &&
         placeTransients(transients, packed, work, capacity, slack / 4))
       return true;

@@ -13,13 +13,12 @@ accel_library(AccelSchedule
   LowPeak.cpp
   Order.cpp
   Planner.cpp
+  PrintPlan.cpp
   Profile.cpp
   Schedule.cpp
-  Search.cpp
   StageModel.cpp
-  Stream.cpp
   StreamBuilder.cpp
   Stripes.cpp
   Tiling.cpp
-  LINK AccelISA
+  LINK AccelTarget
 )

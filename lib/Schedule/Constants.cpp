@@ -90,7 +90,16 @@ private:
 
 } // namespace
 
-void placeConstants(const Graph &graph, Stream &stream, bool withContents, isa::Program &program) {
+std::vector<int64_t> dramWithConstants(const Target &target, const Stream &stream,
+                                       std::vector<int64_t> used) {
+  for (int64_t &bytes : used)
+    bytes += constantsAlignment;
+  for (const Buffer &buffer : stream.buffers)
+    used[target.deviceIndexOf(buffer.core)] += buffer.constant ? buffer.size : 0;
+  return used;
+}
+
+void placeConstants(const Graph &graph, Stream &stream, isa::Program &program) {
   struct Item {
     Buffer *buffer;
     const ParameterBlock *block;
@@ -120,8 +129,8 @@ void placeConstants(const Graph &graph, Stream &stream, bool withContents, isa::
   for (auto [device, items, used] : llvm::enumerate(devices, program.dramBytes)) {
     int64_t base = used = static_cast<int64_t>(llvm::alignTo(used, constantsAlignment));
     for (const Item &item : items)
-      item.buffer->address = std::exchange(used, used + item.buffer->size);
-    if (!withContents || items.empty())
+      used += item.buffer->size;
+    if (items.empty())
       continue;
     Image image(base, used - base);
     for (const Item &item : items)

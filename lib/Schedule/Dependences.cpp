@@ -38,33 +38,33 @@ private:
 
 } // namespace
 
-std::vector<Node> findDependences(const Target &target, const Stream &stream, Interval tasks) {
-  std::vector<Node> nodes;
-  nodes.reserve(tasks.size());
-  std::vector<int32_t> nodeOfTask;
+std::vector<Job> findDependences(const Target &target, const Stream &stream, Interval tasks) {
+  std::vector<Job> jobs;
+  jobs.reserve(tasks.size());
+  std::vector<int32_t> jobOfTask;
   std::vector<CoreTracker> trackers(target.numCores());
   llvm::SmallVector<int32_t> conflicts;
   for (int32_t index = tasks.begin; index < tasks.end; ++index) {
     const Task &task = stream.tasks[index];
     if (task.unit == isa::Unit::Receive)
-      nodes.back().peer = task.core;
+      jobs.back().peer = task.core;
     else
-      nodes.push_back({index, task.core, -1, task.unit});
-    Node &node = nodes.back();
-    node.time = task.time;
-    int32_t id = nodeOfTask.emplace_back(nodes.size() - 1);
+      jobs.push_back({index, task.core, -1, task.unit});
+    Job &job = jobs.back();
+    job.time = task.time;
+    int32_t id = jobOfTask.emplace_back(jobs.size() - 1);
 
     conflicts.clear();
-    node.sums = trackers[task.core].add(
+    job.sums = trackers[task.core].add(
         index, isa::rangesOf(stream.instructions[index].operation, target.lanes), conflicts);
     for (int32_t conflict : conflicts) {
       const Task &earlier = stream.tasks[conflict];
       auto delay = static_cast<int32_t>(earlier.unit == task.unit ? 0 : earlier.time.latency);
-      nodes[nodeOfTask[conflict - tasks.begin]].successors.push_back({id, delay});
-      ++node.predecessors;
+      jobs[jobOfTask[conflict - tasks.begin]].successors.push_back({id, delay});
+      ++job.predecessors;
     }
   }
-  return nodes;
+  return jobs;
 }
 
 } // namespace accel::schedule

@@ -8,7 +8,7 @@
 namespace accel::schedule {
 
 /// A task, or a send together with its receive.
-struct Node {
+struct Job {
   int32_t task = 0;
   int32_t core = 0;
   /// The receiving core of a transfer; else -1.
@@ -21,14 +21,14 @@ struct Node {
 
   struct Edge {
     int32_t to;
-    /// The cycles from the end of this node's busy time until `to` may start.
+    /// The cycles from the end of this job's busy time until `to` may start.
     int32_t delay;
   };
   llvm::SmallVector<Edge, 4> successors;
 };
 
-/// The nodes of `tasks`, in their order, with an edge for each conflict.
-std::vector<Node> findDependences(const Target &target, const Stream &stream, Interval tasks);
+/// The jobs of `tasks`, in their order, with an edge for each conflict.
+std::vector<Job> findDependences(const Target &target, const Stream &stream, Interval tasks);
 
 } // namespace accel::schedule
 

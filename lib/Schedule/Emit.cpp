@@ -38,8 +38,8 @@ void LayerEmitter::bindParameters(isa::Operation &operation, Interval rows) {
   llvm::SmallVector<int64_t> addresses;
   for (const Parameter &parameter : layer.parameters)
     addresses.push_back(std::exchange(block, block + parameter.bytesOf(rows.size())));
-  forEachAddress(
-      operation, [](int64_t) {}, [&](int64_t &address) { address = addresses[address]; });
+  auto bind = [&](int64_t &address, isa::ParameterRows) { address = addresses[address]; };
+  std::visit([&](auto &op) { isa::forEachParameter(op, 0, bind); }, operation);
 }
 
 llvm::SmallVector<Interval> LayerEmitter::chunksWithinSegments() const {

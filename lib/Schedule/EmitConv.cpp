@@ -24,9 +24,10 @@ private:
   int64_t placeWeights(const Product &product, int64_t key);
   void loadByOutputs(const Product &product, int64_t address);
   void loadByInputs(const Product &product, int64_t address);
-  Box inputOf(const Box &box, Interval tapsY, Interval tapsX) const;
-  Operand fetch(const Box &tile, const Product &product, const Box &needed);
-  void emitProduct(const Box &box, const Product &product, isa::Matmul matmul, const Operand &sums);
+  Section inputOf(const Section &section, Interval tapsY, Interval tapsX) const;
+  Operand fetch(const Section &tile, const Product &product, const Section &needed);
+  void emitProduct(const Section &section, const Product &product, isa::Matmul matmul,
+                   const Operand &sums);
 
   const Conv &conv;
   const Input &input;
@@ -35,7 +36,7 @@ private:
   isa::WindowAxis windowY;
   std::vector<Chunk> chunks;
   /// The parts of the input that this tile has fetched.
-  llvm::SmallVector<std::pair<Box, Operand>> fetched;
+  llvm::SmallVector<std::pair<Section, Operand>> fetched;
 };
 
 ConvEmitter::ConvEmitter(StreamBuilder &builder, const Stage::Member &member)
@@ -124,10 +125,10 @@ int64_t ConvEmitter::placeWeights(const Product &product, int64_t key) {
   });
 }
 
-/// The pixels of the input that some taps of `box` read.
-Box ConvEmitter::inputOf(const Box &box, Interval tapsY, Interval tapsX) const {
-  Box needed = {{}, partOf(layer.window.x, box.columns, tapsX).inputs, {}};
-  for (Interval lines : splitAtMultiples(box.lines, outputHeight)) {
+/// The pixels of the input that some taps of `section` read.
+Section ConvEmitter::inputOf(const Section &section, Interval tapsY, Interval tapsX) const {
+  Section needed = {{}, partOf(layer.window.x, section.columns, tapsX).inputs, {}};
+  for (Interval lines : splitAtMultiples(section.lines, outputHeight)) {
     int32_t image = lines.begin / outputHeight, top = image * outputHeight;
     Interval read = partOf(windowY, {lines.begin - top, lines.end - top}, tapsY).inputs;
     int32_t inputTop = image * windowY.inputSize;
@@ -137,45 +138,45 @@ Box ConvEmitter::inputOf(const Box &box, Interval tapsY, Interval tapsX) const {
 }
 
 /// The input from the corner of `needed` on, which is a part of what `product` reads for `tile`.
-Operand ConvEmitter::fetch(const Box &tile, const Product &product, const Box &needed) {
-  Box box;
+Operand ConvEmitter::fetch(const Section &tile, const Product &product, const Section &needed) {
+  Section section;
   if (tiling.limits.streamInput) {
-    box = inputOf(tile, product.tapsY, product.tapsX);
-    box.rows = product.inputRows;
+    section = inputOf(tile, product.tapsY, product.tapsX);
+    section.rows = product.inputRows;
   } else {
-    box = inputOf(tile, {0, windowY.kernel}, {0, layer.window.x.kernel});
+    section = inputOf(tile, {0, windowY.kernel}, {0, layer.window.x.kernel});
     for (Segment segment : input.segments)
-      if (box.rows.end <= product.inputRows.begin)
-        box.rows = {box.rows.end, box.rows.end + segment.rows};
+      if (section.rows.end <= product.inputRows.begin)
+        section.rows = {section.rows.end, section.rows.end + segment.rows};
   }
-  auto *entry = llvm::find_if(fetched, [&](const auto &known) { return known.first == box; });
+  auto *entry = llvm::find_if(fetched, [&](const auto &known) { return known.first == section; });
   if (entry == fetched.end()) {
     if (tiling.limits.streamInput)
       fetched.clear();
-    entry = &fetched.emplace_back(box, builder.fetch(input, box));
+    entry = &fetched.emplace_back(section, builder.fetch(input, section));
   }
   if (needed.block().pixels() == 0)
     return entry->second;
-  return advance(entry->second, needed.lines.begin - box.lines.begin,
-                 needed.columns.begin - box.columns.begin,
-                 product.inputRows.begin - box.rows.begin);
+  return advance(entry->second, needed.lines.begin - section.lines.begin,
+                 needed.columns.begin - section.columns.begin,
+                 product.inputRows.begin - section.rows.begin);
 }
 
-void ConvEmitter::emitProduct(const Box &box, const Product &product, isa::Matmul matmul,
+void ConvEmitter::emitProduct(const Section &section, const Product &product, isa::Matmul matmul,
                               const Operand &sums) {
   matmul.groups = product.groups;
   matmul.inputRows = product.groupInputRows();
   matmul.accumulate = product.accumulate;
   matmul.window = {
-      {}, partOf(layer.window.x, box.columns, product.tapsX).window, layer.window.padValue};
-  for (Interval lines : splitAtMultiples(box.lines, outputHeight)) {
+      {}, partOf(layer.window.x, section.columns, product.tapsX).window, layer.window.padValue};
+  for (Interval lines : splitAtMultiples(section.lines, outputHeight)) {
     int32_t top = lines.begin / outputHeight * outputHeight;
-    Box part = {lines, box.columns, product.outputRows};
+    Section part = {lines, section.columns, product.outputRows};
     matmul.block = part.block();
     matmul.window.y = partOf(windowY, {lines.begin - top, lines.end - top}, product.tapsY).window;
-    bind(matmul.input, fetch(box, product, inputOf(part, product.tapsY, product.tapsX)));
-    matmul.output =
-        advance(sums, lines.begin - box.lines.begin, 0, product.outputRows.begin - box.rows.begin);
+    bind(matmul.input, fetch(section, product, inputOf(part, product.tapsY, product.tapsX)));
+    matmul.output = advance(sums, lines.begin - section.lines.begin, 0,
+                            product.outputRows.begin - section.rows.begin);
     builder.append(matmul);
   }
 }
@@ -184,24 +185,24 @@ void ConvEmitter::emitTile(Interval lines, Interval columns) {
   fetched.clear();
   int64_t key = 0;
   for (const Chunk &chunk : chunks) {
-    Box box = {lines, columns, chunk.rows};
-    Operand sums = builder.newBlock(isa::Memory::Accumulators, conv.matmul.output.type, box.block(),
-                                    output.core);
+    Section section = {lines, columns, chunk.rows};
+    Operand sums = builder.newBlock(isa::Memory::Accumulators, conv.matmul.output.type,
+                                    section.block(), output.core);
     for (auto [product, gate] : llvm::zip_equal(chunk.products, chunk.gates)) {
       isa::Matmul matmul = conv.matmul;
       matmul.gate = gate;
       matmul.weights = placeWeights(product, key++);
-      emitProduct(box, product, std::move(matmul), sums);
+      emitProduct(section, product, std::move(matmul), sums);
     }
-    Operand written = builder.destination(box);
+    Operand written = builder.destination(section);
     isa::Operation operation = conv.drain;
     bindParameters(operation, chunk.rows);
     auto &drain = std::get<isa::Drain>(operation);
-    drain.block = box.block();
+    drain.block = section.block();
     drain.input = sums;
     bind(drain.output, written);
     builder.append(std::move(operation));
-    builder.commit(box, written);
+    builder.commit(section, written);
   }
 }
 

@@ -14,7 +14,8 @@ public:
   void emitTile(Interval lines, Interval columns) override;
 
 private:
-  void emitRectangle(const Move::Rectangle &rectangle, const Box &box, const Operand &written);
+  void emitRectangle(const Move::Rectangle &rectangle, const Section &section,
+                     const Operand &written);
   void copy(const Operand &from, int32_t fromCore, const Operand &to, const isa::Block &block);
   void fill(const Operand &to, const isa::Block &block);
 
@@ -38,21 +39,22 @@ void MoveEmitter::fill(const Operand &to, const isa::Block &block) {
   builder.append(isa::Pool{PoolKind::Max, to, block, to, {{0}, {0}, layer.window.padValue}});
 }
 
-void MoveEmitter::emitRectangle(const Move::Rectangle &rectangle, const Box &box,
+void MoveEmitter::emitRectangle(const Move::Rectangle &rectangle, const Section &section,
                                 const Operand &written) {
-  Interval lines = rectangle.lines.intersect(box.lines);
-  Interval steps = Interval{ceilDiv(box.columns.begin - rectangle.column, rectangle.columnStep),
-                            ceilDiv(box.columns.end - rectangle.column, rectangle.columnStep)}
+  Interval lines = rectangle.lines.intersect(section.lines);
+  Interval steps = Interval{ceilDiv(section.columns.begin - rectangle.column, rectangle.columnStep),
+                            ceilDiv(section.columns.end - rectangle.column, rectangle.columnStep)}
                        .intersect({0, rectangle.columns});
   if (lines.empty() || steps.empty())
     return;
   int32_t column = rectangle.column + steps.begin * rectangle.columnStep;
-  Operand to = advance(written, lines.begin - box.lines.begin, column - box.columns.begin, 0);
+  Operand to =
+      advance(written, lines.begin - section.lines.begin, column - section.columns.begin, 0);
   to.pixelStride *= rectangle.columnStep;
   if (rectangle.input < 0)
-    return fill(to, {lines.size(), steps.size(), box.rows.size()});
+    return fill(to, {lines.size(), steps.size(), section.rows.size()});
 
-  Segment segment = layer.inputs[rectangle.input].from(box.rows.begin);
+  Segment segment = layer.inputs[rectangle.input].from(section.rows.begin);
   Operand source = builder.locate(segment.tensor);
   source.type = to.type;
   auto strideOf = [&](Move::Pixel step) {
@@ -68,17 +70,17 @@ void MoveEmitter::emitRectangle(const Move::Rectangle &rectangle, const Box &box
     if (!lineByLine)
       from = withLineStride(from, strideOf(rectangle.perLine));
     copy(from, graph.tensors[segment.tensor].core, advance(to, part.begin - lines.begin, 0, 0),
-         {part.size(), steps.size(), box.rows.size()});
+         {part.size(), steps.size(), section.rows.size()});
   }
 }
 
 void MoveEmitter::emitTile(Interval lines, Interval columns) {
   for (Interval rows : chunks) {
-    Box box = {lines, columns, rows};
-    Operand written = builder.destination(box);
+    Section section = {lines, columns, rows};
+    Operand written = builder.destination(section);
     for (const Move::Rectangle &rectangle : std::get<Move>(layer.work).rectangles)
-      emitRectangle(rectangle, box, written);
-    builder.commit(box, written);
+      emitRectangle(rectangle, section, written);
+    builder.commit(section, written);
   }
 }
 

@@ -18,13 +18,13 @@ public:
   void emitTile(Interval lines, Interval columns) override;
 
 private:
-  Operand fetchBroadcast(const Input &input, const Box &box);
+  Operand fetchBroadcast(const Input &input, const Section &section);
   template <typename Op>
-  void bindWindow(Op &op, const Box &box);
-  void finish(isa::Operation operation, const Box &box);
-  void emitLanewise(const Box &box);
-  void emitPartOfPool(const Box &box, std::optional<Operand> &partial);
-  void emitSelect(const Box &box);
+  void bindWindow(Op &op, const Section &section);
+  void finish(isa::Operation operation, const Section &section);
+  void emitLanewise(const Section &section);
+  void emitPartOfPool(const Section &section, std::optional<Operand> &partial);
+  void emitSelect(const Section &section);
 
   const Tensor &domain;
   llvm::SmallVector<Interval> chunks;
@@ -33,84 +33,85 @@ private:
   int32_t imageLines;
 };
 
-Operand VectorEmitter::fetchBroadcast(const Input &input, const Box &box) {
+Operand VectorEmitter::fetchBroadcast(const Input &input, const Section &section) {
   const Tensor &shape = graph.shapeOf(input);
-  Box read = box;
+  Section read = section;
   if (shape.lines() != domain.lines()) {
-    int32_t image = shape.images == 1 ? 0 : box.lines.begin / domain.height;
+    int32_t image = shape.images == 1 ? 0 : section.lines.begin / domain.height;
     int32_t first =
-        image * shape.height + (shape.height == 1 ? 0 : box.lines.begin % domain.height);
-    read.lines = {first, first + (shape.height == 1 ? 1 : box.lines.size())};
+        image * shape.height + (shape.height == 1 ? 0 : section.lines.begin % domain.height);
+    read.lines = {first, first + (shape.height == 1 ? 1 : section.lines.size())};
   }
   if (shape.width == 1)
     read.columns = {0, 1};
   Operand operand = builder.fetch(input, read);
-  if (read.columns.size() < box.columns.size())
+  if (read.columns.size() < section.columns.size())
     operand.pixelStride = 0;
-  if (read.lines.size() < box.lines.size())
+  if (read.lines.size() < section.lines.size())
     operand = withLineStride(operand, 0);
   return operand;
 }
 
 template <typename Op>
-void VectorEmitter::bindWindow(Op &op, const Box &box) {
-  int32_t image = box.lines.begin / imageLines, top = image * imageLines;
+void VectorEmitter::bindWindow(Op &op, const Section &section) {
+  int32_t image = section.lines.begin / imageLines, top = image * imageLines;
   isa::WindowAxis windowY = layer.window.y;
   if (imageLines != domain.height)
     windowY.inputSize = imageLines;
-  AxisPart y = partOf(windowY, {box.lines.begin - top, box.lines.end - top});
-  AxisPart x = partOf(layer.window.x, box.columns);
+  AxisPart y = partOf(windowY, {section.lines.begin - top, section.lines.end - top});
+  AxisPart x = partOf(layer.window.x, section.columns);
   int32_t inputTop = image * windowY.inputSize;
   op.window = {y.window, x.window, layer.window.padValue};
   bind(op.input,
-       builder.fetch(layer.inputs.front(),
-                     {{inputTop + y.inputs.begin, inputTop + y.inputs.end}, x.inputs, box.rows}));
+       builder.fetch(
+           layer.inputs.front(),
+           {{inputTop + y.inputs.begin, inputTop + y.inputs.end}, x.inputs, section.rows}));
 }
 
-/// Gives `operation` its parameters, and `box` of the output to write.
-void VectorEmitter::finish(isa::Operation operation, const Box &box) {
-  bindParameters(operation, box.rows);
-  Operand written = builder.destination(box);
+/// Gives `operation` its parameters, and `section` of the output to write.
+void VectorEmitter::finish(isa::Operation operation, const Section &section) {
+  bindParameters(operation, section.rows);
+  Operand written = builder.destination(section);
   std::visit(
       [&](auto &op) {
-        op.block = box.block();
+        op.block = section.block();
         if constexpr (requires { op.output; })
           bind(op.output, written);
       },
       operation);
   builder.append(std::move(operation));
-  builder.commit(box, written);
+  builder.commit(section, written);
 }
 
-void VectorEmitter::emitLanewise(const Box &box) {
+void VectorEmitter::emitLanewise(const Section &section) {
   isa::Operation operation = std::get<Lanewise>(layer.work).operation;
   if (auto *elementwise = std::get_if<isa::Elementwise>(&operation))
     for (auto [operand, input] : llvm::zip_equal(elementwise->inputs, layer.inputs))
-      bind(operand.operand, fetchBroadcast(input, box));
+      bind(operand.operand, fetchBroadcast(input, section));
   else if (auto *pool = std::get_if<isa::Pool>(&operation))
-    bindWindow(*pool, box);
+    bindWindow(*pool, section);
   else
-    bindWindow(std::get<isa::Depthwise>(operation), box);
-  finish(std::move(operation), box);
+    bindWindow(std::get<isa::Depthwise>(operation), section);
+  finish(std::move(operation), section);
 }
 
-/// Here `box` is a part of the input.
-void VectorEmitter::emitPartOfPool(const Box &box, std::optional<Operand> &partial) {
+/// Here `section` is a part of the input.
+void VectorEmitter::emitPartOfPool(const Section &section, std::optional<Operand> &partial) {
   auto pool = std::get<isa::Pool>(std::get<Lanewise>(layer.work).operation);
-  pool.window.y = {box.lines.size(), box.lines.size()};
-  pool.window.x = {box.columns.size(), box.columns.size()};
-  bind(pool.input, builder.fetch(layer.inputs.front(), box));
-  if (box.lines.begin % domain.height != 0 || box.columns.begin != 0)
+  pool.window.y = {section.lines.size(), section.lines.size()};
+  pool.window.x = {section.columns.size(), section.columns.size()};
+  bind(pool.input, builder.fetch(layer.inputs.front(), section));
+  if (section.lines.begin % domain.height != 0 || section.columns.begin != 0)
     pool.resume = partial;
-  if (box.lines.end % domain.height == 0 && box.columns.end == domain.width) {
-    int32_t image = box.lines.begin / domain.height;
+  if (section.lines.end % domain.height == 0 && section.columns.end == domain.width) {
+    int32_t image = section.lines.begin / domain.height;
     if (pool.kind == PoolKind::Average)
       pool.divisor = domain.height * domain.width;
-    return finish(pool, {{image, image + 1}, {0, 1}, box.rows});
+    return finish(pool, {{image, image + 1}, {0, 1}, section.rows});
   }
   if (pool.kind == PoolKind::Average)
     pool.kind = PoolKind::Sum;
-  pool.block = {1, 1, box.rows.size()};
+  pool.block = {1, 1, section.rows.size()};
   pool.epilogue = {};
   if (!partial) {
     ElementType wide = isFloat(pool.input.type) ? ElementType::F32 : ElementType::I32;
@@ -121,22 +122,23 @@ void VectorEmitter::emitPartOfPool(const Box &box, std::optional<Operand> &parti
   builder.append(pool);
 }
 
-void VectorEmitter::emitSelect(const Box &box) {
+void VectorEmitter::emitSelect(const Section &section) {
   int64_t lanes = graph.target().lanes;
   auto sources = llvm::ArrayRef(std::get<Select>(layer.work).sources)
-                     .slice(box.rows.begin * lanes, box.rows.size() * lanes);
-  Operand written = builder.destination(box), merged = builder.fetch(layer.inputs.front(), box);
+                     .slice(section.rows.begin * lanes, section.rows.size() * lanes);
+  Operand written = builder.destination(section),
+          merged = builder.fetch(layer.inputs.front(), section);
   for (auto [number, input] : llvm::drop_begin(llvm::enumerate(layer.inputs))) {
-    if (input.from(box.rows.begin).tensor < 0)
+    if (input.from(section.rows.begin).tensor < 0)
       break;
-    isa::SelectLanes select = {written, box.block(), merged, builder.fetch(input, box)};
+    isa::SelectLanes select = {written, section.block(), merged, builder.fetch(input, section)};
     select.ifClear.type = select.ifSet.type = written.type;
     for (uint8_t source : sources)
       select.mask.push_back(source == number);
     builder.append(std::move(select));
     merged = written;
   }
-  builder.commit(box, written);
+  builder.commit(section, written);
 }
 
 void VectorEmitter::emitTile(Interval tileLines, Interval columns) {

@@ -1,6 +1,6 @@
 #include "Fit.h"
 
-#include "accel/Schedule/Schedule.h"
+#include "accel/Support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -8,7 +8,7 @@
 
 namespace accel::schedule {
 
-llvm::Error checkAccumulators(const Graph &graph) {
+std::optional<Misfit> findAccumulatorShortage(const Graph &graph) {
   int32_t worst = -1;
   int64_t most = 0;
   for (const Layer &layer : graph.layers) {
@@ -19,12 +19,11 @@ llvm::Error checkAccumulators(const Graph &graph) {
       std::tie(worst, most) = std::pair(layer.source, needed);
   }
   if (most == 0)
-    return llvm::Error::success();
-  return llvm::make_error<DoesNotFit>(
-      worst, llvm::formatv("does not fit the accumulators: {0} bytes would do", most));
+    return std::nullopt;
+  return Misfit{worst, llvm::formatv("does not fit the accumulators: {0} bytes would do", most)};
 }
 
-/// The bytes of the maps in DRAM that `members` read or write.
+/// The bytes of the feature maps in DRAM that `members` read or write.
 static int64_t bytesInDram(const Profile &profile, const Plan &plan,
                            llvm::ArrayRef<Stage::Member> members, int32_t core) {
   const Graph &graph = profile.graph;
@@ -42,8 +41,9 @@ static int64_t bytesInDram(const Profile &profile, const Plan &plan,
   return bytes;
 }
 
-std::optional<std::string> findDramShortage(const Profile &profile, const Plan &plan) {
-  // Smaller maps are scheduled all the same, so that the error can name the size that would do.
+std::optional<Misfit> findDramShortage(const Profile &profile, const Plan &plan) {
+  // Smaller feature maps are scheduled all the same, so that the error can name the size that would
+  // do.
   constexpr int64_t slowToSchedule = 256 << 20;
   const Graph &graph = profile.graph;
   const Target &target = graph.target();
@@ -61,19 +61,19 @@ std::optional<std::string> findDramShortage(const Profile &profile, const Plan &
     ofDevice[target.deviceIndexOf(core)] += ofCore[core];
   for (auto [index, device, bytes] : llvm::enumerate(target.devices, ofDevice))
     if (bytes > std::max(device.dramBytes, slowToSchedule))
-      return llvm::formatv(
-          "does not fit the {0} bytes of DRAM of device {1}: its maps alone need {2} bytes",
-          device.dramBytes, index, bytes);
+      return Misfit{
+          -1, llvm::formatv(
+                  "does not fit the {0} bytes of DRAM of device {1}: its maps alone need {2} bytes",
+                  device.dramBytes, index, bytes)};
   return std::nullopt;
 }
 
 llvm::Error checkDram(const isa::Program &program) {
   for (auto [index, device, used] : llvm::enumerate(program.target.devices, program.dramBytes))
     if (used > device.dramBytes)
-      return llvm::make_error<DoesNotFit>(
-          -1, llvm::formatv("does not fit the {0} bytes of DRAM of device {1}: it needs {2} bytes "
-                            "({3} MiB would do)",
-                            device.dramBytes, index, used, llvm::divideCeil(used, 1 << 20)));
+      return makeError("the model does not fit the {0} bytes of DRAM of device {1}: it needs {2} "
+                       "bytes ({3} MiB would do)",
+                       device.dramBytes, index, used, llvm::divideCeil(used, 1 << 20));
   return llvm::Error::success();
 }
 

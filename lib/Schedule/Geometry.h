@@ -24,11 +24,11 @@ llvm::SmallVector<Interval> splitEvenly(Interval range, int32_t most);
 llvm::SmallVector<Interval> splitAtMultiples(Interval range, int32_t period);
 
 /// Lines, columns and rows of a tensor.
-struct Box {
+struct Section {
   Interval lines, columns, rows;
 
   isa::Block block() const { return {lines.size(), columns.size(), rows.size()}; }
-  bool operator==(const Box &) const = default;
+  bool operator==(const Section &) const = default;
 };
 
 /// Whether the layer pools each whole image to one pixel. It can then take its input bit by bit.

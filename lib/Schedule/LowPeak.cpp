@@ -1,5 +1,6 @@
 // Orders layers so that few bytes are live at once.
 #include "accel/Schedule/Schedule.h"
+#include "accel/Target/Tuning.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -60,7 +61,6 @@ private:
 
 /// Always takes the ready layer that adds the fewest bytes, of the first few in the given order.
 std::vector<int32_t> orderGreedily(const Graph &graph, Liveness &liveness) {
-  constexpr size_t candidates = 16;
   std::vector<size_t> waiting;
   std::set<int32_t> ready;
   for (auto [layer, tensors] : llvm::enumerate(liveness.reads)) {
@@ -73,9 +73,9 @@ std::vector<int32_t> orderGreedily(const Graph &graph, Liveness &liveness) {
     auto cost = [&](int32_t layer) {
       return std::pair(graph.layers[layer].phase, liveness.growth(layer));
     };
-    auto next = std::min_element(ready.begin(),
-                                 std::next(ready.begin(), std::min(ready.size(), candidates)),
-                                 [&](int32_t a, int32_t b) { return cost(a) < cost(b); });
+    auto next = std::min_element(
+        ready.begin(), std::next(ready.begin(), std::min(ready.size(), tuning::readyLayersTried)),
+        [&](int32_t a, int32_t b) { return cost(a) < cost(b); });
     int32_t layer = order.emplace_back(ready.extract(next).value());
     liveness.run(layer);
     for (int32_t reader : liveness.readers[graph.layers[layer].output])

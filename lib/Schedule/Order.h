@@ -3,6 +3,7 @@
 #define ACCEL_LIB_SCHEDULE_ORDER_H
 
 #include "Stream.h"
+#include "accel/Target/Tuning.h"
 
 namespace accel::schedule {
 
@@ -11,17 +12,18 @@ struct Order {
   std::vector<int32_t> tasks;
   /// The address of each accumulator buffer, by its index among all buffers.
   std::vector<int64_t> accumulators;
+  /// The list scheduler's own end time, which only guides it: the clock times the program.
   int64_t cycles = 0;
   /// The time of the busiest unit, which no order can beat.
   int64_t bound = 0;
 
-  /// Whether a further search could gain half a percent at most.
-  bool isNearBound() const { return cycles - bound <= cycles / 200; }
-  /// Whether a further search, or the clock, would hardly get below `goal`. A short program has no
-  /// steady state, so both differ more from `cycles`.
+  /// Whether a further search could gain next to nothing.
+  bool isNearBound() const { return 1.0 * (cycles - bound) <= cycles * tuning::nearBound; }
+  /// Whether a further search, or the clock, would hardly get below `goal`.
   bool isFarAbove(int64_t goal) const {
-    constexpr size_t shortProgram = 1000;
-    return cycles - cycles / (tasks.size() < shortProgram ? 3 : 10) > goal || bound > goal;
+    double error =
+        tasks.size() < tuning::shortProgram ? tuning::shortEstimateError : tuning::estimateError;
+    return cycles - static_cast<int64_t>(cycles * error) > goal || bound > goal;
   }
 };
 

@@ -23,7 +23,7 @@ struct Stage {
   bool operator==(const Stage &) const = default;
 };
 
-struct Placement {
+struct Storage {
   /// The lines that the scratchpad holds: all, a ring of some, or none.
   int32_t lines = 0;
   /// Whether the scratchpad copy outlives the producer's stage.
@@ -37,13 +37,13 @@ struct Placement {
   /// The tensor whose buffer it overwrites, or -1.
   int32_t replaces = -1;
 
-  bool operator==(const Placement &) const = default;
+  bool operator==(const Storage &) const = default;
 };
 
 struct Plan {
   /// In an order in which they can run.
   std::vector<Stage> stages;
-  std::vector<Placement> tensors;
+  std::vector<Storage> tensors;
 
   bool operator==(const Plan &) const = default;
 };

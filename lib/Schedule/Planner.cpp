@@ -1,4 +1,5 @@
 #include "Planner.h"
+#include "accel/Target/Tuning.h"
 
 #include "StageModel.h"
 #include "Stripes.h"
@@ -10,8 +11,6 @@
 
 namespace accel::schedule {
 namespace {
-
-constexpr size_t mostLayersInStage = 24;
 
 /// The best way found to run a core's layers up to some point, by its last stage.
 struct Cut {
@@ -99,7 +98,8 @@ bool CorePlanner::mayFollow(size_t position) const {
 /// Returns whether any stage of this shape fits.
 bool CorePlanner::tryStages(size_t start, const StageShape &shape) {
   StageModel model(profile, resident, residentAt[start], shape);
-  size_t limit = std::min(layers.size(), start + (shape.streamInput ? 1 : mostLayersInStage));
+  size_t limit =
+      std::min(layers.size(), start + (shape.streamInput ? 1 : tuning::mostLayersInStage));
   bool fits = false;
   for (size_t end = start + 1; end <= limit; ++end) {
     if ((end > start + 1 && !mayFollow(end - 1)) || !model.append(layers[end - 1]))
@@ -125,11 +125,13 @@ void CorePlanner::tryStagesFrom(size_t start) {
   }
   int32_t lines = profile.layers[layers[start]].lines;
   for (int32_t stripes = 1; stripes <= lines; stripes = std::max(stripes + 1, stripes * 7 / 5))
-    tryStages(start, {stripes, size / piecesInScratchpad});
+    tryStages(start, {stripes, size / tuning::piecesInScratchpad});
   // A line at a time makes many instructions, which only very long lines are worth.
-  if (graph.lineBytes(graph.outputOf(graph.layers[layers[start]])) > size / 12)
-    tryStages(start, {lines, size / piecesInScratchpad});
-  int64_t piece = std::min(size / piecesInScratchpad * 4, (capacity - residentAt[start]) / 6);
+  if (graph.lineBytes(graph.outputOf(graph.layers[layers[start]])) >
+      size / tuning::longLinesInScratchpad)
+    tryStages(start, {lines, size / tuning::piecesInScratchpad});
+  int64_t piece =
+      std::min(size / tuning::piecesInScratchpad * 4, (capacity - residentAt[start]) / 6);
   while (piece > 0 && !tryStages(start, {1, piece, /*streamInput=*/true}))
     piece = piece * 3 / 4;
 }
@@ -149,16 +151,16 @@ Stage CorePlanner::buildStage(const Cut &cut, size_t end, Plan &plan) const {
     member.tiling.holdParameters =
         !oneTile && (cut.holdWeights || alwaysHolds(profile, member.layer, cut.shape));
 
-    Placement &placement = plan.tensors[layer.output];
+    Storage &storage = plan.tensors[layer.output];
     bool readLater = profile.lastReader[layer.output] > layers[end - 1];
-    placement.resident = readLater && resident[layer.output];
-    placement.inDram = output.external || (readLater && !placement.resident);
-    placement.planar = oneTile;
+    storage.resident = readLater && resident[layer.output];
+    storage.inDram = output.external || (readLater && !storage.resident);
+    storage.planar = oneTile;
     // One more stripe lets the producer write while its readers read.
     if (int32_t inFlight = linesInFlight(profile, stage, member))
-      placement.lines = std::min(inFlight + stripe, output.lines());
-    if (placement.resident)
-      placement.lines = output.lines();
+      storage.lines = std::min(inFlight + stripe, output.lines());
+    if (storage.resident)
+      storage.lines = output.lines();
   }
   return stage;
 }
@@ -185,11 +187,11 @@ void startEagerly(const Profile &profile, const Plan &plan, Stage::Member &membe
   if (!std::holds_alternative<Conv>(layer.work) || !plan.tensors[layer.output].planar)
     return;
   bool trickles = llvm::any_of(work.reads, [&](Read read) {
-    const Placement &input = plan.tensors[read.tensor];
+    const Storage &input = plan.tensors[read.tensor];
     int32_t producer = graph.tensors[read.tensor].producer;
     return input.planar && input.lines > 0 &&
            (profile.layers[producer].crossesCores ||
-            profile.layers[producer].vector > work.matrix / 8);
+            profile.layers[producer].vector > work.matrix * tuning::tricklingShare);
   });
   if (trickles)
     member.tiling.eagerRows =
@@ -205,10 +207,10 @@ void workInPlace(const Profile &profile, Plan &plan, const Stage &stage,
   if (!lanewise || !std::holds_alternative<isa::Elementwise>(lanewise->operation))
     return;
   const Tensor &output = graph.outputOf(layer);
-  Placement &placement = plan.tensors[layer.output];
+  Storage &storage = plan.tensors[layer.output];
   for (Read read : profile.layers[member.layer].reads) {
     const Tensor &input = graph.tensors[read.tensor];
-    const Placement &source = plan.tensors[read.tensor];
+    const Storage &source = plan.tensors[read.tensor];
     // In a striped stage, an earlier reader may come back to lines that this layer has passed.
     int64_t readers = 0;
     for (const Stage::Member &other : stage.members)
@@ -219,9 +221,9 @@ void workInPlace(const Profile &profile, Plan &plan, const Stage &stage,
         read.rows == output.rows && layer.inputs[read.input].rotation.channels == 0 &&
         input.rows == output.rows && graph.bytes(input) == graph.bytes(output) &&
         input.pixels() == output.pixels() && source.lines == input.lines() &&
-        placement.lines == output.lines() && source.planar == placement.planar &&
-        (source.resident || source.stage == placement.stage))
-      placement.replaces = read.tensor;
+        storage.lines == output.lines() && source.planar == storage.planar &&
+        (source.resident || source.stage == storage.stage))
+      storage.replaces = read.tensor;
   }
 }
 

@@ -22,7 +22,8 @@ static LineNeeds needsOf(const Graph &graph, const Layer &layer, size_t input) {
   return needs;
 }
 
-static void addWork(const Graph &graph, const Layer &layer, LayerProfile &profile) {
+static void addWork(const Graph &graph, const TargetCostModel &costs, const Layer &layer,
+                    LayerProfile &profile) {
   const Target &target = graph.target();
   const Tensor &output = graph.outputOf(layer);
   int64_t rows = output.pixels() * output.rows;
@@ -31,8 +32,11 @@ static void addWork(const Graph &graph, const Layer &layer, LayerProfile &profil
     int64_t tiles = 0;
     for (const std::vector<int32_t> &inputRows : conv->tiles)
       tiles += std::ssize(inputRows) * layer.window.taps();
-    profile.matrix = isa::matrixCycles(target, tiles, output.pixels(), conv->matmul.input.type);
-    profile.drain = isa::drainCycles(target, rows);
+    ElementType type = conv->matmul.input.type;
+    profile.leastMatrix = isa::matrixCycles(target, tiles, output.pixels(), type);
+    profile.matrix = conv->matmul.movesData ? costs.shiftCost(tiles, output.pixels(), type)
+                                            : costs.convCost(tiles, output.pixels(), type);
+    profile.drain = costs.drainTime(rows);
     profile.parameterBytes += tiles * tileBytes(graph, *conv);
     double pixels = static_cast<double>(target.tileLoadCycles) * target.matrixRowsPerCycle;
     profile.leastLines = std::clamp(ceilDiv(std::llround(pixels), output.width), 1, output.lines());
@@ -43,7 +47,7 @@ static void addWork(const Graph &graph, const Layer &layer, LayerProfile &profil
     steps = output.pixels() *
             (llvm::sum_of(llvm::map_range(profile.reads, [](Read read) { return read.rows; })) -
              output.rows);
-  profile.vector = isa::vectorCycles(target, steps, output.type);
+  profile.vector = costs.vectorTime(steps, output.type);
 }
 
 static bool isDepthwise(const Layer &layer) {
@@ -51,8 +55,8 @@ static bool isDepthwise(const Layer &layer) {
   return lanewise && std::holds_alternative<isa::Depthwise>(lanewise->operation);
 }
 
-Profile::Profile(const Graph &graph)
-    : graph(graph), layers(graph.layers.size()), lastReader(graph.tensors.size(), -1),
+Profile::Profile(const Graph &graph, const TargetCostModel &costs)
+    : graph(graph), costs(costs), layers(graph.layers.size()), lastReader(graph.tensors.size(), -1),
       cores(graph.target().numCores()) {
   for (auto [position, layer, profile] : llvm::enumerate(graph.layers, layers)) {
     auto index = static_cast<int32_t>(position);
@@ -76,7 +80,7 @@ Profile::Profile(const Graph &graph)
           cores[holder].push_back(index);
       }
     }
-    addWork(graph, layer, profile);
+    addWork(graph, costs, layer, profile);
     hasDepthwiseHalos |= isDepthwise(layer) && layer.window.y.kernel > 1;
   }
 }
@@ -104,7 +108,8 @@ double Profile::leastCycles() const {
   std::vector<double> matrix(cores.size()), ports(2 * target.devices.size());
   for (auto [layer, profile] : llvm::zip_equal(graph.layers, layers)) {
     int32_t core = graph.outputOf(layer).core;
-    matrix[core] += profile.matrix * target.devices.front().clockHz / target.deviceOf(core).clockHz;
+    matrix[core] +=
+        profile.leastMatrix * target.devices.front().clockHz / target.deviceOf(core).clockHz;
     if (const auto *move = std::get_if<Move>(&layer.work))
       addLinkCycles(graph, layer, *move, ports);
   }

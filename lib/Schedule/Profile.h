@@ -3,6 +3,7 @@
 #define ACCEL_LIB_SCHEDULE_PROFILE_H
 
 #include "Geometry.h"
+#include "accel/Target/CostModel.h"
 
 namespace accel::schedule {
 
@@ -18,10 +19,10 @@ struct Read {
 using LineNeeds = std::vector<Interval>;
 
 struct LayerProfile {
-  /// Cycles of each unit, if every tile has enough pixels.
-  double matrix = 0;
-  double drain = 0;
-  double vector = 0;
+  /// The cost model's time for each unit, if every tile has enough pixels.
+  double matrix = 0, drain = 0, vector = 0;
+  /// The matrix unit's true cycles in that case.
+  double leastMatrix = 0;
   /// Weights and parameters.
   int64_t parameterBytes = 0;
   int32_t lines = 1;
@@ -37,11 +38,12 @@ struct LayerProfile {
 };
 
 struct Profile {
-  explicit Profile(const Graph &graph);
+  Profile(const Graph &graph, const TargetCostModel &costs);
   /// The cycles, of device 0, of the busiest matrix unit or link port. No plan takes fewer.
   double leastCycles() const;
 
   const Graph &graph;
+  const TargetCostModel &costs;
   std::vector<LayerProfile> layers;
   /// The last layer that reads each tensor, or -1.
   std::vector<int32_t> lastReader;

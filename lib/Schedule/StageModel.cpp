@@ -1,6 +1,6 @@
 #include "StageModel.h"
 
-#include "accel/ISA/Timing.h"
+#include "accel/Target/Tuning.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -8,19 +8,12 @@
 
 namespace accel::schedule {
 
-// Among stages that take about as long, these favour short programs and little DRAM traffic.
-constexpr double cyclesPerInstruction = 24;
-constexpr double dramShare = 0.15;
-/// Halos make each layer trail the one before. Beyond this share of the map, the early layers are
-/// done before the late ones start, and stripes no longer let the units overlap.
-constexpr double mostLag = 0.35;
-
 Tiling tilingIn(const Profile &profile, int32_t layer, const StageShape &shape, int32_t lines) {
   int64_t piece = shape.pieceBytes;
   // What is sent may first have to pass through the sender's scratchpad, whatever else that holds.
   if (profile.layers[layer].crossesCores)
     for (const Device &device : profile.graph.target().devices)
-      piece = std::min(piece, device.scratchpadBytes / piecesInScratchpad);
+      piece = std::min(piece, device.scratchpadBytes / tuning::piecesInScratchpad);
   return chooseTiling(profile.graph, profile.graph.layers[layer],
                       {lines, piece, shape.stripes == 1, shape.streamInput});
 }
@@ -46,7 +39,7 @@ bool StageModel::canJoin(int32_t index) const {
   const LayerProfile &layer = profile.layers[index];
   if (shape.stripes == 1)
     return true;
-  return layer.lines >= shape.stripes * layer.leastLines && lagOf(index) <= mostLag &&
+  return layer.lines >= shape.stripes * layer.leastLines && lagOf(index) <= tuning::mostLag &&
          llvm::none_of(layer.reads, [&](Read read) {
            auto product = products.find(read.tensor);
            return product != products.end() && product->second.comesLast;
@@ -63,7 +56,7 @@ void StageModel::readFromDram(int32_t index, Read read, const Tiling &tiling, in
                                   slides ? layer.window : isa::Window{}, tiling);
   int64_t tiles = tiling.tilesIn(domain);
   int64_t passes = isConv && shape.streamInput ? ceilDiv(domain.rows, tiling.rows) : 1;
-  mapTraffic += block * read.rows * tiles * passes;
+  tensorTraffic += block * read.rows * tiles * passes;
   if (!isConv)
     staged = std::max(staged, block * std::min(read.rows, tiling.rows) * std::ssize(layer.inputs));
   else
@@ -101,7 +94,7 @@ void StageModel::release(int32_t index) {
     const Tensor &tensor = graph.tensors[read.tensor];
     auto product = products.find(read.tensor);
     if (product != products.end() && !resident[read.tensor] && !tensor.external)
-      mapTraffic -= graph.bytes(tensor);
+      tensorTraffic -= graph.bytes(tensor);
     // In one stripe, a buffer is free after its last reader. In several, at the stage's end.
     if (shape.stripes == 1 && (resident[read.tensor] || product != products.end()))
       held -= graph.bytes(tensor);
@@ -161,7 +154,7 @@ bool StageModel::append(int32_t index) {
   if (product.comesLast)
     held += graph.target().lanes * byteSize(ElementType::I32) * output.rows;
   if (!resident[layer.output] || output.external)
-    mapTraffic += graph.bytes(output);
+    tensorTraffic += graph.bytes(output);
   if (!resident[layer.output])
     outputPiece = std::max(outputPiece, tiling.pixels() * tiling.rows * graph.rowBytes(output));
   // A resident tensor that dies within a striped stage needs only a ring: `estimate` adds the rest.
@@ -174,10 +167,9 @@ bool StageModel::append(int32_t index) {
 }
 
 /// The work beside the busiest unit's is hidden but for one part in so many.
-int32_t StageModel::partsInPipeline() const {
-  constexpr int32_t channelByChannel = 3;
+double StageModel::partsInPipeline() const {
   if (shape.stripes == 1)
-    return channelByChannel;
+    return tuning::partsOfOneStripe;
   // Half a stripe overlaps with the next stage. But the first of two stripes needs a halo from the
   // second, so a depthwise conv then waits for all of its input.
   return shape.stripes == 2 && profile.hasDepthwiseHalos ? shape.stripes : 2 * shape.stripes;
@@ -186,24 +178,26 @@ int32_t StageModel::partsInPipeline() const {
 StageEstimate StageModel::estimate(bool holdWeights) const {
   const Graph &graph = profile.graph;
   const Target &target = graph.target();
-  int64_t maps = peak;
+  int64_t tensors = peak;
   for (const auto &[tensor, product] : products)
     if (resident[tensor] && profile.lastReader[tensor] > last)
-      maps += graph.bytes(graph.tensors[tensor]) - product.bytes;
+      tensors += graph.bytes(graph.tensors[tensor]) - product.bytes;
   int64_t staged = stagedMost + (shape.stripes == 1 ? stagedMost : stagedTotal);
   int64_t reserve = staged + 2 * outputPiece + 2 * streamedPiece[holdWeights];
 
   auto sharers = static_cast<double>(target.coresPerDevice);
-  double dram = sharers * isa::dramCycles(target, mapTraffic + parameterTraffic[holdWeights]);
+  double dram = sharers * profile.costs.memoryCost(tensorTraffic + parameterTraffic[holdWeights]);
   double busiest = std::max({matrix, drain, vector, dram});
   // While the pipeline fills and empties, the other units' work is not hidden.
-  double exposed = matrix + vector + sharers * isa::dramCycles(target, mapTraffic) + drain / 4;
-  exposed = std::max(exposed - busiest, 0.0) / partsInPipeline();
+  double exposed = matrix + vector + sharers * profile.costs.memoryCost(tensorTraffic) +
+                   drain * tuning::drainShare;
+  exposed = profile.costs.exposed(std::max(exposed - busiest, 0.0), partsInPipeline());
   // The first step needs all held weights.
-  double firstLoad = sharers * isa::dramCycles(target, heldParameters[holdWeights]);
-  exposed += std::max(firstLoad - busiest / shape.stripes, 0.0) / 2;
-  double cycles = busiest + exposed + dramShare * dram + cyclesPerInstruction * instructions;
-  return {cycles, maps + heldParameters[holdWeights] + reserve, reserve};
+  double firstLoad = sharers * profile.costs.memoryCost(heldParameters[holdWeights]);
+  exposed += std::max(firstLoad - busiest / shape.stripes, 0.0) * tuning::firstLoadShare;
+  double cycles =
+      busiest + exposed + tuning::dramShare * dram + tuning::cyclesPerInstruction * instructions;
+  return {cycles, tensors + heldParameters[holdWeights] + reserve, reserve};
 }
 
 } // namespace accel::schedule

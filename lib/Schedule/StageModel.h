@@ -9,9 +9,6 @@
 
 namespace accel::schedule {
 
-/// Sets the usual size of a piece.
-inline constexpr int64_t piecesInScratchpad = 16;
-
 /// How a stage runs.
 struct StageShape {
   int32_t stripes = 1;
@@ -49,7 +46,7 @@ public:
 private:
   /// A tensor that the stage computes.
   struct Product {
-    /// How far it trails the stage's first layer, as a share of the map.
+    /// How far it trails the stage's first layer, as a share of the feature map.
     double lag = 0;
     /// Its bytes in the scratchpad.
     int64_t bytes = 0;
@@ -62,7 +59,7 @@ private:
   void growRings(int32_t index, double lag);
   void release(int32_t index);
   void addParameters(int32_t index, const Tiling &tiling);
-  int32_t partsInPipeline() const;
+  double partsInPipeline() const;
 
   const Profile &profile;
   const std::vector<bool> &resident;
@@ -73,7 +70,7 @@ private:
   double matrix = 0, drain = 0, vector = 0;
   double instructions = 0;
   /// DRAM traffic of feature maps.
-  int64_t mapTraffic = 0;
+  int64_t tensorTraffic = 0;
   /// Indexed by whether the stage holds its weights.
   std::array<int64_t, 2> parameterTraffic = {}, heldParameters = {}, streamedPiece = {};
   /// Feature maps in the scratchpad: now, and at most.

@@ -3,9 +3,8 @@
 #define ACCEL_LIB_SCHEDULE_STREAM_H
 
 #include "Tiling.h"
+#include "accel/ISA/Operands.h"
 #include "accel/ISA/Timing.h"
-
-#include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <deque>
 
@@ -56,16 +55,27 @@ struct Stream {
   std::vector<ParameterBlock> parameters;
   /// The DRAM buffer of each tensor, or -1.
   std::vector<int32_t> dramBuffers;
-
-  /// Makes the addresses in the buffers that `select` picks final. Those of others stay far above.
-  void resolveAddresses(llvm::function_ref<bool(const Buffer &)> select);
 };
 
 /// Visits the address of each operand, and of each scratchpad parameter.
-void forEachAddress(isa::Operation &operation, llvm::function_ref<void(int64_t &)> visitOperand,
-                    llvm::function_ref<void(int64_t &)> visitParameter);
-inline void forEachAddress(isa::Operation &operation, llvm::function_ref<void(int64_t &)> visit) {
-  forEachAddress(operation, visit, visit);
+template <typename Visitor>
+void forEachAddress(isa::Operation &operation, Visitor visit) {
+  std::visit(
+      [&](auto &op) {
+        isa::forEachOperand(op, [&](isa::Operand &operand, auto &&...) { visit(operand.address); });
+        isa::forEachParameter(op, 0, [&](int64_t &address, isa::ParameterRows) { visit(address); });
+      },
+      operation);
+}
+
+/// Makes the addresses in the buffers that `select` picks final. Those of others stay far above.
+template <typename Instructions, typename Select>
+void resolveAddresses(Instructions &instructions, llvm::ArrayRef<Buffer> buffers, Select select) {
+  for (isa::Instruction &instruction : instructions)
+    forEachAddress(instruction.operation, [&](int64_t &address) {
+      if (const Buffer &buffer = buffers[bufferAt(address)]; select(buffer))
+        address += buffer.address - addressOf(bufferAt(address));
+    });
 }
 
 } // namespace accel::schedule

@@ -33,8 +33,8 @@ void bind(Operand &operand, const Operand &place) {
   operand.type = type;
 }
 
-static Operand startOf(const Operand &tensor, const Box &box) {
-  return advance(tensor, box.lines.begin, box.columns.begin, box.rows.begin);
+static Operand startOf(const Operand &tensor, const Section &section) {
+  return advance(tensor, section.lines.begin, section.columns.begin, section.rows.begin);
 }
 
 /// Dense rows, as [row][line][pixel] if planar and else as [line][row][pixel].
@@ -91,18 +91,18 @@ Operand StreamBuilder::newBlock(Memory memory, ElementType type, const isa::Bloc
 
 Operand StreamBuilder::locateOnChip(int32_t index) {
   const Tensor &tensor = graph.tensors[index];
-  const Placement &placement = plan.tensors[index];
+  const Storage &storage = plan.tensors[index];
   int32_t &buffer = chipBuffers[index];
-  if (buffer < 0 && placement.replaces >= 0)
-    buffer = chipBuffers[placement.replaces];
+  if (buffer < 0 && storage.replaces >= 0)
+    buffer = chipBuffers[storage.replaces];
   if (buffer < 0)
-    buffer = bufferAt(newBuffer(Memory::Scratchpad, graph.lineBytes(tensor) * placement.lines,
-                                false, tensor.core));
+    buffer = bufferAt(
+        newBuffer(Memory::Scratchpad, graph.lineBytes(tensor) * storage.lines, false, tensor.core));
   Operand operand =
       layOut(Memory::Scratchpad, tensor.type, addressOf(buffer), graph.rowBytes(tensor),
-             {placement.lines, tensor.width, tensor.rows}, placement.planar);
-  if (placement.lines < tensor.lines())
-    operand.ringLines = placement.lines;
+             {storage.lines, tensor.width, tensor.rows}, storage.planar);
+  if (storage.lines < tensor.lines())
+    operand.ringLines = storage.lines;
   return operand;
 }
 
@@ -121,9 +121,8 @@ Operand StreamBuilder::locateInDram(int32_t index) {
 }
 
 Operand StreamBuilder::locate(int32_t tensor) {
-  const Placement &placement = plan.tensors[tensor];
-  return placement.resident || placement.stage == stage ? locateOnChip(tensor)
-                                                        : locateInDram(tensor);
+  const Storage &storage = plan.tensors[tensor];
+  return storage.resident || storage.stage == stage ? locateOnChip(tensor) : locateInDram(tensor);
 }
 
 Operand StreamBuilder::onChip(const Operand &operand, const isa::Block &block, int32_t onCore) {
@@ -135,29 +134,30 @@ Operand StreamBuilder::onChip(const Operand &operand, const isa::Block &block, i
   return copy;
 }
 
-Operand StreamBuilder::fetch(const Input &input, const Box &box) {
+Operand StreamBuilder::fetch(const Input &input, const Section &section) {
   bool rotates = input.rotation.channels != 0;
-  Segment segment = input.from(rotates ? 0 : box.rows.begin);
-  Box stored = box;
-  stored.rows = {segment.firstRow, segment.firstRow + (rotates ? segment.rows : box.rows.size())};
-  if (latest.tensor != segment.tensor || latest.box != stored)
+  Segment segment = input.from(rotates ? 0 : section.rows.begin);
+  Section stored = section;
+  stored.rows = {segment.firstRow,
+                 segment.firstRow + (rotates ? segment.rows : section.rows.size())};
+  if (latest.tensor != segment.tensor || latest.section != stored)
     latest = {segment.tensor, stored,
               onChip(startOf(locate(segment.tensor), stored), stored.block(), core)};
   Operand operand = latest.operand;
   if (rotates)
-    operand.rotation = {input.rotation.channels, input.rotation.amount, box.rows.begin};
+    operand.rotation = {input.rotation.channels, input.rotation.amount, section.rows.begin};
   return operand;
 }
 
-Operand StreamBuilder::destination(const Box &box) {
+Operand StreamBuilder::destination(const Section &section) {
   if (plan.tensors[layer->output].lines > 0)
-    return startOf(locateOnChip(layer->output), box);
-  return newBlock(Memory::Scratchpad, graph.outputOf(*layer).type, box.block(), core);
+    return startOf(locateOnChip(layer->output), section);
+  return newBlock(Memory::Scratchpad, graph.outputOf(*layer).type, section.block(), core);
 }
 
-void StreamBuilder::commit(const Box &box, const Operand &written) {
+void StreamBuilder::commit(const Section &section, const Operand &written) {
   if (plan.tensors[layer->output].inDram)
-    append(isa::Store{startOf(locateInDram(layer->output), box), box.block(), written});
+    append(isa::Store{startOf(locateInDram(layer->output), section), section.block(), written});
 }
 
 int64_t StreamBuilder::newParameters(ParameterBlock block, int64_t size) {

@@ -38,12 +38,13 @@ public:
   isa::Operand locateInDram(int32_t tensor);
   /// `operand`, loaded first if it is in DRAM.
   isa::Operand onChip(const isa::Operand &operand, const isa::Block &block, int32_t onCore);
-  /// A box of `input` within one segment, in the scratchpad.
-  isa::Operand fetch(const Input &input, const Box &box);
+  /// A section of `input` within one segment, in the scratchpad.
+  isa::Operand fetch(const Input &input, const Section &section);
 
-  /// Where to write a box of the layer's output. `commit` then stores it, if it belongs in DRAM.
-  isa::Operand destination(const Box &box);
-  void commit(const Box &box, const isa::Operand &written);
+  /// Where to write a section of the layer's output. `commit` then stores it, if it belongs in
+  /// DRAM.
+  isa::Operand destination(const Section &section);
+  void commit(const Section &section, const isa::Operand &written);
 
   /// Returns the DRAM address of a block of `size` bytes.
   int64_t newParameters(ParameterBlock block, int64_t size);
@@ -66,7 +67,7 @@ private:
   /// The latest fetch in this stage, which the next layer may want too.
   struct {
     int32_t tensor = -1;
-    Box box;
+    Section section;
     isa::Operand operand;
   } latest;
 };

@@ -1,11 +1,9 @@
 #include "Tiling.h"
+#include "accel/Target/Tuning.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace accel::schedule {
-
-/// Enough output rows for an input block to be worth fetching, and enough chunks to pipeline.
-constexpr int32_t fewRows = 4;
 
 int64_t accumulatorSlot(const Graph &graph, const Layer &layer) {
   const Conv &conv = std::get<Conv>(layer.work);
@@ -71,14 +69,14 @@ Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &
   if (conv) {
     int64_t slot = accumulatorSlot(graph, layer);
     if (limits.streamInput)
-      piecePixels /= std::min(fewRows, output.rows);
+      piecePixels /= std::min(tuning::fewRows, output.rows);
     shapeTile(tiling, domain, std::min(slot, piecePixels));
     if (limits.streamInput)
       shrinkToPiece(graph, layer, tiling);
     int64_t rowWeights =
         std::ssize(conv->tiles.front()) * layer.window.taps() * tileBytes(graph, *conv);
     rows = std::min({slot / tiling.pixels(), piece / (tiling.pixels() * graph.rowBytes(output)),
-                     std::max<int64_t>(fewRows, piece / std::max<int64_t>(rowWeights, 1))});
+                     std::max<int64_t>(tuning::fewRows, piece / std::max<int64_t>(rowWeights, 1))});
   } else {
     shapeTile(tiling, domain, piecePixels);
     shrinkToPiece(graph, layer, tiling);
@@ -87,7 +85,7 @@ Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &
   if (int64_t rowParameters = parameterBytes(layer, 1) - parameterBytes(layer, 0))
     rows = std::min(rows, piece / 2 / rowParameters);
   if (limits.pipelineRows)
-    rows = std::min<int64_t>(rows, ceilDiv(output.rows, fewRows));
+    rows = std::min<int64_t>(rows, ceilDiv(output.rows, tuning::fewRows));
   tiling.rows = evenPart(output.rows, rows);
   return tiling;
 }
@@ -118,8 +116,8 @@ static llvm::SmallVector<Interval> inputPartsOf(const Graph &graph, const Input 
   };
   llvm::SmallVector<Interval> parts;
   for (Interval run : addressableRuns(input, rows))
-    parts.append(
-        splitEvenly(run, eager ? std::min(most, ceilDiv(tensorOf(run).rows, fewRows)) : most));
+    parts.append(splitEvenly(
+        run, eager ? std::min(most, ceilDiv(tensorOf(run).rows, tuning::fewRows)) : most));
   auto arrival = [&](Interval part) {
     const Tensor &tensor = tensorOf(part);
     bool isMoved =

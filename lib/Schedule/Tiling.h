@@ -9,7 +9,7 @@ namespace accel::schedule {
 struct TilingLimits {
   /// The most lines that the layer does at a time.
   int32_t lines = 1;
-  /// The size of the pieces in which weights, and maps that live in DRAM, pass through.
+  /// The size of the pieces in which weights, and feature maps that live in DRAM, pass through.
   int64_t pieceBytes = 0;
   /// Cuts the rows finely, so that the next layer can start on the first of them.
   bool pipelineRows = false;

@@ -12,6 +12,7 @@ accel_library(AccelSupport
   BackEndProfile.cpp
   ChannelMap.cpp
   ConvLanes.cpp
+  Operations.cpp
   Relayout.cpp
   StridedCopy.cpp
   OutputFiles.cpp

@@ -1,6 +1,7 @@
 #include "accel/Support/Tool.h"
 
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Debug.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Signals.h"
@@ -22,6 +23,12 @@ Tool::Tool(llvm::StringLiteral name, int &argc, char **&argv) : init(argc, argv)
         std::_Exit(EXIT_FAILURE);
       },
       this);
+#ifndef NDEBUG // A release of LLVM has no --debug-only.
+  if (const char *type = std::getenv("ACCEL_DEBUG")) {
+    llvm::DebugFlag = true;
+    llvm::setCurrentDebugTypes(&type, llvm::StringRef(type) == "all" ? 0 : 1);
+  }
+#endif
   // A write past the limit on a file's size then fails like any other.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGXCPU, [](int) {

@@ -23,8 +23,8 @@ static void resizePixels(RelayoutOp op, int64_t before, int64_t after) {
   op.setPermutation(resized.getPermutation());
 }
 
-static void placeNode(const Node &node, const Placement &placement) {
-  ChannelMap map(node.channels(), placement.getEntries());
+static void placeNode(const Node &node, const Layout &layout) {
+  ChannelMap map(node.channels(), layout.getEntries());
   for (OpOperand *parameter : node.parameters) {
     OpBuilder builder(parameter->getOwner());
     parameter->set(
@@ -32,8 +32,8 @@ static void placeNode(const Node &node, const Placement &placement) {
   }
   for (Operation *op : node.ops) {
     if (auto relayout = dyn_cast<RelayoutOp>(op))
-      resizePixels(relayout, node.channels(), placement.size());
-    op->getResult(0).setType(withChannels(op->getResult(0), placement.size()));
+      resizePixels(relayout, node.channels(), layout.size());
+    op->getResult(0).setType(withChannels(op->getResult(0), layout.size()));
   }
 }
 
@@ -94,10 +94,10 @@ static void connectReads(const Plan &plan, const DenseSet<Value> &moved, MapBuil
 void rewire(const Plan &plan, MapBuilder buildMap) {
   const ChannelGraph &graph = *plan.graph;
   DenseSet<Value> moved;
-  for (auto [node, placement] : llvm::zip_equal(graph.nodes, plan.placements)) {
-    if (placement.isIdentity())
+  for (auto [node, layout] : llvm::zip_equal(graph.nodes, plan.layouts)) {
+    if (layout.isIdentity())
       continue;
-    placeNode(node, placement);
+    placeNode(node, layout);
     for (Operation *op : node.ops)
       moved.insert(op->getResult(0));
   }

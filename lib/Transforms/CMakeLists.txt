@@ -15,15 +15,15 @@ accel_library(AccelTransforms USES_MLIR
   FoldShuffles.cpp
   GroupPasses.cpp
   HoistEpilogues.cpp
+  Layout.cpp
   Ledger.cpp
   LegalizeChannelMaps.cpp
   PackGroups.cpp
   Passes.cpp
-  Placement.cpp
   Plan.cpp
   PlanByCost.cpp
   PlanGroups.cpp
   Pricing.cpp
   UnrollPatches.cpp
-  LINK AccelDialect AccelISA AccelImport AccelToLinalg AccelToTosa
+  LINK AccelDialect AccelTarget AccelImport AccelToLinalg AccelToTosa
 )

@@ -1,11 +1,9 @@
 #include "Candidates.h"
+#include "accel/Target/Tuning.h"
 
 using namespace mlir;
 
 namespace accel::layout {
-
-/// More would make the search's time grow with the square of a tensor's users.
-static constexpr size_t mostGroupings = 3;
 
 SmallVector<int64_t> bundleSizes(const Conv &conv, int64_t lanes) {
   int64_t groups = conv.lanes.groups;
@@ -43,8 +41,8 @@ static Groups groupsBehind(const Read &read, NodeId source, int64_t channels,
 
 Candidates::Candidates(const ChannelGraph &graph, NodeId id, int64_t lanes)
     : node(&graph.nodes[id]), lanes(lanes), whole{node->liveChannels()} {
-  add(Placement::identity(node->channels()), ordered);
-  add(Placement(node->channels(), whole.front()), ordered);
+  add(Layout::identity(node->channels()), ordered);
+  add(Layout(node->channels(), whole.front()), ordered);
   for (ConvId conv : node->convs)
     addGrouping(graph.convs[conv], graph.convs[conv].sideAt(id).groups);
   hasOwnGrouping = !groupings.empty();
@@ -59,7 +57,7 @@ Candidates::Candidates(const ChannelGraph &graph, NodeId id, int64_t lanes)
 }
 
 void Candidates::addGrouping(const Conv &conv, const Groups &groups) {
-  if (!conv.isGrouped() || groupings.size() == mostGroupings)
+  if (!conv.isGrouped() || groupings.size() == tuning::mostGroupings)
     return;
   Groups tiles = complete(bundle(groups, conv.groupsPerTile(lanes)));
   if (llvm::is_contained(groupings, tiles))
@@ -81,20 +79,20 @@ Groups Candidates::complete(Groups groups) const {
   return groups;
 }
 
-Placement Candidates::padded(const Groups &groups, int64_t count) const {
+Layout Candidates::padded(const Groups &groups, int64_t count) const {
   Groups bundles = complete(bundle(groups, count));
   return preferIdentity(*node,
                         padGroups(node->channels(), bundles, bundles.size() > 1 ? lanes : 1));
 }
 
-void Candidates::add(Placement placement, Choices &choices) const {
-  placement = preferIdentity(*node, std::move(placement));
-  if (!llvm::is_contained(choices, placement))
-    choices.push_back(std::move(placement));
+void Candidates::add(Layout layout, Choices &choices) const {
+  layout = preferIdentity(*node, std::move(layout));
+  if (!llvm::is_contained(choices, layout))
+    choices.push_back(std::move(layout));
 }
 
 void Candidates::addHinted(const Hints &hints, Choices &choices) const {
-  Placement pieces = keepPieces(hints, whole.front(), lanes);
+  Layout pieces = keepPieces(hints, whole.front(), lanes);
   bool hasFewestRows = rowsFor(pieces.size(), lanes) == rowsFor(node->live.count(), lanes);
   add(std::move(pieces), choices);
   if (!hasFewestRows)
@@ -104,7 +102,7 @@ void Candidates::addHinted(const Hints &hints, Choices &choices) const {
       add(gather(hints, groups, lanes, packing), choices);
 }
 
-Placement Candidates::gatherForConvs(const Hints &hints) const {
+Layout Candidates::gatherForConvs(const Hints &hints) const {
   return preferIdentity(
       *node, gather(hints, hasOwnGrouping ? groupings.front() : whole, lanes, Packing::Padded));
 }

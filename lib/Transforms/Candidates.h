@@ -1,4 +1,4 @@
-// The placements that are worth trying for a node.
+// The layouts that are worth trying for a node.
 #ifndef ACCEL_TRANSFORMS_CANDIDATES_H
 #define ACCEL_TRANSFORMS_CANDIDATES_H
 
@@ -7,7 +7,7 @@
 namespace accel::layout {
 
 /// Placements without repeats.
-using Choices = llvm::SmallVector<Placement, 0>;
+using Choices = llvm::SmallVector<Layout, 0>;
 
 class Candidates {
 public:
@@ -15,19 +15,19 @@ public:
 
   /// Channels in their order: as they are, without filler, and padded for the convs nearby.
   const Choices &inOrder() const { return ordered; }
-  /// Adds placements that keep each channel in its hinted lane: piece by piece, in the fewest rows,
+  /// Adds layouts that keep each channel in its hinted lane: piece by piece, in the fewest rows,
   /// and by the groups of the convs nearby.
   void addHinted(const Hints &hints, Choices &choices) const;
   /// The one of them that suits the node's own convs.
-  Placement gatherForConvs(const Hints &hints) const;
+  Layout gatherForConvs(const Hints &hints) const;
   /// `groups` in bundles of `count`, each padded to whole rows.
-  Placement padded(const Groups &groups, int64_t count) const;
+  Layout padded(const Groups &groups, int64_t count) const;
 
 private:
   /// `groups` without dead channels, and with one more for the live channels that it lacks.
   Groups complete(Groups groups) const;
   void addGrouping(const Conv &conv, const Groups &groups);
-  void add(Placement placement, Choices &choices) const;
+  void add(Layout layout, Choices &choices) const;
 
   const Node *node;
   int64_t lanes;

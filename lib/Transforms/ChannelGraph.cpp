@@ -1,6 +1,7 @@
 #include "ChannelGraph.h"
 
 #include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Dialect/Accel/HostSide.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -31,17 +32,10 @@ static bool isFeatureMap(Value value) {
 }
 
 bool mapsFeatures(Operation *op) {
-  return isa<ChannelMapOp, ShiftMatmulOp, CyclicShuffleOp>(op) && isFeatureMap(op->getResult(0));
+  return isa<ChannelMapOpInterface>(op) && isFeatureMap(op->getResult(0));
 }
 
 static int64_t bytesOf(Value value) { return byteSize(elementTypeOf(value)); }
-
-/// Whether a map on `operand` would split a fused chain of ops, or move wide sums.
-static bool mustTie(OpOperand &operand) {
-  ElementType type = elementTypeOf(operand.get());
-  return isEpilogue(operand.getOwner()) || isWideningRescale(operand.get().getDefiningOp()) ||
-         type == ElementType::I32 || type == ElementType::I48;
-}
 
 static Groups groupsOf(ArrayRef<int32_t> trained, int64_t groups, int64_t width) {
   Groups result(groups);
@@ -77,6 +71,14 @@ private:
     return op && op->getBlock() == &block && mapsFeatures(op);
   }
 
+  /// Whether a channel map on `operand` would cut a layer in two, or move wide sums.
+  bool mustTie(OpOperand &operand) const {
+    ElementType type = elementTypeOf(operand.get());
+    return epilogues.contains(operand.getOwner()) ||
+           isOperandRescale(operand.get().getDefiningOp()) || type == ElementType::I32 ||
+           type == ElementType::I48;
+  }
+
   void findOps();
   void addConv(GroupedConvOp op);
   void tieOps();
@@ -99,6 +101,8 @@ private:
   ChannelGraph graph;
 
   DenseMap<Operation *, ConvId> convIds;
+  /// The ops that will join the layer of another.
+  DenseSet<Operation *> epilogues;
   /// The ops that are laid out, in the classes that share a node.
   llvm::EquivalenceClasses<Operation *> tied;
   /// By the leader of a class, a conv in it that has its own need of the layout.
@@ -119,6 +123,8 @@ void GraphBuilder::findOps() {
         !isFeatureMap(op.getOperand(0)) || !isFeatureMap(op.getResult(0)))
       continue;
     tied.insert(&op);
+    if (!epilogues.contains(&op))
+      epilogues.insert_range(fusedEpilogueOf(&op));
     if (conv)
       addConv(conv);
   }
@@ -272,19 +278,16 @@ void GraphBuilder::addConvOperands(GroupedConvOp op, NodeId node) {
 }
 
 void GraphBuilder::addPerChannelOperands(Operation *op, NodeId node) {
-  bool readsOthers = false;
   for (OpOperand *operand : perChannelOperands(op)) {
     Value value = operand->get();
     if (typeOf(value).getRank() != 4 || isConstant(value)) {
       graph.nodes[node].parameters.push_back(operand);
     } else if (!isLaidOut(value.getDefiningOp()) || nodeOf(value) != node) {
       addRead(*operand, op, node);
-      readsOthers = true;
     }
   }
-  auto [lines, columns] = windowOf(op);
-  if (isEpilogue(op) ? readsOthers : !isWideningRescale(op))
-    graph.nodes[node].stepsPerRow += lines.kernel * columns.kernel * pixelsOf(op->getResult(0));
+  if (!epilogues.contains(op) && !isOperandRescale(op))
+    graph.nodes[node].stepsPerRow += tapsOf(windowOf(op)) * pixelsOf(op->getResult(0));
 }
 
 void GraphBuilder::addOp(Operation *op) {

@@ -2,7 +2,7 @@
 #ifndef ACCEL_TRANSFORMS_CHANNELGRAPH_H
 #define ACCEL_TRANSFORMS_CHANNELGRAPH_H
 
-#include "Placement.h"
+#include "Layout.h"
 #include "accel/Dialect/Accel/Queries.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -17,7 +17,7 @@ using ConvId = int32_t;
 /// In place of a node, for a value that the host provides in any layout.
 inline constexpr NodeId fromHost = -1;
 
-/// Channels that have one placement. They are numbered as they are in the IR before the pass.
+/// Channels that have one layout. They are numbered as they are in the IR before the pass.
 struct Node {
   enum class Kind : uint8_t {
     Tensors,   ///< The results of convs and of the per-channel ops that tie them together.
@@ -25,7 +25,7 @@ struct Node {
     HostInput, ///< What a foreign op, the host or the function's caller reads.
   };
   Kind kind = Kind::Tensors;
-  /// The channels that reach a result. A placement may leave the others out.
+  /// The channels that reach a result. A layout may leave the others out.
   llvm::BitVector live;
   /// Whether it must keep the layout that it has.
   bool pinned = false;

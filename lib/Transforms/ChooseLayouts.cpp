@@ -6,6 +6,10 @@
 #include "accel/Conversion/Import.h"
 #include "accel/Transforms/Passes.h"
 
+#include "llvm/Support/DebugLog.h"
+
+#define DEBUG_TYPE "layouts"
+
 using namespace mlir;
 
 namespace accel {
@@ -46,6 +50,9 @@ static void layOut(Block &block, const Pricing &pricing, const Decisions &decisi
       pricing.asPublished ? planAlignedGroups(graph, target.lanes) : planByCost(graph, pricing);
   auto works = llvm::map_to_vector(graph.reads,
                                    [&](const Read &read) { return pricing.workOf(plan, read); });
+  for (const Conv &conv : graph.convs)
+    LDBG() << layerName(conv.op->getLoc()) << ": " << plan[conv.input.node].size() << " lanes in, "
+           << plan[conv.output.node].size() << " out, cost " << pricing.costOf(plan, conv);
   if (decisions) {
     explainGroups(plan, target, decisions);
     explainReads(plan, works, pricing, decisions);
@@ -94,11 +101,9 @@ struct ChooseLayoutsPass : impl::ChooseLayoutsBase<ChooseLayoutsPass> {
   }
 
   void runOnOperation() override {
-    llvm::Expected<Target> machine = loadTarget(target);
-    if (!machine) {
-      emitError(getOperation()->getLoc(), llvm::toString(machine.takeError()));
+    FailureOr<Target> machine = targetOf(getOperation(), target);
+    if (failed(machine))
       return signalPassFailure();
-    }
     auto choose = [&](FunctionOpInterface function) {
       return chooseLayouts(function, *machine, {.asPublished = asPublished});
     };

@@ -1,10 +1,11 @@
 // Chooses lanes so that no value has to change its lane, and no conv needs an extra row.
 //
-// A strand is a channel followed through maps, and has one lane. A bag is a node, or a group of a
-// conv, and needs as many rows as it has strands in its fullest lane. With a producer and a
-// consumer for each strand this is edge coloring of a bipartite graph, which swaps along
-// alternating paths solve. The same swaps serve, as a heuristic, where strands are in more bags.
+// This is edge coloring, with the lanes as colors. An edge is a channel followed through channel
+// maps. A vertex is a node, or a group of a conv, and needs as many rows as it has edges in its
+// fullest lane. With one producer and one consumer for each channel the graph is bipartite, and
+// swaps along alternating paths solve it. They serve as a heuristic where an edge has more ends.
 #include "Planners.h"
+#include "accel/Target/Tuning.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -16,55 +17,56 @@ using namespace mlir;
 namespace accel::layout {
 namespace {
 
-/// The bags of a strand, in order, each with the number of times that it holds the strand.
-using Bags = SmallVector<std::pair<int32_t, int32_t>, 6>;
+/// The vertices of an edge, in order, each with the number of times that it holds the edge.
+using Vertices = SmallVector<std::pair<int32_t, int32_t>, 6>;
 
-/// The channels of some nodes, numbered in one sequence, and joined into strands.
-class Strands {
+/// The channels of some nodes, numbered in one sequence, and joined into edges.
+class Edges {
 public:
-  Strands(const ChannelGraph &graph, ArrayRef<NodeId> nodes);
+  Edges(const ChannelGraph &graph, ArrayRef<NodeId> nodes);
 
-  int64_t size() const { return strands.getNumClasses(); }
+  int64_t size() const { return edges.getNumClasses(); }
   int32_t of(NodeId node, int64_t channel) const {
-    return static_cast<int32_t>(strands[starts.at(node) + channel]);
+    return static_cast<int32_t>(edges[starts.at(node) + channel]);
   }
 
 private:
   void join(unsigned a, unsigned b);
 
   DenseMap<NodeId, unsigned> starts;
-  llvm::IntEqClasses strands;
-  /// By leader, the nodes in which a conv writes the strand.
+  llvm::IntEqClasses edges;
+  /// By leader, the nodes in which a conv writes the edge.
   std::vector<SmallVector<NodeId, 2>> homes;
 };
 
-/// Up to a row of strands that are in the same bags, and have different lanes.
+/// Up to a row of edges that are in the same vertices, and have different lanes.
 struct Piece {
-  const Bags *bags;
-  ArrayRef<int32_t> strands;
+  const Vertices *vertices;
+  ArrayRef<int32_t> edges;
   llvm::BitVector lanes;
 };
 
 class Balancer {
 public:
-  Balancer(int64_t bags, int64_t lanes) : lanes(lanes), loads(bags * lanes), movable(bags) {}
+  Balancer(int64_t vertices, int64_t lanes)
+      : lanes(lanes), loads(vertices * lanes), movable(vertices) {}
 
-  /// Gives the strands the lanes that are emptiest in their bags.
-  void addPiece(const Bags &bags, ArrayRef<int32_t> strands);
+  /// Gives the edges the lanes that are emptiest in their vertices.
+  void addPiece(const Vertices &vertices, ArrayRef<int32_t> edges);
   void balance();
 
   std::vector<Piece> pieces;
 
 private:
-  int32_t &load(int64_t bag, int64_t lane) { return loads[bag * lanes + lane]; }
+  int32_t &load(int64_t vertex, int64_t lane) { return loads[vertex * lanes + lane]; }
   void toggle(Piece &piece, int64_t lane);
   int64_t priceOfMove(const Piece &piece, int64_t from, int64_t to);
-  bool swapAlongPath(int32_t bag, int64_t a, int64_t b);
-  bool balanceBag(int32_t bag);
+  bool swapAlongPath(int32_t vertex, int64_t a, int64_t b);
+  bool balanceVertex(int32_t vertex);
 
   int64_t lanes;
   std::vector<int32_t> loads;
-  /// By bag, its pieces that are less than a row.
+  /// By vertex, its pieces that are less than a row.
   std::vector<SmallVector<int32_t>> movable;
   /// The loads that balancing may still look at, in proportion to the problem's size.
   int64_t effortLeft = 0;
@@ -72,14 +74,14 @@ private:
 
 } // namespace
 
-Strands::Strands(const ChannelGraph &graph, ArrayRef<NodeId> nodes) {
+Edges::Edges(const ChannelGraph &graph, ArrayRef<NodeId> nodes) {
   for (NodeId id : nodes) {
     const Node &node = graph.nodes[id];
     starts[id] = homes.size();
     bool isWritten = node.kind == Node::Kind::Tensors && !node.convs.empty();
     homes.resize(homes.size() + node.channels(), SmallVector<NodeId, 2>(isWritten, id));
   }
-  strands.grow(homes.size());
+  edges.grow(homes.size());
   for (NodeId id : nodes)
     for (ReadId index : graph.nodes[id].readsIn) {
       const Read &read = graph.reads[index];
@@ -90,65 +92,63 @@ Strands::Strands(const ChannelGraph &graph, ArrayRef<NodeId> nodes) {
         if (source.operand >= 0 && firsts[source.operand] != ~0U)
           join(target + channel, firsts[source.operand] + source.index);
     }
-  strands.compress();
+  edges.compress();
 }
 
 /// Two channels of one conv's result are not joined: a chain of such ties could put them all in
 /// one lane.
-void Strands::join(unsigned a, unsigned b) {
-  a = strands.findLeader(a);
-  b = strands.findLeader(b);
+void Edges::join(unsigned a, unsigned b) {
+  a = edges.findLeader(a);
+  b = edges.findLeader(b);
   if (a == b || llvm::any_of(homes[a], [&](NodeId home) { return is_contained(homes[b], home); }))
     return;
-  unsigned leader = strands.join(a, b);
+  unsigned leader = edges.join(a, b);
   homes[leader].append(homes[leader == a ? b : a]);
 }
 
 void Balancer::toggle(Piece &piece, int64_t lane) {
   piece.lanes.flip(lane);
-  for (auto [bag, count] : *piece.bags)
-    load(bag, lane) += piece.lanes.test(lane) ? count : -count;
+  for (auto [vertex, count] : *piece.vertices)
+    load(vertex, lane) += piece.lanes.test(lane) ? count : -count;
 }
 
-void Balancer::addPiece(const Bags &bags, ArrayRef<int32_t> strands) {
+void Balancer::addPiece(const Vertices &vertices, ArrayRef<int32_t> edges) {
   SmallVector<std::pair<int64_t, int64_t>, 16> byLoad;
   for (int64_t lane = 0; lane < lanes; ++lane) {
     byLoad.emplace_back(0, lane);
-    for (auto [bag, count] : bags)
-      byLoad.back().first += int64_t{count} * load(bag, lane);
+    for (auto [vertex, count] : vertices)
+      byLoad.back().first += int64_t{count} * load(vertex, lane);
   }
   llvm::sort(byLoad);
-  if (std::ssize(strands) < lanes)
-    for (auto [bag, count] : bags)
-      movable[bag].push_back(static_cast<int32_t>(pieces.size()));
-  constexpr int64_t effortPerEntry = 256;
-  effortLeft += effortPerEntry * std::ssize(bags) * std::ssize(strands);
-  pieces.push_back({&bags, strands, llvm::BitVector(lanes)});
-  for (auto [load, lane] : ArrayRef(byLoad).take_front(strands.size()))
+  if (std::ssize(edges) < lanes)
+    for (auto [vertex, count] : vertices)
+      movable[vertex].push_back(static_cast<int32_t>(pieces.size()));
+  effortLeft += tuning::coloringEffort * std::ssize(vertices) * std::ssize(edges);
+  pieces.push_back({&vertices, edges, llvm::BitVector(lanes)});
+  for (auto [load, lane] : ArrayRef(byLoad).take_front(edges.size()))
     toggle(pieces.back(), lane);
 }
 
-/// Half the change in the sum of all loads' squares, which is least when every bag is even.
+/// Half the change in the sum of all loads' squares, which is least when every vertex is even.
 int64_t Balancer::priceOfMove(const Piece &piece, int64_t from, int64_t to) {
-  effortLeft -= std::ssize(*piece.bags);
+  effortLeft -= std::ssize(*piece.vertices);
   int64_t price = 0;
-  for (auto [bag, count] : *piece.bags)
-    price += int64_t{count} * (load(bag, to) - load(bag, from) + count);
+  for (auto [vertex, count] : *piece.vertices)
+    price += int64_t{count} * (load(vertex, to) - load(vertex, from) + count);
   return price;
 }
 
-/// Evens `bag` out between two lanes, then the bags that this upsets, and so on. Keeps the moves up
-/// to the best point on the way.
-bool Balancer::swapAlongPath(int32_t bag, int64_t a, int64_t b) {
-  constexpr size_t longestPath = 32;
+/// Evens `vertex` out between two lanes, then the vertices that this upsets, and so on. Keeps the
+/// moves up to the best point on the way.
+bool Balancer::swapAlongPath(int32_t vertex, int64_t a, int64_t b) {
   auto swap = [&](int32_t piece) {
     toggle(pieces[piece], a);
     toggle(pieces[piece], b);
   };
-  SmallVector<int32_t> moved, pending = {bag};
+  SmallVector<int32_t> moved, pending = {vertex};
   int64_t total = 0, best = 0;
   size_t keep = 0;
-  while (!pending.empty() && moved.size() < longestPath && effortLeft > 0) {
+  while (!pending.empty() && moved.size() < tuning::longestSwapPath && effortLeft > 0) {
     int32_t next = pending.pop_back_val();
     auto [from, to] = load(next, a) > load(next, b) ? std::pair(a, b) : std::pair(b, a);
     if (load(next, from) - load(next, to) < 2)
@@ -162,7 +162,7 @@ bool Balancer::swapAlongPath(int32_t bag, int64_t a, int64_t b) {
       continue;
     swap(id);
     moved.push_back(id);
-    llvm::append_range(pending, llvm::make_first_range(*pieces[id].bags));
+    llvm::append_range(pending, llvm::make_first_range(*pieces[id].vertices));
     total += price;
     if (total < best)
       std::tie(best, keep) = std::pair(total, moved.size());
@@ -172,15 +172,15 @@ bool Balancer::swapAlongPath(int32_t bag, int64_t a, int64_t b) {
   return keep > 0;
 }
 
-bool Balancer::balanceBag(int32_t bag) {
-  auto [least, most] = std::ranges::minmax(ArrayRef(&load(bag, 0), lanes));
+bool Balancer::balanceVertex(int32_t vertex) {
+  auto [least, most] = std::ranges::minmax(ArrayRef(&load(vertex, 0), lanes));
   bool improved = false;
   int64_t failuresLeft = most - least < 2 ? 0 : lanes;
   for (int64_t a = 0; a < lanes && failuresLeft > 0; ++a)
     for (int64_t b = 0; b < lanes && failuresLeft > 0; ++b) {
-      if (load(bag, a) - load(bag, b) < 2)
+      if (load(vertex, a) - load(vertex, b) < 2)
         continue;
-      bool swapped = swapAlongPath(bag, a, b);
+      bool swapped = swapAlongPath(vertex, a, b);
       improved |= swapped;
       failuresLeft -= !swapped;
     }
@@ -188,20 +188,19 @@ bool Balancer::balanceBag(int32_t bag) {
 }
 
 void Balancer::balance() {
-  constexpr int mostSweeps = 8;
   bool improved = true;
-  for (int sweep = 0; improved && sweep < mostSweeps; ++sweep) {
+  for (int sweep = 0; improved && sweep < tuning::coloringSweeps; ++sweep) {
     improved = false;
-    for (int32_t bag = 0; bag < std::ssize(movable); ++bag)
-      improved |= balanceBag(bag);
+    for (int32_t vertex = 0; vertex < std::ssize(movable); ++vertex)
+      improved |= balanceVertex(vertex);
   }
 }
 
-/// The bags of each strand, and their number.
-static std::pair<std::vector<Bags>, int32_t>
-fillBags(const ChannelGraph &graph, ArrayRef<NodeId> nodes, const Strands &strands, int64_t lanes) {
-  std::vector<Bags> bagsOf(strands.size());
-  int32_t bag = 0;
+/// The vertices of each edge, and their number.
+static std::pair<std::vector<Vertices>, int32_t>
+findVertices(const ChannelGraph &graph, ArrayRef<NodeId> nodes, const Edges &edges, int64_t lanes) {
+  std::vector<Vertices> verticesOf(edges.size());
+  int32_t vertex = 0;
   for (NodeId id : nodes) {
     const Node &node = graph.nodes[id];
     Groups contents = {node.liveChannels()};
@@ -215,43 +214,43 @@ fillBags(const ChannelGraph &graph, ArrayRef<NodeId> nodes, const Strands &stran
       for (int32_t channel : channels) {
         if (!node.live.test(channel))
           continue;
-        Bags &bags = bagsOf[strands.of(id, channel)];
-        if (bags.empty() || bags.back().first != bag)
-          bags.emplace_back(bag, 0);
-        ++bags.back().second;
+        Vertices &vertices = verticesOf[edges.of(id, channel)];
+        if (vertices.empty() || vertices.back().first != vertex)
+          vertices.emplace_back(vertex, 0);
+        ++vertices.back().second;
       }
-      ++bag;
+      ++vertex;
     }
   }
-  return {std::move(bagsOf), bag};
+  return {std::move(verticesOf), vertex};
 }
 
 std::vector<Hints> colorLanes(const ChannelGraph &graph, ArrayRef<NodeId> nodes, int64_t lanes) {
-  Strands strands(graph, nodes);
-  auto [bagsOf, bags] = fillBags(graph, nodes, strands, lanes);
+  Edges edges(graph, nodes);
+  auto [verticesOf, vertices] = findVertices(graph, nodes, edges, lanes);
 
-  // Strands in the same bags are interchangeable, so they go together in whole rows.
-  std::map<Bags, size_t> cellIds;
+  // Edges in the same vertices are interchangeable, so they go together in whole rows.
+  std::map<Vertices, size_t> cellIds;
   Groups cells;
-  for (int32_t strand = 0; strand < strands.size(); ++strand) {
-    auto [cell, isNew] = cellIds.try_emplace(bagsOf[strand], cells.size());
+  for (int32_t edge = 0; edge < edges.size(); ++edge) {
+    auto [cell, isNew] = cellIds.try_emplace(verticesOf[edge], cells.size());
     cells.resize(cellIds.size());
-    cells[cell->second].push_back(strand);
+    cells[cell->second].push_back(edge);
   }
-  Balancer balancer(bags, lanes);
+  Balancer balancer(vertices, lanes);
   for (ArrayRef<int32_t> cell : cells)
     for (size_t first = 0; first < cell.size(); first += lanes)
-      balancer.addPiece(bagsOf[cell.front()], cell.drop_front(first).take_front(lanes));
+      balancer.addPiece(verticesOf[cell.front()], cell.drop_front(first).take_front(lanes));
   balancer.balance();
 
-  Hints ofStrand(strands.size());
+  Hints ofEdge(edges.size());
   for (auto [index, piece] : llvm::enumerate(balancer.pieces))
-    for (auto [strand, lane] : llvm::zip_equal(piece.strands, piece.lanes.set_bits()))
-      ofStrand[strand] = {static_cast<int32_t>(lane), static_cast<int32_t>(index)};
+    for (auto [edge, lane] : llvm::zip_equal(piece.edges, piece.lanes.set_bits()))
+      ofEdge[edge] = {static_cast<int32_t>(lane), static_cast<int32_t>(index)};
   std::vector<Hints> hints;
   for (NodeId id : nodes)
     for (auto [channel, hint] : llvm::enumerate(hints.emplace_back(graph.nodes[id].channels())))
-      hint = ofStrand[strands.of(id, static_cast<int64_t>(channel))];
+      hint = ofEdge[edges.of(id, static_cast<int64_t>(channel))];
   return hints;
 }
 

@@ -40,7 +40,7 @@ static bool isShuffle(const ChannelMap &map) {
 
 /// The order that sorts the positions that have a key, and leaves those with -1 where they are.
 static Order sortByKey(ArrayRef<int32_t> keys) {
-  Order order = Placement::identity(std::ssize(keys)).getEntries();
+  Order order = Layout::identity(std::ssize(keys)).getEntries();
   auto slots = llvm::filter_to_vector(order, [&](int32_t position) { return keys[position] >= 0; });
   auto sorted = slots;
   llvm::sort(sorted, [&](int32_t a, int32_t b) { return keys[a] < keys[b]; });
@@ -83,16 +83,16 @@ static bool tryOrder(Plan &plan, NodeId start, const Order &order) {
     return llvm::count_if(reads, [&](ReadId id) { return isShuffle(plan.mapOf(graph.reads[id])); });
   };
   int64_t before = countShuffles();
-  std::vector<Placement> old;
+  std::vector<Layout> old;
   for (NodeId id : nodes) {
     int64_t channels = graph.nodes[id].channels();
     ChannelMap reordered = ChannelMap(channels, plan[id].getEntries()).then(order);
-    old.push_back(std::exchange(plan.placements[id], Placement(channels, reordered.getEntries())));
+    old.push_back(std::exchange(plan.layouts[id], Layout(channels, reordered.getEntries())));
   }
   if (countShuffles() < before)
     return true;
-  for (auto [id, placement] : llvm::zip_equal(nodes, old))
-    plan.placements[id] = std::move(placement);
+  for (auto [id, layout] : llvm::zip_equal(nodes, old))
+    plan.layouts[id] = std::move(layout);
   return false;
 }
 
@@ -101,7 +101,7 @@ static void foldShuffle(Plan &plan, const Read &read) {
   if (!isShuffle(map) || tryOrder(plan, read.target, sortByKey(map.getEntries())) ||
       read.sources.size() != 1)
     return;
-  Placement landing(map.getOperandSize(0), map.getEntries());
+  Layout landing(map.getOperandSize(0), map.getEntries());
   auto positions = llvm::map_to_vector(llvm::seq(landing.getNumChannels()),
                                        [&](int64_t entry) { return landing.positionOf(entry); });
   tryOrder(plan, read.sources.front(), sortByKey(positions));

@@ -1,5 +1,6 @@
 #include "MapOps.h"
 #include "Prepare.h"
+#include "accel/Dialect/Accel/Fusion.h"
 
 using namespace mlir;
 
@@ -10,8 +11,7 @@ static bool takesEpilogue(Value value, Operation *map) {
   Operation *op = value.getDefiningOp();
   while (op && isEpilogue(op))
     op = op->getOperand(0).getDefiningOp();
-  return value.hasOneUse() &&
-         isa_and_present<GroupedConvOp, DepthwiseConvOp, PoolOp, ElementwiseOp>(op) &&
+  return value.hasOneUse() && isa_and_present<ComputeOpInterface>(op) &&
          op->getBlock() == map->getBlock();
 }
 

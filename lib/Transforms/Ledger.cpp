@@ -48,11 +48,11 @@ double Ledger::costOfWork(NodeId node) {
   return cost;
 }
 
-void Ledger::place(NodeId id, Placement placement) {
+void Ledger::place(NodeId id, Layout layout) {
   const Node &node = graph.nodes[id];
-  if (node.pinned || placement == plan[id])
+  if (node.pinned || layout == plan[id])
     return;
-  oldPlacements.emplace_back(id, std::exchange(plan.placements[id], std::move(placement)));
+  oldLayouts.emplace_back(id, std::exchange(plan.layouts[id], std::move(layout)));
   invalidate(id);
   for (ReadId read : llvm::concat<const ReadId>(node.readsIn, node.readsOut))
     invalidate(termOfRead(read));
@@ -64,17 +64,17 @@ bool Ledger::attempt(llvm::function_ref<bool()> change) {
   constexpr double roundingError = 1e-12;
   double before = total();
   if (openAttempts == 0) {
-    oldPlacements.clear();
+    oldLayouts.clear();
     oldTerms.clear();
   }
-  size_t placementsBefore = oldPlacements.size(), termsBefore = oldTerms.size();
+  size_t layoutsBefore = oldLayouts.size(), termsBefore = oldTerms.size();
   ++openAttempts;
   bool isPromising = change();
   --openAttempts;
   if (isPromising && total() < before * (1 - roundingError))
     return true;
-  for (; oldPlacements.size() > placementsBefore; oldPlacements.pop_back())
-    plan.placements[oldPlacements.back().first] = std::move(oldPlacements.back().second);
+  for (; oldLayouts.size() > layoutsBefore; oldLayouts.pop_back())
+    plan.layouts[oldLayouts.back().first] = std::move(oldLayouts.back().second);
   for (; oldTerms.size() > termsBefore; oldTerms.pop_back())
     terms[oldTerms.back().first] = oldTerms.back().second;
   for (size_t term : std::exchange(stale, {}))

@@ -19,7 +19,7 @@ public:
   double costOfWork(NodeId node);
 
   /// Does nothing to a pinned node.
-  void place(NodeId node, Placement placement);
+  void place(NodeId node, Layout layout);
   /// Runs `change`, and takes it back unless it returns true and the plan has become cheaper.
   /// Attempts may nest.
   bool attempt(llvm::function_ref<bool()> change);
@@ -41,7 +41,7 @@ private:
   std::vector<size_t> stale;
 
   /// What the open attempts have overwritten.
-  std::vector<std::pair<NodeId, Placement>> oldPlacements;
+  std::vector<std::pair<NodeId, Layout>> oldLayouts;
   std::vector<std::pair<size_t, double>> oldTerms;
   int openAttempts = 0;
 };

@@ -1,6 +1,6 @@
 // Splits channel maps into the rows that the matrix unit must make, and the others.
+#include "Layout.h"
 #include "MapOps.h"
-#include "Placement.h"
 #include "accel/Dialect/Accel/HostSide.h"
 #include "accel/Transforms/ChooseLayouts.h"
 

@@ -6,7 +6,7 @@ namespace accel::layout {
 
 Plan::Plan(const ChannelGraph &graph) : graph(&graph) {
   for (const Node &node : graph.nodes)
-    placements.push_back(Placement::identity(node.channels()));
+    layouts.push_back(Layout::identity(node.channels()));
   for (const Conv &conv : graph.convs)
     groups.push_back(GroupedConvOp(conv.op).getGroups());
 }
@@ -15,16 +15,16 @@ ChannelMap Plan::mapOf(const Read &read) const {
   SmallVector<int64_t> sizes, starts;
   int64_t total = 0;
   for (auto [input, source] : llvm::zip_equal(read.inputs, read.sources)) {
-    sizes.push_back(source == fromHost ? channelsOf(input) : placements[source].size());
+    sizes.push_back(source == fromHost ? channelsOf(input) : layouts[source].size());
     starts.push_back(std::exchange(total, total + sizes.back()));
   }
-  std::vector<int32_t> entries = placements[read.target].getEntries();
+  std::vector<int32_t> entries = layouts[read.target].getEntries();
   for (int32_t &entry : entries) {
     if (entry == ChannelMap::filler)
       continue;
     auto [operand, position] = read.channels[entry];
     if (operand >= 0 && read.sources[operand] != fromHost)
-      position = placements[read.sources[operand]].positionOf(position);
+      position = layouts[read.sources[operand]].positionOf(position);
     entry = operand < 0 || position < 0 ? ChannelMap::filler
                                         : static_cast<int32_t>(starts[operand] + position);
   }
@@ -33,7 +33,7 @@ ChannelMap Plan::mapOf(const Read &read) const {
 
 ConvLanes Plan::lanesOf(const Conv &conv) const {
   auto place = [&](ArrayRef<int32_t> trained, NodeId node) {
-    std::vector<int32_t> entries = placements[node].getEntries();
+    std::vector<int32_t> entries = layouts[node].getEntries();
     for (int32_t &entry : entries)
       if (entry != ChannelMap::filler)
         entry = trained[entry];
@@ -50,12 +50,12 @@ Hints Plan::hintsFromSources(const Read &read, int64_t lanes) const {
   SmallVector<int64_t> firstRows = {0};
   for (NodeId source : read.sources)
     firstRows.push_back(firstRows.back() +
-                        (source == fromHost ? 0 : rowsFor(placements[source].size(), lanes)));
+                        (source == fromHost ? 0 : rowsFor(layouts[source].size(), lanes)));
   Hints hints(read.channels.size());
   for (auto [hint, channel] : llvm::zip_equal(hints, read.channels)) {
     if (channel.operand < 0 || read.sources[channel.operand] == fromHost)
       continue;
-    int32_t position = placements[read.sources[channel.operand]].positionOf(channel.index);
+    int32_t position = layouts[read.sources[channel.operand]].positionOf(channel.index);
     if (position >= 0)
       hint = {static_cast<int32_t>(position % lanes),
               static_cast<int32_t>(firstRows[channel.operand] + position / lanes)};
@@ -68,7 +68,7 @@ Hints Plan::hintsFromTargets(NodeId source, ArrayRef<ReadId> reads, int64_t lane
   int64_t firstRow = 0;
   for (ReadId id : reads) {
     const Read &read = graph->reads[id];
-    const Placement &target = placements[read.target];
+    const Layout &target = layouts[read.target];
     if (graph->nodes[read.target].kind == Node::Kind::HostInput)
       continue;
     for (auto [index, channel] : llvm::enumerate(read.channels)) {
@@ -98,20 +98,20 @@ void Plan::regroup(ConvId conv, int64_t inputAlignment, int64_t outputAlignment)
   groups[conv] = aligned > 0 ? aligned : mostBlocks(1, 1);
 }
 
-bool holdsLiveChannels(const Node &node, const Placement &placement) {
+bool holdsLiveChannels(const Node &node, const Layout &layout) {
   return llvm::all_of(node.live.set_bits(),
-                      [&](unsigned channel) { return placement.positionOf(channel) >= 0; });
+                      [&](unsigned channel) { return layout.positionOf(channel) >= 0; });
 }
 
-Placement preferIdentity(const Node &node, Placement placement) {
+Layout preferIdentity(const Node &node, Layout layout) {
   auto staysPut = [&](unsigned channel) {
-    return std::cmp_equal(placement.positionOf(channel), channel);
+    return std::cmp_equal(layout.positionOf(channel), channel);
   };
   // Dropping the channels at the end may save rows, so it is no longer the identity.
-  if (placement.isIdentity() || placement.size() != node.channels() ||
+  if (layout.isIdentity() || layout.size() != node.channels() ||
       !llvm::all_of(node.live.set_bits(), staysPut))
-    return placement;
-  return Placement::identity(node.channels());
+    return layout;
+  return Layout::identity(node.channels());
 }
 
 std::optional<int64_t> rotationOf(const ChannelMap &map) {

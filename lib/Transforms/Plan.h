@@ -10,7 +10,7 @@ struct Plan {
   /// The layout that the IR has.
   explicit Plan(const ChannelGraph &graph);
 
-  const Placement &operator[](NodeId node) const { return placements[node]; }
+  const Layout &operator[](NodeId node) const { return layouts[node]; }
 
   /// The map from the read's inputs to its target, once both are placed.
   ChannelMap mapOf(const Read &read) const;
@@ -29,15 +29,15 @@ struct Plan {
 
   const ChannelGraph *graph;
   /// By node. Each holds all of the node's live channels.
-  std::vector<Placement> placements;
+  std::vector<Layout> layouts;
   /// By conv, the `groups` of its op.
   std::vector<int64_t> groups;
 };
 
-bool holdsLiveChannels(const Node &node, const Placement &placement);
+bool holdsLiveChannels(const Node &node, const Layout &layout);
 
-/// `placement`, or the identity if that only adds channels that are not live.
-Placement preferIdentity(const Node &node, Placement placement);
+/// `layout`, or the identity if that only adds channels that are not live.
+Layout preferIdentity(const Node &node, Layout layout);
 
 /// The amount by which `map` rotates its one operand, whatever its filler lanes then hold.
 std::optional<int64_t> rotationOf(const ChannelMap &map);

@@ -1,10 +1,11 @@
 // Searches for a cheap plan: a few sweeps of local changes, from each of a few starts.
 //
-// Reads connect nodes into tangles, and grouped convs connect those into regions. Across any other
-// conv only the number of rows matters, so the regions are searched one at a time.
+// Reads connect nodes into components, and grouped convs connect those into regions. Across any
+// other conv only the number of rows matters, so the regions are searched one at a time.
 #include "Candidates.h"
 #include "Ledger.h"
 #include "Planners.h"
+#include "accel/Target/Tuning.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -13,23 +14,12 @@ using namespace mlir;
 namespace accel::layout {
 namespace {
 
-/// How many reads away a change to a node is followed up.
-constexpr int reach = 2;
-/// After how many placements a follow-up turns to no further tensor.
-constexpr int mostTries = 32;
-/// How many of a node's reads give it hints.
-constexpr size_t mostHints = 4;
-constexpr size_t mostNeighbours = 32;
-constexpr int mostSweeps = 3;
-/// In channels, over all nodes.
-constexpr int64_t smallRegion = 1024;
-
 /// The search within one region.
 class Search {
 public:
   Search(Ledger &ledger, ArrayRef<NodeId> region, int64_t lanes);
 
-  void run(ArrayRef<Plan> plans, ArrayRef<ArrayRef<NodeId>> tangles);
+  void run(ArrayRef<Plan> plans, ArrayRef<ArrayRef<NodeId>> components);
 
 private:
   const Candidates &candidatesOf(NodeId node) const { return candidates[indices.at(node)]; }
@@ -78,7 +68,7 @@ bool Search::mayFollow(NodeId id) const {
   if (!isFree(id))
     return false;
   const Node &node = graph.nodes[id];
-  return node.readsIn.size() + node.readsOut.size() + node.convs.size() <= mostNeighbours;
+  return node.readsIn.size() + node.readsOut.size() + node.convs.size() <= tuning::mostNeighbours;
 }
 
 double Search::costAround(NodeId id) {
@@ -94,7 +84,7 @@ double Search::costAround(NodeId id) {
 bool Search::tryEach(NodeId node, Choices choices, llvm::function_ref<void()> followUp) {
   llvm::erase(choices, plan[node]);
   bool improved = false;
-  for (Placement &choice : choices)
+  for (Layout &choice : choices)
     improved |= ledger.attempt([&] {
       --triesLeft;
       double budget = costAround(node);
@@ -143,13 +133,13 @@ bool Search::improveNode(NodeId id) {
   const Candidates &mine = candidatesOf(id);
   Choices choices = mine.inOrder();
   mine.addHinted(colors[indices.at(id)], choices);
-  for (ReadId read : ArrayRef(node.readsIn).take_front(mostHints))
+  for (ReadId read : ArrayRef(node.readsIn).take_front(tuning::hintsForANode))
     mine.addHinted(plan.hintsFromSources(graph.reads[read], lanes), choices);
   if (!node.readsOut.empty())
     mine.addHinted(plan.hintsFromTargets(id, node.readsOut, lanes), choices);
   return tryEach(id, std::move(choices), [&] {
-    triesLeft = mostTries;
-    adaptTargets(id, reach);
+    triesLeft = tuning::followUpTries;
+    adaptTargets(id, tuning::followUpDepth);
   });
 }
 
@@ -159,14 +149,14 @@ bool Search::improveConv(const Conv &conv) {
   bool improved = false;
   for (int64_t count : bundleSizes(conv, lanes))
     improved |= ledger.attempt([&] {
-      triesLeft = mostTries;
+      triesLeft = tuning::followUpTries;
       if (mayFollow(output)) {
         ledger.place(output, candidatesOf(output).padded(conv.output.groups, count));
-        adaptTargets(output, reach);
+        adaptTargets(output, tuning::followUpDepth);
       }
       ledger.place(input, candidatesOf(input).padded(conv.input.groups, count));
-      triesLeft = mostTries;
-      adaptSources(input, reach);
+      triesLeft = tuning::followUpTries;
+      adaptSources(input, tuning::followUpDepth);
       return true;
     });
   return improved;
@@ -185,7 +175,7 @@ void Search::wakeNeighbours(NodeId id) {
 
 void Search::descend() {
   awake.insert_range(region);
-  for (int sweep = 0; sweep < mostSweeps; ++sweep)
+  for (int sweep = 0; sweep < tuning::layoutSweeps; ++sweep)
     for (NodeId id : region) {
       if (!isFree(id) || !awake.erase(id))
         continue;
@@ -210,9 +200,9 @@ void Search::tryStarts(ArrayRef<NodeId> nodes, llvm::function_ref<void()> follow
     });
 }
 
-void Search::run(ArrayRef<Plan> plans, ArrayRef<ArrayRef<NodeId>> tangles) {
-  auto addStart = [&](auto placementOf) {
-    Choices start = llvm::map_to_vector<0>(region, placementOf);
+void Search::run(ArrayRef<Plan> plans, ArrayRef<ArrayRef<NodeId>> components) {
+  auto addStart = [&](auto layoutOf) {
+    Choices start = llvm::map_to_vector<0>(region, layoutOf);
     if (!llvm::is_contained(starts, start))
       starts.push_back(std::move(start));
   };
@@ -224,10 +214,10 @@ void Search::run(ArrayRef<Plan> plans, ArrayRef<ArrayRef<NodeId>> tangles) {
   int64_t channels = 0;
   for (NodeId node : region)
     channels += graph.nodes[node].channels();
-  if (channels <= smallRegion)
+  if (channels <= tuning::smallRegion)
     return tryStarts(region, [&] { descend(); });
 
-  // A large region descends once, from the best start for the whole and then for each tangle.
+  // A large region descends once, from the best start for the whole and then for each component.
   auto restart = [&](ArrayRef<NodeId> nodes) {
     tryStarts(nodes, [&] {
       for (NodeId node : nodes)
@@ -235,8 +225,8 @@ void Search::run(ArrayRef<Plan> plans, ArrayRef<ArrayRef<NodeId>> tangles) {
     });
   };
   restart(region);
-  if (tangles.size() > 1)
-    llvm::for_each(tangles, restart);
+  if (components.size() > 1)
+    llvm::for_each(components, restart);
   descend();
 }
 
@@ -287,15 +277,15 @@ static void matchSizes(Plan &plan, int64_t lanes) {
     if (node.pinned || node.readsIn.size() != 1 || read.sources.size() != 1 ||
         read.sources.front() == fromHost)
       continue;
-    Placement &placement = plan.placements[read.target];
+    Layout &layout = plan.layouts[read.target];
     int64_t size = plan[read.sources.front()].size();
-    if (size == placement.size() || rowsFor(size, lanes) != rowsFor(placement.size(), lanes))
+    if (size == layout.size() || rowsFor(size, lanes) != rowsFor(layout.size(), lanes))
       continue;
-    std::vector<int32_t> entries = placement.getEntries();
+    std::vector<int32_t> entries = layout.getEntries();
     entries.resize(size, ChannelMap::filler);
-    Placement old = std::exchange(placement, Placement(node.channels(), std::move(entries)));
-    if (!holdsLiveChannels(node, placement) || !plan.needsNoMap(read))
-      placement = std::move(old);
+    Layout old = std::exchange(layout, Layout(node.channels(), std::move(entries)));
+    if (!holdsLiveChannels(node, layout) || !plan.needsNoMap(read))
+      layout = std::move(old);
   }
 }
 
@@ -304,17 +294,17 @@ Plan planByCost(const ChannelGraph &graph, const Pricing &pricing) {
   Ledger ledger(graph, pricing);
   std::array starts = {Plan(graph), planAlignedGroups(graph, lanes),
                        planPackedGroups(graph, lanes)};
-  Groups tangles = findConnected(graph, /*acrossConvs=*/false);
-  DenseMap<NodeId, ArrayRef<NodeId>> tangleFrom;
-  for (ArrayRef<NodeId> tangle : tangles)
-    tangleFrom[tangle.front()] = tangle;
+  Groups components = findConnected(graph, /*acrossConvs=*/false);
+  DenseMap<NodeId, ArrayRef<NodeId>> componentFrom;
+  for (ArrayRef<NodeId> component : components)
+    componentFrom[component.front()] = component;
   for (ArrayRef<NodeId> region : findConnected(graph, /*acrossConvs=*/true)) {
     if (llvm::all_of(region, [&](NodeId id) { return isSettled(ledger.getPlan(), pricing, id); }))
       continue;
     SmallVector<ArrayRef<NodeId>> parts;
     for (NodeId node : region)
-      if (tangleFrom.contains(node))
-        parts.push_back(tangleFrom[node]);
+      if (componentFrom.contains(node))
+        parts.push_back(componentFrom[node]);
     Search(ledger, region, lanes).run(starts, parts);
   }
   Plan plan = ledger.getPlan();

@@ -10,13 +10,11 @@ namespace {
 struct Demand {
   Groups blocks;
   int64_t alignment = 1;
-  /// The placement that it would choose, unless it is content with any that keeps its blocks.
-  std::optional<Placement> wish;
+  /// The layout that it would choose, unless it is content with any that keeps its blocks.
+  std::optional<Layout> wish;
   bool needsFiller = false;
 
-  bool accepts(const Placement &placement) const {
-    return keepsBlocks(placement, blocks, alignment);
-  }
+  bool accepts(const Layout &layout) const { return keepsBlocks(layout, blocks, alignment); }
 };
 
 /// The groups in each block of a conv's input and output; 0 leaves that side alone.
@@ -31,7 +29,7 @@ private:
   Demand demandOf(const Conv &conv, const Conv::Side &side, int64_t groupsInBlock) const;
   void placeTensors(NodeId id);
   void placeConvInput(NodeId id);
-  std::optional<Placement> followSources(const Read &read) const;
+  std::optional<Layout> followSources(const Read &read) const;
 
   const ChannelGraph &graph;
   int64_t alignment;
@@ -66,7 +64,7 @@ Demand GroupPlanner::demandOf(const Conv &conv, const Conv::Side &side,
   int64_t widest = 1;
   for (const std::vector<int32_t> &block : blocks)
     widest = std::max(widest, std::ssize(block));
-  Placement wish = padGroups(graph.nodes[side.node].channels(), blocks, alignment, widest);
+  Layout wish = padGroups(graph.nodes[side.node].channels(), blocks, alignment, widest);
   return {std::move(blocks), alignment, std::move(wish), widest % alignment != 0};
 }
 
@@ -88,17 +86,17 @@ void GroupPlanner::placeTensors(NodeId id) {
   for (auto [index, demand] : llvm::enumerate(demands)) {
     if (!demand->wish || !holdsLiveChannels(node, *demand->wish))
       continue;
-    const Placement &wish = *demand->wish;
+    const Layout &wish = *demand->wish;
     if (index >= readers ||
         llvm::all_of(node.convs, [&](ConvId conv) { return outputs[conv].accepts(wish); })) {
-      result.placements[id] = preferIdentity(node, wish);
+      result.layouts[id] = preferIdentity(node, wish);
       return;
     }
   }
 }
 
-/// The placement that takes the sources' filler along, if the read is of whole rows.
-std::optional<Placement> GroupPlanner::followSources(const Read &read) const {
+/// The layout that takes the sources' filler along, if the read is of whole rows.
+std::optional<Layout> GroupPlanner::followSources(const Read &read) const {
   if (llvm::all_of(read.sources,
                    [&](NodeId id) { return id == fromHost || result[id].isIdentity(); }))
     return std::nullopt;
@@ -112,15 +110,15 @@ std::optional<Placement> GroupPlanner::followSources(const Read &read) const {
 
 void GroupPlanner::placeConvInput(NodeId id) {
   const Node &node = graph.nodes[id];
-  auto accepts = [&](const Placement &placement) {
-    return llvm::all_of(node.convs, [&](ConvId conv) { return inputs[conv].accepts(placement); });
+  auto accepts = [&](const Layout &layout) {
+    return llvm::all_of(node.convs, [&](ConvId conv) { return inputs[conv].accepts(layout); });
   };
   const Read &read = graph.reads[node.readsIn.front()];
-  std::optional<Placement> placement = followSources(read);
-  if (!placement || !accepts(*placement))
-    placement = inputs[node.convs.front()].wish;
-  if (placement)
-    result.placements[id] = preferIdentity(node, std::move(*placement));
+  std::optional<Layout> layout = followSources(read);
+  if (!layout || !accepts(*layout))
+    layout = inputs[node.convs.front()].wish;
+  if (layout)
+    result.layouts[id] = preferIdentity(node, std::move(*layout));
 }
 
 Plan GroupPlanner::plan() && {

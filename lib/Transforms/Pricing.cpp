@@ -1,31 +1,10 @@
 #include "Pricing.h"
 
-#include "accel/ISA/Timing.h"
-
 #include "llvm/ADT/DenseSet.h"
 
 using namespace mlir;
 
-namespace accel {
-
-/// The part of the vector unit's time that the matrix unit's is taken not to hide.
-static constexpr double exposedVectorTime = 0.4;
-
-double TargetCostModel::convCost(int64_t tiles, int64_t pixels, ElementType type) const {
-  return isa::matrixCycles(target, tiles, pixels, type);
-}
-
-double TargetCostModel::shiftCost(int64_t tiles, int64_t pixels, ElementType type) const {
-  return isa::matrixCycles(target, tiles, pixels, type);
-}
-
-double TargetCostModel::vectorCost(int64_t steps, ElementType type) const {
-  return exposedVectorTime * isa::vectorCycles(target, steps, type);
-}
-
-double TargetCostModel::memoryCost(int64_t bytes) const { return isa::dramCycles(target, bytes); }
-
-namespace layout {
+namespace accel::layout {
 
 StagedMap stageHostChannels(const Read &read, const ChannelMap &map, int64_t lanes) {
   SmallVector<int64_t> sizes;
@@ -175,5 +154,4 @@ double Pricing::costOf(const Plan &plan, NodeId id) const {
          tieBreak(model, !plan[id].isIdentity());
 }
 
-} // namespace layout
-} // namespace accel
+} // namespace accel::layout

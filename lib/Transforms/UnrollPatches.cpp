@@ -17,17 +17,13 @@ static DenseSet<Value> findGraphInputs(Block &block) {
   if (block.isEntryBlock())
     inputs.insert_range(block.getArguments());
   for (Operation &op : block)
-    if (llvm::isa<ChannelMapOp, CyclicShuffleOp, PixelMapOp, PixelConcatOp, RelayoutOp>(op) &&
+    if (auto move = dyn_cast<MoveOpInterface>(op);
+        move && move.getSide() != Side::Machine &&
         llvm::all_of(op.getOperands(), [&](Value operand) {
           return inputs.contains(operand) || isConstant(operand);
         }))
       inputs.insert(op.getResult(0));
   return inputs;
-}
-
-static int64_t tapsOf(GroupedConvOp conv) {
-  auto [lines, columns] = windowOf(conv);
-  return lines.kernel * columns.kernel;
 }
 
 namespace {
@@ -59,7 +55,7 @@ static Feed feedOf(GroupedConvOp conv) {
 static void unroll(GroupedConvOp conv, const Feed &feed) {
   OpBuilder builder(conv);
   auto [trained, lanes] = weightsOf(conv);
-  int64_t taps = tapsOf(conv), channels = taps * channelsOf(conv.getInput());
+  int64_t taps = tapsOf(conv.getWindow()), channels = taps * channelsOf(conv.getInput());
   auto typeLike = [&](Value value) {
     return withChannels(conv.getResult(), channels).clone(elementOf(value));
   };
@@ -112,10 +108,10 @@ static std::pair<Work, Work> workOf(GroupedConvOp conv, const Feed &feed, const 
                                     int64_t lanes) {
   int64_t outputRows = rowsFor(trained.groupOutputs, lanes);
   int64_t rows = rowsFor(trained.groupInputs, lanes);
-  int64_t patchRows = rowsFor(tapsOf(conv) * trained.groupInputs, lanes);
+  int64_t patchRows = rowsFor(tapsOf(conv.getWindow()) * trained.groupInputs, lanes);
   // Another reader has the input loaded in any case.
   int64_t loadedPixels = feed.source.hasOneUse() ? pixelsOf(feed.source) : 0;
-  return {{tapsOf(conv) * rows * outputRows, loadedPixels * rows},
+  return {{tapsOf(conv.getWindow()) * rows * outputRows, loadedPixels * rows},
           {patchRows * outputRows, pixelsOf(conv.getResult()) * patchRows}};
 }
 

@@ -1,14 +1,14 @@
 // The compiler.
 #include "Support.h"
 
-#include "accel/Compiler/BatchEntries.h"
 #include "accel/Compiler/Compiler.h"
 #include "accel/Compiler/Convert.h"
-#include "accel/Compiler/Diagnostics.h"
 #include "accel/Conversion/Import.h"
 #include "accel/Conversion/OnnxToTosa.h"
 #include "accel/Dialect/Accel/Queries.h"
 #include "accel/ISA/ProgramFile.h"
+#include "accel/Reader/BatchEntries.h"
+#include "accel/Reader/Diagnostics.h"
 #include "accel/Transforms/OptimizeFor.h"
 
 using namespace nanobind::literals;

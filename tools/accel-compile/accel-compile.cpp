@@ -1,12 +1,15 @@
 // Compiles a model in TOSA, linalg or `accel` to a program.
 #include "../ModelOptions.h"
 #include "accel/Compiler/Compiler.h"
-#include "accel/Compiler/Diagnostics.h"
 #include "accel/Dialect/AccelISA/Translate.h"
 #include "accel/ISA/ProgramFile.h"
+#include "accel/Reader/Diagnostics.h"
+#include "accel/Registration.h"
 #include "accel/Support/OutputFiles.h"
 #include "accel/Support/Tool.h"
 
+#include "mlir/IR/AsmState.h"
+#include "mlir/Support/Timing.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
 
@@ -36,6 +39,9 @@ struct Options : ModelOptions {
   cl::opt<bool> noHost{"no-host", cl::desc("Refuse ops that would run on the host"), in};
   cl::opt<bool> baseline{"baseline", cl::desc("Also time the model at -O0, for the report"), in};
   cl::opt<bool> explain{"explain", cl::desc("Print each choice of layout and of split"), in};
+  cl::opt<bool> printCandidates{"print-candidates",
+                                cl::desc("Print what was tried, and why each lost"), in};
+  cl::opt<bool> printPlan{"print-plan", cl::desc("Print the stages and tiles of the schedule"), in};
   EnumOption<PartitionMode> partition{"partition", "How to split layers over cores", category};
   EnumOption<Objective> objective{"objective", "What the split minimises", category};
   EnumOption<Aggregation> aggregation{"aggregation", "What a split by input channels sends",
@@ -63,9 +69,15 @@ llvm::Error write(const Options &options, const isa::Program &program, mlir::Mod
 int main(int argc, char **argv) {
   Tool tool("accel-compile", argc, argv);
   Options options;
+  registerPasses();
+  mlir::registerAsmPrinterCLOptions();
+  mlir::registerPassManagerCLOptions();
+  mlir::registerDefaultTimingManagerCLOptions();
   cl::HideUnrelatedOptions(options.category);
-  cl::ParseCommandLineOptions(argc, argv,
-                              "Compiles a model in TOSA or linalg for an accelerator\n");
+  cl::ParseCommandLineOptions(
+      argc, argv,
+      "Compiles a model in TOSA or linalg for an accelerator.\n"
+      "MLIR's flags work too, such as --mlir-print-ir-after-all and --mlir-timing.\n");
   if (options.emit == Emit::Program && options.output.empty())
     return tool.finish(llvm::createStringError("name the program's file with -o"));
   llvm::Expected<Target> target = loadTarget(options.target);
@@ -83,7 +95,13 @@ int main(int argc, char **argv) {
        .asPublished = options.asPublished,
        .noHost = options.noHost,
        .measureBaseline = options.baseline,
-       .partition = {options.partition, options.objective, options.aggregation, options.switchAt}});
+       .partition = {options.partition, options.objective, options.aggregation, options.switchAt},
+       .printCandidates = options.printCandidates,
+       .printPlan = options.printPlan,
+       .instrument = [](mlir::PassManager &passes) {
+         mlir::applyDefaultTimingPassManagerCLOptions(passes);
+         return mlir::applyPassManagerCLOptions(passes);
+       }});
   if (mlir::failed(program))
     return 1;
   if (options.explain)

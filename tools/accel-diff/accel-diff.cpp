@@ -1,9 +1,9 @@
 // Runs a model through stock MLIR beside its compiled program, and names the layer that differs.
 #include "../ModelOptions.h"
 #include "accel/Compiler/Compiler.h"
-#include "accel/Compiler/Diagnostics.h"
 #include "accel/Dialect/Accel/Queries.h"
 #include "accel/Diff/Diff.h"
+#include "accel/Reader/Diagnostics.h"
 #include "accel/Runtime/Npy.h"
 #include "accel/Runtime/Session.h"
 #include "accel/Support/Text.h"

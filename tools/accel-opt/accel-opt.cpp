@@ -1,6 +1,6 @@
 // `mlir-opt` with accel's dialects and passes.
-#include "accel/Compiler/Diagnostics.h"
-#include "accel/Host/Nesting.h"
+#include "accel/Reader/Diagnostics.h"
+#include "accel/Reader/Nesting.h"
 #include "accel/Registration.h"
 #include "accel/Support/OutputFiles.h"
 #include "accel/Support/Text.h"
@@ -51,7 +51,9 @@ static void printOwnHelp() {
     if (llvm::StringRef defaults = llvm::StringRef(pipeline).split('{').second; !defaults.empty())
       llvm::outs().indent(2 * indent) << "by default: " << defaults.drop_back() << "\n";
   }
-  llvm::outs() << "\n  --remarks-filter=accel-layouts prints what they decide.\n"
+  llvm::outs() << "\n  --accel-compile=target=ref16 runs all that accel-compile does, and takes "
+                  "its options.\n"
+                  "  --remarks-filter=accel-layouts prints what they decide.\n"
                   "  --mlir-print-op-generic prints what a newer MLIR can read.\n\n";
 }
 

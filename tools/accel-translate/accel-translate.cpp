@@ -1,9 +1,9 @@
 // Turns the ISA's text into a program file, and back.
 #include "accel/Dialect/AccelISA/Ops.h"
 #include "accel/Dialect/AccelISA/Translate.h"
-#include "accel/Host/Nesting.h"
 #include "accel/ISA/ProgramFile.h"
 #include "accel/ISA/Reference.h"
+#include "accel/Reader/Nesting.h"
 #include "accel/Support/OutputFiles.h"
 #include "accel/Support/Text.h"
 #include "accel/Support/Tool.h"

@@ -2,9 +2,12 @@
 #ifndef ACCEL_COMPILER_COMPILER_H
 #define ACCEL_COMPILER_COMPILER_H
 
-#include "accel/Compiler/ModelReader.h"
 #include "accel/ISA/Program.h"
 #include "accel/Partition/Options.h"
+#include "accel/Reader/ModelReader.h"
+#include "accel/Target/CostModel.h"
+
+#include "mlir/Pass/PassManager.h"
 
 namespace accel {
 
@@ -17,6 +20,12 @@ struct CompileOptions {
   /// Also times the model at -O0, for the report.
   bool measureBaseline = false;
   PartitionOptions partition;
+  /// Chooses layouts, partitions and stages. If null, the target's own.
+  const TargetCostModel *costModel = nullptr;
+  /// To standard error: each candidate of the search, and the winner's stages.
+  bool printCandidates = false, printPlan = false;
+  /// Optional. Sets the pass manager up to print IR or to time passes.
+  std::function<mlir::LogicalResult(mlir::PassManager &)> instrument;
 };
 
 /// Compiles a function that `readModel` gave. Errors and remarks are the context's diagnostics.

@@ -16,7 +16,6 @@ class ExportBuilder {
 public:
   using Value = mlir::Value;
   using Ints = llvm::ArrayRef<int64_t>;
-  using Window = std::array<WindowAxis, 2>;
 
   /// A conv or a depthwise conv, with the operands of its `accel` op.
   struct Conv {

@@ -16,13 +16,6 @@ bool isImportable(mlir::Type type);
 /// An op on constants alone may also have i64 elements, because it folds.
 bool isImportable(mlir::Operation *op);
 
-/// How a window slides over lines and columns. `pad` is top, bottom, left, right.
-struct Sliding {
-  std::array<int64_t, 2> stride = {1, 1};
-  std::array<int64_t, 2> dilation = {1, 1};
-  std::array<int64_t, 4> pad = {0, 0, 0, 0};
-};
-
 struct ZeroPoints {
   int64_t input = 0;
   int64_t weights = 0;
@@ -110,19 +103,20 @@ public:
   Value matmul(Value left, Value right, const ZeroPoints &zeroPoints = {});
 
   // Windows. Inputs and results are NHWC, so wrap NCHW in `transpose`. A bias may be null, and
-  // otherwise has one element or one for each output channel. Result sizes round down.
+  // otherwise has one element or one for each output channel. The weights give a conv's
+  // kernel. Result sizes round down.
 
   /// `weights` are `[outputs, height, width, inputs per group]`, which gives the number of groups.
-  Value conv(Value input, Value weights, Value bias, const Sliding &sliding,
+  Value conv(Value input, Value weights, Value bias, const Window &window,
              const ZeroPoints &zeroPoints = {});
   /// `weights` are `[height, width, channels, multiplier]`.
-  Value depthwiseConv(Value input, Value weights, Value bias, const Sliding &sliding,
+  Value depthwiseConv(Value input, Value weights, Value bias, const Window &window,
                       const ZeroPoints &zeroPoints = {});
-  /// As `tosa.transpose_conv2d`: `sliding.pad` adds to the result, or crops it where negative.
-  Value transposedConv(Value input, Value weights, Value bias, const Sliding &sliding,
+  /// As `tosa.transpose_conv2d`: the pads add to the result, or crop it where negative.
+  Value transposedConv(Value input, Value weights, Value bias, const Window &window,
                        const ZeroPoints &zeroPoints = {});
-  Value pool(PoolKind kind, Value input, Ints kernel, const Sliding &sliding,
-             const ZeroPoints &zeroPoints = {}, mlir::Type element = {});
+  Value pool(PoolKind kind, Value input, const Window &window, const ZeroPoints &zeroPoints = {},
+             mlir::Type element = {});
 
   /// Any op, at the source's location, folded if it can be.
   template <typename Op, typename... Arguments>

@@ -24,6 +24,11 @@ def ConvertLinalgToAccel : Pass<"convert-linalg-to-accel"> {
   let dependentDialects = ["::accel::AccelDialect", "::mlir::linalg::LinalgDialect"];
 }
 
+def Import : Pass<"accel-import"> {
+  let summary = "Imports TOSA and linalg together, and dissolves any `accel.layer` into its ops";
+  let dependentDialects = ["::accel::AccelDialect", "::mlir::linalg::LinalgDialect"];
+}
+
 def Simplify : Pass<"accel-simplify"> {
   let summary = "Recovers the layers that an exporter took apart";
   let description = [{

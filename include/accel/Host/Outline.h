@@ -5,23 +5,13 @@
 #include "accel/Dialect/Accel/Ops.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Pass/Pass.h"
 
 namespace accel {
 
-struct HostOptions {
-  /// Makes an op that needs the host an error.
-  bool noHost = false;
-};
-
 /// Moves every op of an imported function that is neither `accel` nor a constant into as few
 /// `accel.host` ops as its dependences allow, and says in a remark which ops and why. An op that
-/// the host cannot run either is an error. Needs `registerOutlineDependencies`.
-mlir::LogicalResult outlineHostSegments(mlir::func::FuncOp function,
-                                        const HostOptions &options = {});
-
-/// The dialects that `outlineHostSegments` creates, for a pass's `getDependentDialects`.
-void registerOutlineDependencies(mlir::DialectRegistry &registry);
+/// the host cannot run either is an error, and with `noHost` so is any. It creates TOSA ops.
+mlir::LogicalResult outlineHostSegments(mlir::func::FuncOp function, bool noHost);
 
 /// A module whose function `main` is a copy of `body`: a region of one block, which uses no value
 /// from outside. Its locations are the layers' names.
@@ -32,11 +22,6 @@ inline std::string serializeHostSegment(HostOp op) { return serializeForHost(op.
 
 /// The ops in the body of `op`, other than constants and reshapes.
 int64_t countHostOps(HostOp op);
-
-#define GEN_PASS_DECL
-#include "accel/Host/Passes.h.inc"
-
-void registerHostPasses();
 
 } // namespace accel
 

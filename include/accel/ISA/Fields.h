@@ -1,5 +1,5 @@
 // The fields of a program's structs. The program file, the ISA's text and the reference page all
-// follow from these lists.
+// follow from these lists, as do each instruction's unit and the memory that it reads and writes.
 //
 // A file knows a field by its position, and leaves out a field that has its default. So add fields,
 // alternatives and enumerators at the end only, and never change a default.
@@ -7,7 +7,7 @@
 #define ACCEL_ISA_FIELDS_H
 
 #include "accel/ISA/Program.h"
-#include "accel/Support/Schema.h"
+#include "accel/ISA/Roles.h"
 
 namespace accel {
 
@@ -96,17 +96,18 @@ template <> inline constexpr auto schema<isa::Input> = Schema{
     Field{"left_shift", &isa::Input::leftShift},
     Field{"scale", &isa::Input::scale}};
 
-template <> inline constexpr auto schema<isa::Matmul> = Schema{
-    "matmul",
-    Field{"output", &isa::Matmul::output, "Accumulators, of the sum's type"},
+template <> inline constexpr auto schema<isa::Matmul> = isa::InstructionSchema{
+    "matmul", isa::Unit::Matrix,
+    isa::OperandField{"output", &isa::Matmul::output, isa::Access::Writes, isa::Place::Accumulators,
+                      "Of the sum's type"},
     Field{"block", &isa::Matmul::block, "The size of the output"},
-    Field{"input", &isa::Matmul::input, "Scratchpad"},
+    isa::OperandField{"input", &isa::Matmul::input, isa::Access::ReadsWindow, isa::Place::Scratchpad},
     Field{"window", &isa::Matmul::window},
     Field{"groups", &isa::Matmul::groups,
           "Each group reads input_rows rows and gives block.rows / groups"},
     Field{"input_rows", &isa::Matmul::inputRows},
     Field{"input_zero_point", &isa::Matmul::inputZeroPoint},
-    Field{"weights", &isa::Matmul::weights,
+    isa::WeightsField{"weights", &isa::Matmul::weights,
           "Scratchpad address of the tiles, as [output row][ky][kx][input row]"},
     Field{"weight_type", &isa::Matmul::weightType},
     Field{"format", &isa::Matmul::format,
@@ -117,79 +118,81 @@ template <> inline constexpr auto schema<isa::Matmul> = Schema{
           "Adds to the accumulators rather than setting them"},
     Field{"moves_data", &isa::Matmul::movesData, "Counts as shift_rows in the statistics"}};
 
-template <> inline constexpr auto schema<isa::Drain> = Schema{
-    "drain",
-    Field{"output", &isa::Drain::output, "Scratchpad"},
+template <> inline constexpr auto schema<isa::Drain> = isa::InstructionSchema{
+    "drain", isa::Unit::Drain,
+    isa::OperandField{"output", &isa::Drain::output, isa::Access::Writes, isa::Place::Scratchpad},
     Field{"block", &isa::Drain::block},
-    Field{"input", &isa::Drain::input, "Accumulators"},
+    isa::OperandField{"input", &isa::Drain::input, isa::Access::Reads, isa::Place::Accumulators},
     Field{"epilogue", &isa::Drain::epilogue}};
 
-template <> inline constexpr auto schema<isa::Depthwise> = Schema{
-    "depthwise",
-    Field{"output", &isa::Depthwise::output},
+template <> inline constexpr auto schema<isa::Depthwise> = isa::InstructionSchema{
+    "depthwise", isa::Unit::Vector,
+    isa::OperandField{"output", &isa::Depthwise::output, isa::Access::Writes, isa::Place::OnChip},
     Field{"block", &isa::Depthwise::block, "The size of the output"},
-    Field{"input", &isa::Depthwise::input},
+    isa::OperandField{"input", &isa::Depthwise::input, isa::Access::ReadsWindow, isa::Place::OnChip},
     Field{"window", &isa::Depthwise::window},
     Field{"input_zero_point", &isa::Depthwise::inputZeroPoint},
-    Field{"weights", &isa::Depthwise::weights,
+    isa::WeightsField{"weights", &isa::Depthwise::weights,
           "Scratchpad address of the weight rows, as [row][ky][kx]"},
     Field{"weight_type", &isa::Depthwise::weightType},
     Field{"weight_zero_point", &isa::Depthwise::weightZeroPoint},
     Field{"epilogue", &isa::Depthwise::epilogue}};
 
-template <> inline constexpr auto schema<isa::Pool> = Schema{
-    "pool",
+template <> inline constexpr auto schema<isa::Pool> = isa::InstructionSchema{
+    "pool", isa::Unit::Vector,
     Field{"kind", &isa::Pool::kind},
-    Field{"output", &isa::Pool::output},
+    isa::OperandField{"output", &isa::Pool::output, isa::Access::Writes, isa::Place::OnChip},
     Field{"block", &isa::Pool::block, "The size of the output"},
-    Field{"input", &isa::Pool::input},
+    isa::OperandField{"input", &isa::Pool::input, isa::Access::ReadsWindow, isa::Place::OnChip},
     Field{"window", &isa::Pool::window},
     Field{"input_zero_point", &isa::Pool::inputZeroPoint},
-    Field{"resume", &isa::Pool::resume, "Results of an earlier pool, to carry on from"},
+    isa::OperandField{"resume", &isa::Pool::resume, isa::Access::Reads, isa::Place::OnChip,
+                      "Results of an earlier pool, to carry on from"},
     Field{"divisor", &isa::Pool::divisor,
           "Of an average; 0 for the number of taps inside the input"},
     Field{"epilogue", &isa::Pool::epilogue}};
 
-template <> inline constexpr auto schema<isa::Elementwise> = Schema{
-    "elementwise",
+template <> inline constexpr auto schema<isa::Elementwise> = isa::InstructionSchema{
+    "elementwise", isa::Unit::Vector,
     Field{"kind", &isa::Elementwise::kind},
-    Field{"output", &isa::Elementwise::output},
+    isa::OperandField{"output", &isa::Elementwise::output, isa::Access::Writes, isa::Place::OnChip},
     Field{"block", &isa::Elementwise::block},
-    Field{"inputs", &isa::Elementwise::inputs, "As many as the kind takes"},
+    isa::OperandField{"inputs", &isa::Elementwise::inputs, isa::Access::Reads, isa::Place::OnChip,
+                      "As many as the kind takes"},
     Field{"shift", &isa::Elementwise::shift, "The rounding right shift of an integer mul"},
     Field{"epilogue", &isa::Elementwise::epilogue, "None for a cast"}};
 
-template <> inline constexpr auto schema<isa::SelectLanes> = Schema{
-    "select_lanes",
-    Field{"output", &isa::SelectLanes::output},
+template <> inline constexpr auto schema<isa::SelectLanes> = isa::InstructionSchema{
+    "select_lanes", isa::Unit::Vector,
+    isa::OperandField{"output", &isa::SelectLanes::output, isa::Access::Writes, isa::Place::OnChip},
     Field{"block", &isa::SelectLanes::block},
-    Field{"if_clear", &isa::SelectLanes::ifClear},
-    Field{"if_set", &isa::SelectLanes::ifSet},
+    isa::OperandField{"if_clear", &isa::SelectLanes::ifClear, isa::Access::Reads, isa::Place::OnChip},
+    isa::OperandField{"if_set", &isa::SelectLanes::ifSet, isa::Access::Reads, isa::Place::OnChip},
     Field{"mask", &isa::SelectLanes::mask, "0 or 1 for each lane of each row"}};
 
-template <> inline constexpr auto schema<isa::Load> = Schema{
-    "load",
-    Field{"output", &isa::Load::output, "Scratchpad"},
+template <> inline constexpr auto schema<isa::Load> = isa::InstructionSchema{
+    "load", isa::Unit::Load,
+    isa::OperandField{"output", &isa::Load::output, isa::Access::Writes, isa::Place::Scratchpad},
     Field{"block", &isa::Load::block},
-    Field{"input", &isa::Load::input, "DRAM"}};
+    isa::OperandField{"input", &isa::Load::input, isa::Access::Reads, isa::Place::Dram}};
 
-template <> inline constexpr auto schema<isa::Store> = Schema{
-    "store",
-    Field{"output", &isa::Store::output, "DRAM"},
+template <> inline constexpr auto schema<isa::Store> = isa::InstructionSchema{
+    "store", isa::Unit::Store,
+    isa::OperandField{"output", &isa::Store::output, isa::Access::Writes, isa::Place::Dram},
     Field{"block", &isa::Store::block},
-    Field{"input", &isa::Store::input, "Scratchpad"}};
+    isa::OperandField{"input", &isa::Store::input, isa::Access::Reads, isa::Place::Scratchpad}};
 
-template <> inline constexpr auto schema<isa::Send> = Schema{
-    "send",
+template <> inline constexpr auto schema<isa::Send> = isa::InstructionSchema{
+    "send", isa::Unit::Send,
     Field{"peer", &isa::Send::peer, "The receiving core"},
     Field{"block", &isa::Send::block, "Travels as [line][row][pixel]"},
-    Field{"input", &isa::Send::input}};
+    isa::OperandField{"input", &isa::Send::input, isa::Access::Reads, isa::Place::OnChip}};
 
-template <> inline constexpr auto schema<isa::Receive> = Schema{
-    "receive",
+template <> inline constexpr auto schema<isa::Receive> = isa::InstructionSchema{
+    "receive", isa::Unit::Receive,
     Field{"peer", &isa::Receive::peer, "The sending core"},
     Field{"block", &isa::Receive::block, "As many bytes as the matching send"},
-    Field{"output", &isa::Receive::output}};
+    isa::OperandField{"output", &isa::Receive::output, isa::Access::Writes, isa::Place::Scratchpad}};
 
 template <> inline constexpr auto schema<isa::Instruction> = Schema{
     "instruction",

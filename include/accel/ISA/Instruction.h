@@ -141,6 +141,9 @@ struct Matmul {
   bool accumulate = false;
   /// Marks the tiles as shift matrices. Only the statistics look at it.
   bool movesData = false;
+
+  int64_t tiles() const { return window.taps() * inputRows * block.rows; }
+  int64_t weightRows(int64_t lanes) const { return tiles() * lanes; }
 };
 
 /// Drain: accumulator rows through the epilogue to the scratchpad.
@@ -164,6 +167,8 @@ struct Depthwise {
   ElementType weightType = ElementType::I8;
   int32_t weightZeroPoint = 0;
   Epilogue epilogue;
+
+  int64_t weightRows(int64_t) const { return window.taps() * block.rows; }
 };
 
 /// Vector unit: a pool, in i32 or f32. An average divides as TOSA's does.

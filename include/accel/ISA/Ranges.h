@@ -4,7 +4,7 @@
 
 #include "accel/ISA/Instruction.h"
 
-#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/ArrayRef.h"
 
 namespace accel::isa {
 
@@ -21,7 +21,18 @@ inline bool conflict(const Range &a, const Range &b) {
   return (a.written | b.written) & (a.memory == b.memory) & (a.begin < b.end) & (b.begin < a.end);
 }
 
-/// Every range of `operation`, parameters too. An operand that wraps round a ring has two.
+/// One range over all of `ranges` that are read, which must be in one memory.
+inline Range coverReads(llvm::ArrayRef<Range> ranges) {
+  Range cover{.begin = INT64_MAX};
+  for (const Range &range : ranges)
+    if (!range.written)
+      cover = {range.memory, false, std::min(cover.begin, range.begin),
+               std::max(cover.end, range.end)};
+  return cover;
+}
+
+/// The ranges of the inputs, the parameters and the output. An operand that wraps round a ring has
+/// two.
 llvm::SmallVector<Range, 8> rangesOf(const Operation &operation, int64_t lanes);
 
 } // namespace accel::isa

@@ -5,6 +5,8 @@
 #include "accel/ISA/Instruction.h"
 #include "accel/Support/Target.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 namespace accel::isa {
 
 Unit unitOf(const Operation &operation);
@@ -16,10 +18,13 @@ double vectorCycles(const Target &target, int64_t steps, ElementType type);
 double drainCycles(const Target &target, int64_t rows);
 double dramCycles(const Target &target, int64_t bytes);
 
-/// The weight tiles that `matmul` runs.
-int64_t tileCount(const Matmul &matmul);
 /// The size of `block` in elements of `type`.
 int64_t blockBytes(const Target &target, const Block &block, ElementType type);
+
+/// The parts of the machine that an instruction holds while it is busy, numbered below `numParts`:
+/// its unit or its device's DRAM, and for a send to `peer`, that core's unit and the link's ports.
+llvm::SmallVector<size_t, 4> partsHeld(const Target &target, int64_t core, Unit unit, int64_t peer);
+inline size_t numParts(const Target &target) { return 2 * numUnits * target.numCores(); }
 
 /// An instruction holds its unit for `busy` cycles and finishes `latency` cycles later.
 struct Time {

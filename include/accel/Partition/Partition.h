@@ -2,11 +2,11 @@
 #ifndef ACCEL_PARTITION_PARTITION_H
 #define ACCEL_PARTITION_PARTITION_H
 
+#include "accel/Dialect/Accel/Queries.h"
 #include "accel/Partition/Options.h"
-#include "accel/Support/Target.h"
+#include "accel/Target/CostModel.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Pass/Pass.h"
 
 namespace accel {
 
@@ -55,23 +55,21 @@ struct PartitionRequest {
   PartitionHints hints;
 };
 
-/// Chooses each layer's split by a cost model, for each request, and lists each plan once.
-/// Neighbouring requests with the same hints share most of the work.
+/// Chooses each layer's split by `costs`, and gives a plan for each request. Neighbouring requests
+/// with the same hints share most of the work. `function` must have layers.
 mlir::FailureOr<std::vector<PartitionPlan>>
-planPartitions(mlir::func::FuncOp function, const Target &target,
+planPartitions(mlir::func::FuncOp function, const Target &target, const TargetCostModel &costs,
                llvm::ArrayRef<PartitionRequest> requests);
 
-/// Rewrites `function`, or a clone of the one that was planned for, into ops on single cores with
-/// an `accel.transfer` for each exchange.
+/// Rewrites `function`, or a clone of the one that was planned for, into layers on single cores
+/// with an `accel.transfer` for each exchange.
 void applyPartition(mlir::func::FuncOp function, const Target &target, const PartitionPlan &plan);
 
-/// Whether the ops of `function` already name their cores.
-bool isPartitioned(mlir::func::FuncOp function);
-
-#define GEN_PASS_DECL
-#include "accel/Partition/Passes.h.inc"
-
-void registerPartitionPasses();
+/// Whether any op of `function` names its core.
+inline bool isPartitioned(mlir::func::FuncOp function) {
+  return llvm::any_of(function.getOps(),
+                      [](mlir::Operation &op) { return namedCoreOf(&op).has_value(); });
+}
 
 } // namespace accel
 

@@ -4,21 +4,16 @@
 
 #include "accel/ISA/Clock.h"
 #include "accel/Schedule/Graph.h"
+#include "accel/Target/CostModel.h"
 
 #include "llvm/Support/Error.h"
 
 namespace accel::schedule {
 
-/// A memory of the target is too small.
-struct DoesNotFit : llvm::ErrorInfo<DoesNotFit> {
-  static char ID;
-
-  DoesNotFit(int32_t layer, std::string reason) : layer(layer), reason(std::move(reason)) {}
-  void log(llvm::raw_ostream &os) const override { os << reason; }
-  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
-
+/// Why a model does not fit its target.
+struct Misfit {
   /// Index into the program's layers, or -1 if no one layer is the cause.
-  int32_t layer;
+  int32_t layer = -1;
   std::string reason;
 };
 
@@ -30,21 +25,49 @@ struct Budget {
   double total = 1;
 };
 
-struct Scheduled {
-  isa::Program program;
-  isa::Timeline timeline;
-  Budget budget;
-};
-
 /// Reorders the layers of a graph on one core, if another order needs less memory at its peak.
 void orderForLowPeak(Graph &graph);
 
-/// The fastest program among a few budgets. The `budget` of an earlier trial saves that search.
-llvm::Expected<Scheduled> scheduleGraph(const Graph &graph, std::optional<Budget> budget = {});
+/// A program that the clock has timed, and that still lacks its constants.
+struct Draft {
+  isa::Program program;
+  isa::Timeline timeline;
+  /// Of the fullest device, before equal constants are merged.
+  int64_t dramBytes = 0;
+  /// Whether it fits DRAM only if enough constants turn out equal.
+  bool isOverfull = false;
+  /// Whether a smaller budget is not worth a try.
+  bool isFinal = false;
+  struct Details;
+  std::shared_ptr<Details> details;
+};
 
-/// A program that is only to be timed, and has no weights. Nothing if the graph does not fit, or
-/// clearly takes more than `cyclesToBeat`.
-llvm::Expected<std::optional<Scheduled>> scheduleOnTrial(const Graph &graph, int64_t cyclesToBeat);
+struct Attempt {
+  std::optional<Draft> draft;
+  /// Why there is none.
+  std::string reason;
+  /// Whether a plan for a smaller total might fit.
+  bool isFragmented = false;
+};
+
+/// Schedules one graph, for one budget at a time.
+class Scheduler {
+public:
+  Scheduler(Graph graph, std::shared_ptr<const TargetCostModel> costs);
+
+  /// Gives up on a program that clearly takes more than `cyclesToBeat`. An error is a bug.
+  llvm::Expected<Attempt> attempt(Budget budget, int64_t cyclesToBeat);
+  /// Why no attempt fitted, and what size would do.
+  Misfit explainMisfit() const;
+  /// Prints the stages of a draft, with each layer's tiles and where its result is kept.
+  void printPlan(const Draft &draft, llvm::raw_ostream &stream) const;
+  /// Adds the constants, and verifies the program.
+  llvm::Expected<isa::Program> finish(Draft draft) const;
+
+private:
+  struct State;
+  std::shared_ptr<State> state;
+};
 
 } // namespace accel::schedule
 

@@ -3,13 +3,12 @@
 #define ACCEL_SCHEDULE_WINDOW_H
 
 #include "accel/ISA/Instruction.h"
-#include "accel/Support/Interval.h"
+#include "accel/Support/Window.h"
 
 namespace accel::schedule {
 
-/// An axis of an op's window, whose fields are all below 2^24, as the machine has it.
-template <typename OpAxis>
-isa::WindowAxis windowOver(int64_t inputSize, const OpAxis &axis) {
+/// An axis of an op's window, whose fields are all below 2^24, as an instruction stores it.
+inline isa::WindowAxis windowOver(int64_t inputSize, const WindowAxis &axis) {
   return {static_cast<int32_t>(inputSize), static_cast<int32_t>(axis.kernel),
           static_cast<int32_t>(axis.stride), static_cast<int32_t>(axis.dilation),
           static_cast<int32_t>(axis.padBefore)};

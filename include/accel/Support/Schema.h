@@ -23,16 +23,21 @@ struct Field {
   const char *description;
 };
 
-template <typename Struct, typename... Ts>
+template <typename Struct, typename T>
+Struct ownerOf(const Field<Struct, T> &);
+
+/// Each of `Fields` is a `Field`, or is derived from one to say more.
+template <typename... Fields>
 struct Schema {
-  constexpr Schema(const char *name, Field<Struct, Ts>... fields) : name(name), fields(fields...) {
+  constexpr Schema(const char *name, Fields... fields) : name(name), fields(fields...) {
     static_assert(
-        !requires { Struct{Any<Ts>{}..., Any<void>{}}; },
-        "the struct has a field that its schema lacks: add it at the end of the schema");
+        !requires {
+          std::common_type_t<decltype(ownerOf(fields))...>{Any<Fields>{}..., Any<void>{}};
+        }, "the struct has a field that its schema lacks: add it at the end of the schema");
   }
 
   const char *name;
-  std::tuple<Field<Struct, Ts>...> fields;
+  std::tuple<Fields...> fields;
 
 private:
   template <typename>

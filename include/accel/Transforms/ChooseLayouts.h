@@ -2,45 +2,13 @@
 #ifndef ACCEL_TRANSFORMS_CHOOSELAYOUTS_H
 #define ACCEL_TRANSFORMS_CHOOSELAYOUTS_H
 
-#include "accel/Support/ElementType.h"
-#include "accel/Support/Target.h"
+#include "accel/Target/CostModel.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 #include <functional>
 
 namespace accel {
-
-/// What work costs on a machine, in any one unit. A layout costs the sum of its work, and the
-/// cheapest one that is found wins. No cost may be negative.
-class LayoutCostModel {
-public:
-  virtual ~LayoutCostModel() = default;
-
-  /// `tiles` weight tiles of a conv, each over `pixels` rows of `type`.
-  virtual double convCost(int64_t tiles, int64_t pixels, ElementType type) const = 0;
-  /// `tiles` shift matrices, each over `pixels` rows of `type`.
-  virtual double shiftCost(int64_t tiles, int64_t pixels, ElementType type) const = 0;
-  /// `steps` lane-by-lane steps on one row of `type`: a select, a tap or an element-wise op.
-  virtual double vectorCost(int64_t steps, ElementType type) const = 0;
-  /// `bytes` to or from DRAM.
-  virtual double memoryCost(int64_t bytes) const = 0;
-};
-
-/// The cycles of a target. The vector unit and DRAM work beside the matrix unit, so only a part of
-/// their time counts.
-class TargetCostModel : public LayoutCostModel {
-public:
-  explicit TargetCostModel(Target target) : target(std::move(target)) {}
-
-  double convCost(int64_t tiles, int64_t pixels, ElementType type) const override;
-  double shiftCost(int64_t tiles, int64_t pixels, ElementType type) const override;
-  double vectorCost(int64_t steps, ElementType type) const override;
-  double memoryCost(int64_t bytes) const override;
-
-private:
-  Target target;
-};
 
 /// Receives what was done to the conv, concat, slice or shuffle at a location, and why.
 using DecisionCallback = std::function<void(mlir::Location, llvm::StringRef)>;

@@ -71,7 +71,8 @@ def ChooseLayouts : Pass<"accel-choose-layouts"> {
     `accel.cyclic_shuffle` on a target with a shift circuit.
   }];
   let options = [
-    Option<"target", "target", "std::string", "\"ref16\"", "A built-in target, or a target file">,
+    Option<"target", "target", "std::string", "",
+           "A built-in target or a target file; without it, the module's or ref16">,
     Option<"asPublished", "as-published", "bool", "false",
            "Pad every group and use shift matrices for every unaligned map, as -O0 does">,
   ];

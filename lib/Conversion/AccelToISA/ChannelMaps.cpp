@@ -108,16 +108,16 @@ void lowerChannelMap(GraphBuilder &builder, Operation *op, const ChannelMap &map
     return map.getRow(row, builder.lanes()).kind == ChannelMap::RowKind::Shift;
   });
   auto shuffle = dyn_cast<CyclicShuffleOp>(op);
-  Value result = op->getResult(0);
+  Value result = op->getParentOp()->getResult(0);
   if (shifts && shuffle && builder.graph.target().shiftCircuit) {
-    builder.setView(result, lowerRotation(builder, shuffle));
+    builder.setView(op, lowerRotation(builder, shuffle));
     // The host reads DRAM as it is.
-    if (llvm::any_of(op->getUsers(), [&](Operation *user) { return builder.host.runs(user); }))
+    if (llvm::any_of(result.getUsers(), runsOnHost))
       builder.plainViewOf(result, coreOf(op));
   } else if (shifts || llvm::isa<ShiftMatmulOp>(op)) {
-    builder.setView(result, lowerShift(builder, op, map));
+    builder.setView(op, lowerShift(builder, op, map));
   } else {
-    builder.setView(result, lowerLanePreserving(builder, op, map));
+    builder.setView(op, lowerLanePreserving(builder, op, map));
   }
 }
 

@@ -1,6 +1,7 @@
 // The source model's layers, with their useful work and their floors.
 #include "GraphBuilder.h"
 #include "accel/Conversion/AccelToISA.h"
+#include "accel/Dialect/Accel/HostSide.h"
 #include "accel/ISA/Timing.h"
 
 using namespace mlir;
@@ -18,7 +19,7 @@ static void describeConv(GroupedConvOp op, const Target &target, bool readsInput
   layer.groups = weights.lanes.groups;
   layer.groupInputs = weights.lanes.groupInputs;
   layer.groupOutputs = weights.lanes.groupOutputs;
-  int64_t pixels = pixelsOf(op.getResult()), taps = windowOf(op)[0].kernel * windowOf(op)[1].kernel;
+  int64_t pixels = pixelsOf(op.getResult()), taps = tapsOf(windowOf(op));
   layer.usefulMacs = pixels * typeOf(weights.trained).getNumElements();
   // The fewer of the tiles of padded groups and those of the unpadded block diagonal.
   int64_t tiles =
@@ -33,7 +34,7 @@ static void describeConv(GroupedConvOp op, const Target &target, bool readsInput
 
 static void describeLanewise(Operation *op, const Target &target, isa::Layer &layer) {
   Value result = op->getResult(0), input = op->getOperand(0);
-  int64_t taps = windowOf(op)[0].kernel * windowOf(op)[1].kernel;
+  int64_t taps = tapsOf(windowOf(op));
   while (isOperandRescale(input.getDefiningOp()))
     input = input.getDefiningOp()->getOperand(0);
   int64_t steps =
@@ -52,20 +53,17 @@ std::vector<isa::Layer> describeLayers(func::FuncOp function, const Target &targ
   HostSide host(body);
   Builder builder(function.getContext());
   for (Operation &op : body) {
-    if (!llvm::isa<GroupedConvOp, DepthwiseConvOp, PoolOp, ElementwiseOp>(op))
+    auto compute = dyn_cast<ComputeOpInterface>(op);
+    if (!compute)
       continue;
     op.setAttr(lowering::layerAttrName, builder.getI64IntegerAttr(std::ssize(layers)));
-    isa::Layer &layer = layers.emplace_back(layerName(op.getLoc()));
+    isa::Layer &layer = layers.emplace_back(layerName(op.getLoc()), compute.getLayerKind().str());
     if (auto conv = dyn_cast<GroupedConvOp>(op)) {
-      layer.kind = "conv";
       Value source = conv.getInput();
       while (Value earlier = uniformlyMapped(source.getDefiningOp()))
         source = earlier;
       describeConv(conv, target, host.provides(source), layer);
     } else {
-      layer.kind = llvm::isa<DepthwiseConvOp>(op) ? "depthwise"
-                   : llvm::isa<PoolOp>(op)        ? "pool"
-                                                  : "elementwise";
       describeLanewise(&op, target, layer);
     }
   }

@@ -26,8 +26,8 @@ isa::Window isaWindowOf(Operation *op, double padValue) {
   return {schedule::windowOver(input[1], y), schedule::windowOver(input[2], x), padValue};
 }
 
-GraphBuilder::GraphBuilder(Block &body, const Target &target, std::vector<isa::Layer> layers)
-    : host(body), locations(layers.size(), body.getParentOp()->getLoc()) {
+GraphBuilder::GraphBuilder(Location loc, const Target &target, std::vector<isa::Layer> layers)
+    : locations(layers.size(), loc) {
   graph.program.target = target;
   graph.program.layers = std::move(layers);
 }
@@ -76,7 +76,7 @@ View GraphBuilder::viewOf(Value value, int64_t core) {
     return views[{value, core}] = addConstant(constantOf(value), core);
   int32_t tensor = addTensor(typeOf(value), rowsOf(channelsOf(value)), core);
   graph.tensors[tensor].external = true;
-  if (host.provides(value))
+  if (!rootOf(value))
     upload(*this, value, tensor);
   else
     error(value.getLoc()) << "core " << core << " reads this value of core "
@@ -92,8 +92,9 @@ View GraphBuilder::plainViewOf(Value value, int64_t core) {
   return views[{value, core}] = viewOfTensor(tensor);
 }
 
-void GraphBuilder::setView(Value value, View view) {
-  views[{value, coreOf(value.getDefiningOp())}] = std::move(view);
+void GraphBuilder::setView(Operation *root, View view) {
+  assert(std::ssize(view.rows) == rowsOf(channelsOf(root->getResult(0))) && "a view has each row");
+  views[{root->getParentOp()->getResult(0), coreOf(root)}] = std::move(view);
 }
 
 int32_t GraphBuilder::sourceOf(Operation *op, StringRef kind) {
@@ -129,7 +130,7 @@ int32_t GraphBuilder::gather(const View &view, Value like, int64_t core) {
     return first.tensor;
   isa::Elementwise copy;
   copy.output.type = copy.inputs.emplace_back().operand.type = elementTypeOf(like);
-  schedule::Layer layer = {.source = sourceOf(like.getDefiningOp(), "copy"),
+  schedule::Layer layer = {.source = sourceOf(rootOf(like), "copy"),
                            .inputs = {input},
                            .work = schedule::Lanewise{copy}};
   const schedule::Tensor &shape = graph.shapeOf(input);

@@ -4,7 +4,6 @@
 
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/Fusion.h"
-#include "accel/Dialect/Accel/HostSide.h"
 #include "accel/Dialect/Accel/Queries.h"
 #include "accel/Schedule/Graph.h"
 
@@ -13,7 +12,7 @@
 
 namespace accel::lowering {
 
-inline constexpr llvm::StringLiteral layerAttrName = "accel.layer";
+inline constexpr llvm::StringLiteral layerAttrName = "accel.source_layer";
 
 /// Where the rows of a value are, on its core.
 struct View {
@@ -29,7 +28,7 @@ struct View {
 /// stand-ins, and `failed` stays set.
 class GraphBuilder {
 public:
-  GraphBuilder(mlir::Block &body, const Target &target, std::vector<isa::Layer> layers);
+  GraphBuilder(mlir::Location loc, const Target &target, std::vector<isa::Layer> layers);
 
   int64_t lanes() const { return graph.target().lanes; }
   int32_t rowsOf(int64_t channels) const {
@@ -45,7 +44,8 @@ public:
   View viewOf(mlir::Value value, int64_t core);
   /// Likewise, but a rotation is first written out.
   View plainViewOf(mlir::Value value, int64_t core);
-  void setView(mlir::Value value, View view);
+  /// Records where the result of the layer of `root` is.
+  void setView(mlir::Operation *root, View view);
   View viewOfTensor(int32_t tensor) const;
   /// A constant tensor on `core`.
   View addConstant(const ConstantData &data, int64_t core);
@@ -58,7 +58,6 @@ public:
   int32_t gather(const View &view, mlir::Value like, int64_t core);
 
   schedule::Graph graph;
-  HostSide host;
   /// The location of each of the program's layers.
   std::vector<mlir::Location> locations;
   /// The phase of the op being lowered. Host steps go to its start.
@@ -74,14 +73,14 @@ private:
   std::map<std::pair<const void *, llvm::StringRef>, int32_t> unlistedLayers;
 };
 
-// The lowerings, by kind of op.
 /// A concat of pixels with this many operands is a move of its own, and joins no other.
 inline constexpr size_t operandsOfAPart = 16;
 
 /// `program` has an input for each argument of `function`, and an output for each result.
 mlir::LogicalResult describeSignature(mlir::func::FuncOp function, isa::Program &program);
 
-void lowerFused(GraphBuilder &builder, const Fused &fused);
+// The lowerings of a layer, by its root.
+void lowerArithmetic(GraphBuilder &builder, LayerOp layer);
 void lowerChannelMap(GraphBuilder &builder, mlir::Operation *op, const ChannelMap &map);
 bool isPixelMove(mlir::Operation *op);
 /// Does nothing if the op's users are pixel moves too: they take it in.

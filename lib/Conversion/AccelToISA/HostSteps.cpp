@@ -77,7 +77,7 @@ int32_t HostLowering::tensorOf(Value value) {
   } else {
     // Such a relayout takes all of its input anyway, and may have billions of channels.
     auto relayout = value.getDefiningOp<RelayoutOp>();
-    bool takesAll = relayout && !relayout.movesPixelsOnly() && builder.host.runs(relayout);
+    bool takesAll = relayout && !relayout.movesPixelsOnly();
     int64_t channels = takesAll || shapeOf(value).empty() ? 1 : channelsOf(value);
     tensor = compute(value, llvm::to_vector(llvm::seq(static_cast<int32_t>(channels))));
   }
@@ -112,7 +112,7 @@ int32_t HostLowering::compute(Value value, ArrayRef<int32_t> needed) {
   if (!op || llvm::isa<HostOp>(op) || isConstant(value) || builder.hostTensors.contains(value))
     return tensorOf(value);
   int32_t result = newTensor(value);
-  if (!builder.host.runs(op) || channelMapOf(op) ||
+  if (!runsOnHost(op) || channelMapOf(op) ||
       (llvm::isa<PixelConcatOp>(op) && cast<PixelConcatOp>(op).getAxis() > 0)) {
     Destination to = {result};
     for (int32_t channel : needed)
@@ -124,8 +124,8 @@ int32_t HostLowering::compute(Value value, ArrayRef<int32_t> needed) {
       .Case<RelayoutOp, PixelMapOp, PixelConcatOp>(
           [&](auto move) { rearrange(move, needed, result); })
       .Default([&](Operation *) {
-        builder.error(op->getLoc())
-            << "the host cannot give the result of '" << op->getName() << "' here";
+        builder.error(op->getLoc()) << "the host cannot give the result of '" << op->getName()
+                                    << "' here; --accel-fuse puts the machine's ops into layers";
       });
   return result;
 }
@@ -179,7 +179,7 @@ void HostLowering::deliver(Value value, Destination to) {
     return;
   if (!op || isConstant(value) || builder.hostTensors.contains(value))
     return copyChannels(value, to);
-  if (!builder.host.runs(op))
+  if (!runsOnHost(op))
     return download(value, to);
   if (std::optional<ChannelMap> map = channelMapOf(op)) {
     std::vector<Destination> parts(op->getNumOperands(), {to.tensor, {}, to.top, to.left});
@@ -270,7 +270,7 @@ void upload(GraphBuilder &builder, Value value, int32_t index) {
   int32_t firstImage = 0, top = 0, left = 0;
   while (Operation *op = value.getDefiningOp()) {
     std::optional<ChannelMap> map = channelMapOf(op);
-    if (map && op->getNumOperands() == 1 && builder.host.provides(op->getOperand(0))) {
+    if (map && op->getNumOperands() == 1 && !rootOf(op->getOperand(0))) {
       lanes = map->then(lanes.getEntries());
     } else if (auto crop = dyn_cast<PixelMapOp>(op); crop && onlyCrops(crop)) {
       firstImage += crop.getImages().front();

@@ -50,9 +50,9 @@ isa::Clamp rangeOf(ElementType type) {
 
 class LayerLowering {
 public:
-  LayerLowering(GraphBuilder &builder, const Fused &fused)
-      : builder(builder), fused(fused), core(coreOf(fused.root)),
-        rows(builder.rowsOf(channelsOf(fused.result))) {}
+  LayerLowering(GraphBuilder &builder, LayerOp fused)
+      : builder(builder), fused(fused), root(fused.getRoot()), core(coreOf(fused)),
+        rows(builder.rowsOf(channelsOf(fused))) {}
   void run();
 
 private:
@@ -63,7 +63,7 @@ private:
   template <typename Op>
   void addEpilogue(Op &op);
   template <typename Op>
-  void finishLanewise(Op op, StringRef kind);
+  void finishLanewise(Op op);
 
   void setWeights(schedule::Conv &conv, Value trained);
   isa::Input addElementwiseInput(Value value, ElementwiseKind kind);
@@ -74,7 +74,8 @@ private:
   void lowerEpilogueAlone();
 
   GraphBuilder &builder;
-  Fused fused;
+  LayerOp fused;
+  Operation *root;
   int64_t core;
   int32_t rows;
   schedule::Layer layer;
@@ -124,44 +125,46 @@ int64_t LayerLowering::addBias(Value bias, ElementType sumType) {
 template <typename Op>
 void LayerLowering::addEpilogue(Op &op) {
   isa::Epilogue &epilogue = op.epilogue;
-  op.output.type = elementTypeOf(fused.result);
-  if (RescaleOp rescale = fused.rescale) {
-    epilogue.scale = addScale(rescale);
-    epilogue.zeroPoint = static_cast<int32_t>(rescale.getOutputZp());
-    ElementType type = asUnsigned(elementTypeOf(rescale.getResult()), rescale.getOutputUnsigned());
-    if (byteSize(type) <= 2)
-      epilogue.clamp = rangeOf(type);
-  }
-  if (ClampOp clamp = fused.clamp) {
-    isa::Clamp before = epilogue.clamp.value_or(rangeOf(elementTypeOf(clamp.getResult())));
-    epilogue.clamp = {std::clamp(before.low, clamp.getLow(), clamp.getHigh()),
-                      std::clamp(before.high, clamp.getLow(), clamp.getHigh()),
-                      clamp.getIgnoreNan()};
-  }
-  if (fused.table)
-    epilogue.table = addParameter({builder.constantOf(fused.table.getTable()).bytes.vec()});
-  if (fused.activation) {
-    epilogue.activation = fused.activation.getKind();
-    epilogue.alpha = static_cast<float>(fused.activation.getAlpha());
+  op.output.type = elementTypeOf(fused.getResult());
+  for (Operation *step = root; step; step = step->getNextNode()) {
+    if (auto rescale = dyn_cast<RescaleOp>(step)) {
+      epilogue.scale = addScale(rescale);
+      epilogue.zeroPoint = static_cast<int32_t>(rescale.getOutputZp());
+      ElementType type =
+          asUnsigned(elementTypeOf(rescale.getResult()), rescale.getOutputUnsigned());
+      if (byteSize(type) <= 2)
+        epilogue.clamp = rangeOf(type);
+    } else if (auto clamp = dyn_cast<ClampOp>(step)) {
+      isa::Clamp before = epilogue.clamp.value_or(rangeOf(elementTypeOf(clamp.getResult())));
+      epilogue.clamp = {std::clamp(before.low, clamp.getLow(), clamp.getHigh()),
+                        std::clamp(before.high, clamp.getLow(), clamp.getHigh()),
+                        clamp.getIgnoreNan()};
+    } else if (auto table = dyn_cast<TableOp>(step)) {
+      epilogue.table = addParameter({builder.constantOf(table.getTable()).bytes.vec()});
+    } else if (auto activation = dyn_cast<ActivationOp>(step)) {
+      epilogue.activation = activation.getKind();
+      epilogue.alpha = static_cast<float>(activation.getAlpha());
+    } else {
+      assert(!llvm::isa<EpilogueOpInterface>(step) && "an epilogue op has no lowering");
+    }
   }
 }
 
 template <typename Op>
-void LayerLowering::finishLanewise(Op op, StringRef kind) {
+void LayerLowering::finishLanewise(Op op) {
   addEpilogue(op);
-  layer.source = builder.sourceOf(fused.root, kind);
   layer.work = schedule::Lanewise{std::move(op)};
 }
 
 void LayerLowering::setWeights(schedule::Conv &conv, Value trained) {
   if (isConstant(trained)) {
     conv.constantWeights = bytesOf(builder.constantOf(trained));
-  } else if (builder.host.provides(trained) || builder.host.runs(trained.getDefiningOp())) {
+  } else if (!rootOf(trained)) {
     conv.hostWeights = copyHostTensor(builder, hostTensorOf(builder, trained),
                                       {1, 1, 1, typeOf(trained).getNumElements()});
   } else {
     conv.matmul.format = isa::TileFormat::OutputMajor;
-    if (auto transpose = trained.getDefiningOp<RelayoutOp>();
+    if (auto transpose = dyn_cast<RelayoutOp>(rootOf(trained));
         transpose && !transpose.movesPixelsOnly()) {
       conv.matmul.format = isa::TileFormat::InputMajor;
       trained = transpose.getInput();
@@ -184,7 +187,6 @@ void LayerLowering::lower(GroupedConvOp op) {
   addEpilogue(conv.drain);
   addInput(op.getInput());
   layer.window = isaWindowOf(op, static_cast<double>(op.getInputZp()));
-  layer.source = builder.sourceOf(op, "conv");
   layer.work = std::move(conv);
 }
 
@@ -207,7 +209,7 @@ void LayerLowering::lower(DepthwiseConvOp op) {
   if (op.getBias())
     depthwise.epilogue.bias = addBias(op.getBias(), sumTypeOf(depthwise.input.type));
   addInput(op.getInput());
-  finishLanewise(depthwise, "depthwise");
+  finishLanewise(depthwise);
 }
 
 void LayerLowering::lower(PoolOp op) {
@@ -222,14 +224,14 @@ void LayerLowering::lower(PoolOp op) {
     pool.epilogue = {.zeroPoint = static_cast<int32_t>(op.getOutputZp()), .clamp = rangeOf(type)};
   layer.window = isaWindowOf(op, pad);
   addInput(op.getInput());
-  finishLanewise(pool, "pool");
+  finishLanewise(pool);
 }
 
 isa::Input LayerLowering::addElementwiseInput(Value value, ElementwiseKind kind) {
   isa::Input input;
   bool isUnsigned = false;
-  while (isOperandRescale(value.getDefiningOp())) {
-    auto rescale = value.getDefiningOp<RescaleOp>();
+  while (value.getParentBlock() == fused.getBody()) {
+    auto rescale = cast<RescaleOp>(value.getDefiningOp());
     if (std::optional<int32_t> left = asLeftShift(rescale))
       input.leftShift = std::min(input.leftShift + *left, 31); // Any more overflows all but zero.
     else
@@ -261,37 +263,39 @@ void LayerLowering::lower(ElementwiseOp op) {
   for (Value input : op.getInputs())
     elementwise.inputs.push_back(addElementwiseInput(input, op.getKind()));
   layer.window.y.inputSize = static_cast<int32_t>(shapeOf(op.getResult())[1]);
-  finishLanewise(std::move(elementwise), "elementwise");
+  finishLanewise(std::move(elementwise));
 }
 
 void LayerLowering::lowerEpilogueAlone() {
   isa::Elementwise copy;
-  Value value = fused.root->getOperand(0);
+  Value value = root->getOperand(0);
   isa::Input &input = copy.inputs.emplace_back();
   input.operand.type = elementTypeOf(value);
-  if (auto rescale = dyn_cast<RescaleOp>(fused.root)) {
+  if (auto rescale = dyn_cast<RescaleOp>(root)) {
     input.operand.type = asUnsigned(input.operand.type, rescale.getInputUnsigned());
     input.zeroPoint = static_cast<int32_t>(rescale.getInputZp());
   }
-  layer.window = isaWindowOf(fused.root, 0);
+  layer.window = isaWindowOf(root, 0);
   addInput(value);
-  finishLanewise(std::move(copy), "elementwise");
+  finishLanewise(std::move(copy));
 }
 
 void LayerLowering::run() {
-  TypeSwitch<Operation *>(fused.root)
+  TypeSwitch<Operation *>(root)
       .Case<GroupedConvOp, DepthwiseConvOp, PoolOp, ElementwiseOp>([&](auto op) { lower(op); })
-      .Case<RescaleOp, ClampOp, TableOp, ActivationOp>([&](auto) { lowerEpilogueAlone(); })
+      .Case([&](EpilogueOpInterface) { lowerEpilogueAlone(); })
       .Default([&](Operation *op) {
         builder.error(op->getLoc()) << "the machine has no instruction for " << op->getName();
       });
   if (builder.failed)
     return;
-  builder.setView(fused.result, builder.addLayer(std::move(layer), fused.result, rows, core));
+  auto compute = dyn_cast<ComputeOpInterface>(root);
+  layer.source = builder.sourceOf(root, compute ? compute.getLayerKind() : "elementwise");
+  builder.setView(root, builder.addLayer(std::move(layer), fused.getResult(), rows, core));
 }
 
 } // namespace
 
-void lowerFused(GraphBuilder &builder, const Fused &fused) { LayerLowering(builder, fused).run(); }
+void lowerArithmetic(GraphBuilder &builder, LayerOp layer) { LayerLowering(builder, layer).run(); }
 
 } // namespace accel::lowering

@@ -96,24 +96,6 @@ static void splitConcat(RewriterBase &rewriter, PixelConcatOp concat) {
   }
 }
 
-void legalizeForMachine(func::FuncOp function) {
-  IRRewriter rewriter(function.getContext());
-  for (PixelConcatOp concat : llvm::to_vector(function.getOps<PixelConcatOp>()))
-    splitConcat(rewriter, concat);
-  for (DepthwiseConvOp conv : llvm::make_early_inc_range(function.getOps<DepthwiseConvOp>())) {
-    splitBias(rewriter, conv);
-    if (!isConstant(conv.getWeights()))
-      convertToGroups(rewriter, conv);
-  }
-  HostSide host(function.front());
-  for (GroupedConvOp conv : llvm::to_vector(function.getOps<GroupedConvOp>())) {
-    bool isComputed = !host.provides(weightsOf(conv).trained);
-    splitBias(rewriter, conv);
-    if (isComputed && (conv.getGroups() > 1 || conv.getWeights().getDefiningOp<ArrangeWeightsOp>()))
-      splitGroups(rewriter, conv);
-  }
-}
-
 /// Layouts keep tables with an entry for each channel, and schedules for each line or column.
 static constexpr int64_t axisLimit = 1 << 24;
 
@@ -123,25 +105,34 @@ static std::pair<int64_t, StringRef> longestAxisOf(Value map) {
       {{shape[0] * shape[1], "lines"}, {shape[2], "columns"}, {shape[3], "channels"}});
 }
 
-static std::pair<Operation *, Value> findOversizedUse(func::FuncOp function) {
+LogicalResult legalizeForMachine(func::FuncOp function) {
   HostSide host(function.front());
-  for (Operation &op : function.front())
+  SmallVector<GroupedConvOp> computed;
+  for (Operation &op : function.front()) {
     for (Value value : llvm::concat<Value>(op.getOperands(), op.getResults()))
-      if (!host.runs(&op) && shapeOf(value).size() == 4 && longestAxisOf(value).first > axisLimit)
-        return {&op, value};
-  return {};
-}
-
-bool hasOversizedMap(func::FuncOp function) { return findOversizedUse(function).first != nullptr; }
-
-LogicalResult checkMapSizes(func::FuncOp function) {
-  auto [op, map] = findOversizedUse(function);
-  if (!op)
-    return success();
-  auto [size, axis] = longestAxisOf(map);
-  return emitError(op->getLoc())
-         << "as the map " << map.getType() << ", this has " << size << " " << axis
-         << ", which is more than the limit of 2^24: spread them over more axes";
+      if (!host.runs(&op) && shapeOf(value).size() == 4)
+        if (auto [size, axis] = longestAxisOf(value); size > axisLimit)
+          return emitError(op.getLoc())
+                 << "as the feature map " << value.getType() << ", this has " << size << " " << axis
+                 << ", which is more than the limit of 2^24: spread them over more axes";
+    if (auto conv = dyn_cast<GroupedConvOp>(op);
+        conv && !host.provides(weightsOf(conv).trained) &&
+        (conv.getGroups() > 1 || conv.getWeights().getDefiningOp<ArrangeWeightsOp>()))
+      computed.push_back(conv);
+  }
+  IRRewriter rewriter(function.getContext());
+  for (PixelConcatOp concat : llvm::to_vector(function.getOps<PixelConcatOp>()))
+    splitConcat(rewriter, concat);
+  for (DepthwiseConvOp conv : llvm::make_early_inc_range(function.getOps<DepthwiseConvOp>())) {
+    splitBias(rewriter, conv);
+    if (!isConstant(conv.getWeights()))
+      convertToGroups(rewriter, conv);
+  }
+  for (GroupedConvOp conv : function.getOps<GroupedConvOp>())
+    splitBias(rewriter, conv);
+  for (GroupedConvOp conv : computed)
+    splitGroups(rewriter, conv);
+  return success();
 }
 
 } // namespace accel

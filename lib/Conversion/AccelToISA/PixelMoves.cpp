@@ -10,22 +10,22 @@ using accel::schedule::Move;
 namespace accel::lowering {
 
 bool isPixelMove(Operation *op) {
-  auto relayout = dyn_cast<RelayoutOp>(op);
-  return relayout ? relayout.movesPixelsOnly()
-                  : llvm::isa<PixelMapOp, PixelConcatOp, TransferOp>(op);
+  return llvm::isa<MoveOpInterface>(op) && !perChannelOperands(op).empty();
 }
 
 /// A move has one pad value, so an op that pads is the last of its tree.
-static bool joinsItsUsers(const GraphBuilder &builder, Operation *op) {
-  if (!op || !isPixelMove(op) || builder.host.runs(op))
+static bool joinsItsUsers(Operation *op) {
+  if (!op || !isPixelMove(op))
     return false;
   auto map = dyn_cast<PixelMapOp>(op);
   if ((map && pads(map)) || op->getNumOperands() >= operandsOfAPart)
     return false;
   // What has crossed a link is not sent again, neither to a second user nor on to a third core.
   bool mayTransfer = llvm::isa<TransferOp, PixelConcatOp>(op);
-  return (!mayTransfer || op->hasOneUse()) && llvm::all_of(op->getUsers(), [&](Operation *user) {
-           return isPixelMove(user) && !builder.host.runs(user) &&
+  Operation *layer = op->getParentOp();
+  return (!mayTransfer || layer->hasOneUse()) &&
+         llvm::all_of(layer->getUsers(), [&](Operation *user) {
+           return isPixelMove(user) && !runsOnHost(user) &&
                   !(llvm::isa<TransferOp>(op) && llvm::isa<TransferOp>(user));
          });
 }
@@ -74,8 +74,8 @@ private:
 void PixelTracer::traceValue(Value value, int64_t core, Requests requests) {
   if (requests.empty())
     return;
-  if (joinsItsUsers(builder, value.getDefiningOp()))
-    return traceOp(value.getDefiningOp(), std::move(requests));
+  if (joinsItsUsers(rootOf(value)))
+    return traceOp(rootOf(value), std::move(requests));
   auto [input, isNew] = inputIndices.try_emplace({value, core}, inputs.size());
   if (isNew)
     inputs.push_back(builder.plainViewOf(value, core).asInput());
@@ -205,7 +205,7 @@ Move coverWithRectangles(PixelTracer &tracer, Value result) {
 } // namespace
 
 void lowerPixelMove(GraphBuilder &builder, Operation *op) {
-  if (joinsItsUsers(builder, op))
+  if (joinsItsUsers(op))
     return;
   Value result = op->getResult(0);
   PixelTracer tracer(builder, op);
@@ -218,8 +218,8 @@ void lowerPixelMove(GraphBuilder &builder, Operation *op) {
                            .work = std::move(move)};
   if (auto map = dyn_cast<PixelMapOp>(op))
     layer.window.padValue = map.getPadValue();
-  builder.setView(result, builder.addLayer(std::move(layer), result,
-                                           builder.rowsOf(channelsOf(result)), coreOf(op)));
+  builder.setView(op, builder.addLayer(std::move(layer), result, builder.rowsOf(channelsOf(result)),
+                                       coreOf(op)));
 }
 
 } // namespace accel::lowering

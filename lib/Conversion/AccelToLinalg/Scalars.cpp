@@ -94,38 +94,16 @@ Value ScalarBuilder::apply(ElementwiseKind kind, ValueRange operands, int64_t sh
   auto compare = [&](CmpFPredicate ofFloats, CmpIPredicate ofIntegers) {
     return real ? create<CmpFOp>(ofFloats, x, y) : create<CmpIOp>(ofIntegers, x, y);
   };
+  if (StringRef name = real ? schemaOf(kind).onFloats : schemaOf(kind).onIntegers;
+      !name.empty() && (real || kind != Mul))
+    return builder.create(loc, builder.getStringAttr(name), operands, type)->getResult(0);
   switch (kind) {
     // clang-format off
   case Copy: case Cast: return x;
-  case Abs: return real ? create<math::AbsFOp>(x) : create<math::AbsIOp>(x);
-  case Negate: return real ? create<NegFOp>(x) : create<SubIOp>(constant(type, 0), x);
+  case Negate: return create<SubIOp>(constant(type, 0), x);
   case Not: return create<XOrIOp>(x, constant(type, -1));
-  case Clz: return create<math::CountLeadingZerosOp>(x);
-  case Ceil: return create<math::CeilOp>(x);
-  case Floor: return create<math::FloorOp>(x);
-  case Exp: return create<math::ExpOp>(x);
-  case Log: return create<math::LogOp>(x);
-  case Sin: return create<math::SinOp>(x);
-  case Cos: return create<math::CosOp>(x);
-  case Erf: return create<math::ErfOp>(x);
   case Reciprocal: return create<DivFOp>(constant(type, 1), x);
-  case Rsqrt: return create<math::RsqrtOp>(x);
-  case Sqrt: return create<math::SqrtOp>(x);
-  case Add: return real ? create<AddFOp>(x, y) : create<AddIOp>(x, y);
-  case Sub: return real ? create<SubFOp>(x, y) : create<SubIOp>(x, y);
-  case Mul: return real ? create<MulFOp>(x, y) : multiplyAndShift(x, y, shift);
-  case Div: return real ? create<DivFOp>(x, y) : create<DivSIOp>(x, y);
-  case Pow: return create<math::PowFOp>(x, y);
-  case Maximum: return real ? create<MaximumFOp>(x, y) : create<MaxSIOp>(x, y);
-  case Minimum: return real ? create<MinimumFOp>(x, y) : create<MinSIOp>(x, y);
-  case MaxNum: return real ? create<MaxNumFOp>(x, y) : create<MaxSIOp>(x, y);
-  case MinNum: return real ? create<MinNumFOp>(x, y) : create<MinSIOp>(x, y);
-  case And: return create<AndIOp>(x, y);
-  case Or: return create<OrIOp>(x, y);
-  case Xor: return create<XOrIOp>(x, y);
-  case ShiftLeft: return create<ShLIOp>(x, y);
-  case ShiftRight: return create<ShRSIOp>(x, y);
-  case ShiftRightLogical: return create<ShRUIOp>(x, y);
+  case Mul: return multiplyAndShift(x, y, shift);
   case Equal: return compare(CmpFPredicate::OEQ, CmpIPredicate::eq);
   case Greater: return compare(CmpFPredicate::OGT, CmpIPredicate::sgt);
   case GreaterEqual: return compare(CmpFPredicate::OGE, CmpIPredicate::sge);
@@ -134,8 +112,9 @@ Value ScalarBuilder::apply(ElementwiseKind kind, ValueRange operands, int64_t sh
   case ShiftRightRound:
     x = resize(x, builder.getI64Type());
     return resize(shiftAndRound(x, resize(y, x.getType())), type);
+  default:
+    llvm_unreachable("an element-wise operation has no export to linalg");
   }
-  llvm_unreachable("unknown element-wise kind");
 }
 
 Value ScalarBuilder::clamp(Value value, double low, double high, bool ignoreNan) {

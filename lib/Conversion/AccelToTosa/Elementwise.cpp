@@ -7,41 +7,6 @@ using namespace mlir;
 
 namespace accel {
 
-/// The TOSA op that does `kind` and takes nothing but its operands, if there is one.
-static StringRef plainOpName(ElementwiseKind kind, bool onBooleans) {
-  using enum ElementwiseKind;
-  using namespace tosa;
-  switch (kind) {
-    // clang-format off
-  case Abs: return AbsOp::getOperationName();
-  case Add: return AddOp::getOperationName();
-  case And: return onBooleans ? LogicalAndOp::getOperationName() : BitwiseAndOp::getOperationName();
-  case Ceil: return CeilOp::getOperationName();
-  case Clz: return ClzOp::getOperationName();
-  case Cos: return CosOp::getOperationName();
-  case Equal: return EqualOp::getOperationName();
-  case Erf: return ErfOp::getOperationName();
-  case Exp: return ExpOp::getOperationName();
-  case Floor: return FloorOp::getOperationName();
-  case Greater: return GreaterOp::getOperationName();
-  case GreaterEqual: return GreaterEqualOp::getOperationName();
-  case Log: return LogOp::getOperationName();
-  case Not: return onBooleans ? LogicalNotOp::getOperationName() : BitwiseNotOp::getOperationName();
-  case Or: return onBooleans ? LogicalOrOp::getOperationName() : BitwiseOrOp::getOperationName();
-  case Pow: return PowOp::getOperationName();
-  case Reciprocal: return ReciprocalOp::getOperationName();
-  case Rsqrt: return RsqrtOp::getOperationName();
-  case Select: return SelectOp::getOperationName();
-  case ShiftLeft: return LogicalLeftShiftOp::getOperationName();
-  case ShiftRightLogical: return LogicalRightShiftOp::getOperationName();
-  case Sin: return SinOp::getOperationName();
-  case Sub: return SubOp::getOperationName();
-  case Xor: return onBooleans ? LogicalXorOp::getOperationName() : BitwiseXorOp::getOperationName();
-  default: return {};
-    // clang-format on
-  }
-}
-
 static tosa::NanPropagationMode nanMode(bool ignore) {
   return ignore ? tosa::NanPropagationMode::IGNORE : tosa::NanPropagationMode::PROPAGATE;
 }
@@ -101,8 +66,11 @@ Value TosaBuilder::applyKind(ElementwiseKind kind, ValueRange inputs, RankedTens
   case ShiftRightRound:
     return create<tosa::ArithmeticRightShiftOp>(type, x, y, kind == ShiftRightRound);
   default:
-    OperationState state(loc, plainOpName(kind, elementOf(y).isInteger(1)), inputs, type);
-    return builder.create(state)->getResult(0);
+    const ElementwiseSchema &schema = schemaOf(kind);
+    bool isLogic = elementOf(y).isInteger(1) && !schema.tosaOnBooleans.empty();
+    StringRef name = isLogic ? schema.tosaOnBooleans : schema.tosa;
+    assert(!name.empty() && "an element-wise operation has no export to TOSA");
+    return builder.create(loc, builder.getStringAttr(name), inputs, type)->getResult(0);
   }
 }
 

@@ -9,8 +9,6 @@ using namespace mlir;
 
 namespace accel {
 
-using Window = ExportBuilder::Window;
-
 static SmallVector<int64_t> padOf(const Window &window) {
   return {window[0].padBefore, window[0].padAfter, window[1].padBefore, window[1].padAfter};
 }

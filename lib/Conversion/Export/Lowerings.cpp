@@ -146,7 +146,7 @@ public:
   }
 
   Value lower(UnrollPatchesOp op) {
-    ExportBuilder::Window window = windowOf(op);
+    Window window = windowOf(op);
     auto tap = [&](Value map, int64_t axis, int64_t index) {
       WindowAxis along = window[axis - 1];
       return b.slice(map, axis, index * along.dilation, shapeOf(op)[axis], along.stride);
@@ -207,8 +207,7 @@ private:
 Value lowerOp(Operation *op, ValueRange operands, ExportBuilder &builder, ExportOptions options) {
   Lowering lowering(operands, builder, options);
   return TypeSwitch<Operation *, Value>(op)
-      .Case<ChannelMapOp, ShiftMatmulOp, CyclicShuffleOp>(
-          [&](auto map) { return lowering.lower(*channelMapOf(map)); })
+      .Case([&](ChannelMapOpInterface map) { return lowering.lower(map.getChannelMap()); })
       .Case<ActivationOp, ArrangeWeightsOp, ClampOp, DepthwiseConvOp, ElementwiseOp, GroupedConvOp,
             PixelConcatOp, PixelMapOp, PoolOp, RelayoutOp, RescaleOp, TableOp, TransferOp,
             UnrollPatchesOp>([&](auto typed) { return lowering.lower(typed); })

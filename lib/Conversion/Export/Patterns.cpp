@@ -1,6 +1,7 @@
 // Replaces `accel` ops with their lowerings.
 #include "Lowerings.h"
 #include "accel/Dialect/Accel/ConvForms.h"
+#include "accel/Dialect/Accel/Fusion.h"
 
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "llvm/ADT/SetVector.h"
@@ -80,6 +81,10 @@ public:
       return failure();
     if (llvm::any_of(op->getOperands(), isEmpty) || llvm::any_of(op->getResults(), isEmpty))
       return rewriter.notifyMatchFailure(op, "has a tensor without elements");
+    if (auto layer = dyn_cast<LayerOp>(op)) {
+      dissolveLayer(rewriter, layer);
+      return success();
+    }
     std::unique_ptr<ExportBuilder> builder = factory(rewriter, op->getLoc());
     auto host = dyn_cast<HostOp>(op);
     if (!host && isBuiltByUsers(op->getResult(0)))
@@ -162,6 +167,7 @@ static SmallVector<Operation *> opsToExport(FunctionOpInterface function) {
 }
 
 LogicalResult exportWith(FunctionOpInterface function, RewritePatternSet &&patterns) {
+  dissolveLayers(function);
   GreedyRewriteConfig config;
   config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps).enableFolding(false);
   FrozenRewritePatternSet frozen(std::move(patterns));

@@ -34,7 +34,7 @@ static LogicalResult rollPatchesUp(UnrollPatchesOp patches, PatternRewriter &rew
     return trained == given || trained == ChannelMap::filler;
   };
   if (!padValue || static_cast<double>(*padValue) != patches.getPadValue() ||
-      arranged.groups != 1 || windowOf(conv) != std::array<WindowAxis, 2>() ||
+      arranged.groups != 1 || windowOf(conv) != Window() ||
       channelsOf(flat) != channelsOf(patches) ||
       llvm::count(arranged.inputs, ChannelMap::filler) + channelsOf(flat) != lanes.size() ||
       !llvm::all_of_zip(arranged.inputs, lanes.getEntries(), holdsItsChannel))

@@ -74,7 +74,7 @@ static Value rebuildArithmetic(ImportBuilder &builder, const Frame &frame, Opera
     if (isa<ElementwiseOp>(op))
       operand = broadcastIn(builder, frame, operand);
     else if (index == 0)
-      operand = frame.toMap(builder, operand);
+      operand = frame.toFeatureMap(builder, operand);
     else if (isa<RescaleOp>(op))
       operand =
           builder.constant(shape[Lanes], elementOf(operand), getSplatValue(operand).value_or(0));

@@ -15,7 +15,7 @@ Value broadcastIn(ImportBuilder &builder, const Frame &frame, Value input) {
   if (std::optional<double> value = getSplatValue(input))
     return builder.constant({1, 1, 1, shape[Lanes]}, elementOf(input), *value);
   Frame own = frame.resized(shapeOf(input));
-  Value map = own.toMap(builder, input);
+  Value map = own.toFeatureMap(builder, input);
   for (MapAxis axis : {Lanes, Columns, Lines, Images}) {
     int64_t size = shapeOf(map)[axis];
     if (size == shape[axis] || (size == 1 && axis != Lanes))
@@ -25,7 +25,7 @@ Value broadcastIn(ImportBuilder &builder, const Frame &frame, Value input) {
       if (factor.mapAxis == axis)
         for (int32_t outer : std::exchange(indices, {}))
           indices.append(sequence(factor.size, outer * kept.size, kept.size > 1 ? 1 : 0));
-    map = gatherMap(builder, map, axis, indices);
+    map = gatherAlong(builder, map, axis, indices);
   }
   return map;
 }
@@ -33,7 +33,7 @@ Value broadcastIn(ImportBuilder &builder, const Frame &frame, Value input) {
 /// The operand whose frame the op adopts.
 static Value leadingOperand(ValueRange inputs) {
   auto weight = [](Value input) {
-    return std::pair(firmnessOf(input), typeOf(input).getNumElements());
+    return std::pair(priorityOf(input), typeOf(input).getNumElements());
   };
   return *llvm::max_element(inputs, [&](Value a, Value b) { return weight(a) < weight(b); });
 }
@@ -78,7 +78,7 @@ Value ImportBuilder::elementwise(ElementwiseKind kind, ValueRange inputs, Type e
 
 static Value inOwnFrame(ImportBuilder &builder, Value input, function_ref<Value(Value)> build) {
   Frame frame = Frame::of(input);
-  return frame.toTensor(builder, build(frame.toMap(builder, input)));
+  return frame.toTensor(builder, build(frame.toFeatureMap(builder, input)));
 }
 
 Value ImportBuilder::clamp(Value input, double low, double high, bool ignoreNan) {
@@ -137,7 +137,7 @@ FailureOr<Value> ImportBuilder::rescale(Value input, Value multiplier, Value shi
         evaluateRescale((*data)[0], (*data)[1], (*data)[2], typeOf(input).clone(element), options));
   auto signless = [&](Type type) { return rewriter.getIntegerType(type.getIntOrFloatBitWidth()); };
   Frame frame = frameForFactors(input, {multiplier, shift});
-  Value map = frame.toMap(*this, bitcast(input, signless(elementOf(input))));
+  Value map = frame.toFeatureMap(*this, bitcast(input, signless(elementOf(input))));
   auto perLane = [&](Value factor) {
     return reshape(broadcastIn(*this, frame, factor), channelsOf(map));
   };

@@ -9,7 +9,7 @@ SmallVector<int32_t> sequence(int64_t count, int64_t first, int64_t step) {
                              [&](int64_t i) { return static_cast<int32_t>(first + i * step); });
 }
 
-Value machineMapOf(Value value) {
+Value machineTensorOf(Value value) {
   if (auto relayout = value.getDefiningOp<RelayoutOp>())
     value = relayout.getInput();
   Operation *op = value.getDefiningOp();
@@ -18,22 +18,22 @@ Value machineMapOf(Value value) {
   return computed ? value : Value();
 }
 
-Firmness firmnessOf(Value value) {
+Priority priorityOf(Value value) {
   // A longer search could make the import quadratic, and few graphs do this much before a conv.
   constexpr size_t mostOps = 32;
-  Value map = machineMapOf(value);
+  Value map = machineTensorOf(value);
   if (!map)
-    return Firmness::None;
+    return Priority::None;
   llvm::SmallSetVector<Operation *, 16> seen;
   seen.insert(map.getDefiningOp());
   for (size_t next = 0; next < seen.size(); ++next) {
-    if (next == mostOps || isa<GroupedConvOp, DepthwiseConvOp, PoolOp>(seen[next]))
-      return Firmness::Fixed;
+    if (next == mostOps || isa<WindowOpInterface>(seen[next]))
+      return Priority::Fixed;
     for (Value operand : seen[next]->getOperands())
-      if (Value source = machineMapOf(operand))
+      if (Value source = machineTensorOf(operand))
         seen.insert(source.getDefiningOp());
   }
-  return Firmness::Guessed;
+  return Priority::Guessed;
 }
 
 Frame Frame::natural(ArrayRef<int64_t> shape) {
@@ -70,7 +70,7 @@ std::optional<Frame> Frame::between(ArrayRef<int64_t> tensor, const Relayout &or
 
 Frame Frame::of(Value value) {
   auto relayout = value.getDefiningOp<RelayoutOp>();
-  if (!relayout || !machineMapOf(value))
+  if (!relayout || !machineTensorOf(value))
     return natural(shapeOf(value));
   // Joining pixel axes is free, and may give them factors in common with the tensor's.
   SmallVector<int64_t> map(shapeOf(relayout.getInput()));
@@ -171,7 +171,7 @@ static Relayout mapToTensor(const Frame &frame) {
       frame.tensorOrder());
 }
 
-Value Frame::toMap(ImportBuilder &builder, Value tensor) const {
+Value Frame::toFeatureMap(ImportBuilder &builder, Value tensor) const {
   return builder.relayout(tensor, mapToTensor(*this).inverse(), typeOf(tensor).clone(mapShape()));
 }
 

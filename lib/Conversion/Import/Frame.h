@@ -43,7 +43,7 @@ public:
   /// those that `goesInside` accepts come last.
   void regroup(llvm::function_ref<bool(Factor)> goesInside);
 
-  mlir::Value toMap(ImportBuilder &builder, mlir::Value tensor) const;
+  mlir::Value toFeatureMap(ImportBuilder &builder, mlir::Value tensor) const;
   mlir::Value toTensor(ImportBuilder &builder, mlir::Value map) const;
 
   int64_t rank = 0;
@@ -56,15 +56,16 @@ private:
 
 /// The map that an op of the machine has computed and that `value` is, or is a relayout of. Null
 /// for what the host provides, which it can do in any layout.
-mlir::Value machineMapOf(mlir::Value value);
+mlir::Value machineTensorOf(mlir::Value value);
 
-/// How much reason there is to keep a value in its frame. An op adopts its firmest operand's.
-enum class Firmness : uint8_t {
+/// How much reason there is to keep a value in its frame. An op adopts that of its operand of
+/// highest priority.
+enum class Priority : uint8_t {
   None,    ///< The host provides the value.
   Guessed, ///< Layout-agnostic ops compute it from what the host provides.
   Fixed,   ///< It comes from a conv or a pool.
 };
-Firmness firmnessOf(mlir::Value value);
+Priority priorityOf(mlir::Value value);
 
 // The layout-agnostic ops of `ImportBuilder`, in a frame of the result that the caller chooses.
 
@@ -74,8 +75,8 @@ mlir::Value concatIn(ImportBuilder &builder, Frame frame, mlir::ValueRange input
 /// `input` as a map that an `accel.elementwise` in `frame` can take.
 mlir::Value broadcastIn(ImportBuilder &builder, const Frame &frame, mlir::Value input);
 /// `ImportBuilder::gather` on an axis of a map.
-mlir::Value gatherMap(ImportBuilder &builder, mlir::Value map, MapAxis axis,
-                      llvm::ArrayRef<int32_t> indices, double padValue = 0);
+mlir::Value gatherAlong(ImportBuilder &builder, mlir::Value map, MapAxis axis,
+                        llvm::ArrayRef<int32_t> indices, double padValue = 0);
 
 /// `first`, `first + step` and so on.
 llvm::SmallVector<int32_t> sequence(int64_t count, int64_t first = 0, int64_t step = 1);

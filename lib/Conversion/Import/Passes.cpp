@@ -9,6 +9,7 @@
 namespace accel {
 #define GEN_PASS_DEF_CONVERTLINALGTOACCEL
 #define GEN_PASS_DEF_CONVERTTOSATOACCEL
+#define GEN_PASS_DEF_IMPORT
 #define GEN_PASS_DEF_SIMPLIFY
 #define GEN_PASS_REGISTRATION
 #include "accel/Conversion/ImportPasses.h.inc"
@@ -36,6 +37,13 @@ struct ConvertTosaToAccel : impl::ConvertTosaToAccelBase<ConvertTosaToAccel> {
 struct ConvertLinalgToAccel : impl::ConvertLinalgToAccelBase<ConvertLinalgToAccel> {
   void runOnOperation() override {
     if (failed(forEachFunction(getOperation(), importDialect<populateLinalgToAccelPatterns>)))
+      signalPassFailure();
+  }
+};
+
+struct Import : impl::ImportBase<Import> {
+  void runOnOperation() override {
+    if (failed(forEachFunction(getOperation(), importFunction)))
       signalPassFailure();
   }
 };

@@ -59,7 +59,7 @@ static Frame frameOverPixels(ArrayRef<int64_t> shape, FactorTest combined) {
 
 /// The rescale that has only widened `value` from i8, which a conv can then read instead.
 static RescaleOp findWidening(Value value) {
-  Value map = machineMapOf(value);
+  Value map = machineTensorOf(value);
   auto widen = map ? map.getDefiningOp<RescaleOp>() : nullptr;
   return widen && widensExactly(widen) && elementTypeOf(widen.getInput()) == ElementType::I8
              ? widen
@@ -78,7 +78,7 @@ FailureOr<Value> ImportBuilder::reduce(PoolKind kind, Value input, Ints axes, Ty
 
   auto combined = [&](Frame::Factor factor) { return llvm::is_contained(axes, factor.tensorAxis); };
   Frame frame = Frame::of(input);
-  if (!machineMapOf(input) && axes.size() > 1)
+  if (!machineTensorOf(input) && axes.size() > 1)
     frame = frameAround(shapeOf(input), combined);
   if (sizeOn(frame, Lanes, combined) > 1 && isHostProgram(rewriter.getBlock()->getParentOp()))
     frame = frameOverPixels(shapeOf(input), combined);
@@ -97,7 +97,7 @@ FailureOr<Value> ImportBuilder::reduce(PoolKind kind, Value input, Ints axes, Ty
   if (width > 1 && !(sums && convResultElement(own, own) == element))
     return failure();
 
-  Value map = frame.toMap(*this, input);
+  Value map = frame.toFeatureMap(*this, input);
   if (width > 1) {
     Value ones = constant({channelsOf(map) / width, 1, 1, width}, own, 1);
     map = conv(map, ones, {}, {}, zeroPoints);
@@ -105,7 +105,7 @@ FailureOr<Value> ImportBuilder::reduce(PoolKind kind, Value input, Ints axes, Ty
       map = elementwise(ElementwiseKind::Div, {map, scalarLike(map, static_cast<double>(width))});
   }
   if (kernel[0] * kernel[1] > 1 || typeOf(map).getElementType() != element)
-    map = pool(kind, map, kernel, {}, {}, element);
+    map = pool(kind, map, {{{kernel[0]}, {kernel[1]}}}, {}, element);
   return frame.resized(shape).toTensor(*this, map);
 }
 
@@ -116,13 +116,13 @@ Value ImportBuilder::dense(Value input, Value weights, Value bias, const ZeroPoi
   if (sizeOn(frame, Lanes, combined) == 1 && frame.mapShape()[Lanes] > 1)
     frame = Frame::natural(shapeOf(input));
   gatherWindow(frame, combined);
-  Value map = frame.toMap(*this, input);
+  Value map = frame.toFeatureMap(*this, input);
 
   // The weights lie as the input does, so a flattened map meets a kernel of its own size.
   Frame kernel{2, {{filters, 0, Images}}};
   for (Frame::Factor factor : llvm::make_filter_range(frame.factors, combined))
     kernel.factors.push_back({factor.size, 1, factor.mapAxis, factor.weight});
-  weights = kernel.toMap(*this, weights);
+  weights = kernel.toFeatureMap(*this, weights);
   if (int64_t groups = channelsOf(map) / channelsOf(weights); groups > 1) {
     SmallVector<int64_t> shape(shapeOf(weights));
     shape.front() *= groups;

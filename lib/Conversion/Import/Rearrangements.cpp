@@ -37,7 +37,7 @@ static Value separateShuffle(ImportBuilder &builder, RelayoutOp op) {
     for (int32_t outer : std::exchange(entries, {}))
       entries.append(sequence(frame->factors[factor].size, outer, strides[factor]));
   }
-  return ordered.toTensor(builder, gatherMap(builder, map, Lanes, entries));
+  return ordered.toTensor(builder, gatherAlong(builder, map, Lanes, entries));
 }
 
 /// If `input` is a splat that `arith` can hold, the same value in another shape.
@@ -94,8 +94,8 @@ static Value gatherLanes(ImportBuilder &builder, Value map, ArrayRef<int32_t> in
   return builder.channelMap({map, padding}, ChannelMap({channels, pads}, std::move(entries)));
 }
 
-Value gatherMap(ImportBuilder &builder, Value map, MapAxis axis, ArrayRef<int32_t> indices,
-                double padValue) {
+Value gatherAlong(ImportBuilder &builder, Value map, MapAxis axis, ArrayRef<int32_t> indices,
+                  double padValue) {
   SmallVector<int64_t> shape(shapeOf(map));
   if (isIdentity(indices, shape[axis]))
     return map;
@@ -128,7 +128,7 @@ Value gatherIn(ImportBuilder &builder, Frame frame, Value input, int64_t axis,
                ArrayRef<int32_t> indices, double padValue) {
   Frame::Factor &factor = frame.isolate(axis);
   factor.size = shapeOf(input)[axis];
-  Value map = frame.toMap(builder, input);
+  Value map = frame.toFeatureMap(builder, input);
   auto [outer, inner] = surroundingsOf(frame, factor);
   SmallVector<int32_t> entries;
   for (int64_t block = 0; block < outer; ++block)
@@ -137,7 +137,7 @@ Value gatherIn(ImportBuilder &builder, Frame frame, Value input, int64_t axis,
         entries.push_back(
             index < 0 ? -1 : static_cast<int32_t>((block * factor.size + index) * inner + offset));
   factor.size = std::ssize(indices);
-  return frame.toTensor(builder, gatherMap(builder, map, factor.mapAxis, entries, padValue));
+  return frame.toTensor(builder, gatherAlong(builder, map, factor.mapAxis, entries, padValue));
 }
 
 /// Where `indices` into rows of `width` pick the same columns from each row that they pick: the
@@ -243,7 +243,7 @@ static Value rejoinPixels(ImportBuilder &builder, ValueRange maps, MapAxis axis)
         return {};
     llvm::append_range(indices, part.getAxes()[axis]);
   }
-  return gatherMap(builder, whole, axis, indices);
+  return gatherAlong(builder, whole, axis, indices);
 }
 
 static Value concatMaps(ImportBuilder &builder, ValueRange maps, MapAxis axis) {
@@ -263,7 +263,7 @@ Value concatIn(ImportBuilder &builder, Frame frame, ValueRange inputs, int64_t a
   SmallVector<Value> maps;
   for (Value input : inputs) {
     factor.size = shapeOf(input)[axis];
-    maps.push_back(frame.toMap(builder, input));
+    maps.push_back(frame.toFeatureMap(builder, input));
   }
   // Where other factors lie outside the axis, the operands take turns.
   SmallVector<int32_t> entries;
@@ -277,13 +277,13 @@ Value concatIn(ImportBuilder &builder, Frame frame, ValueRange inputs, int64_t a
   }
   factor.size = std::ssize(entries) / outer / inner;
   Value joined = concatMaps(builder, maps, factor.mapAxis);
-  return frame.toTensor(builder, gatherMap(builder, joined, factor.mapAxis, entries));
+  return frame.toTensor(builder, gatherAlong(builder, joined, factor.mapAxis, entries));
 }
 
 Value ImportBuilder::concat(ValueRange inputs, int64_t axis) {
   if (inputs.size() == 1)
     return inputs.front();
-  auto telling = [&](Value input) { return std::pair(firmnessOf(input), shapeOf(input)[axis]); };
+  auto telling = [&](Value input) { return std::pair(priorityOf(input), shapeOf(input)[axis]); };
   Value model =
       *llvm::max_element(inputs, [&](Value a, Value b) { return telling(a) < telling(b); });
   return concatIn(*this, Frame::of(model), inputs, axis);

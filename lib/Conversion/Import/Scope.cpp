@@ -1,6 +1,7 @@
 // Which ops a pass imports: all, or only those that an export gives back as they were.
 #include "accel/Conversion/Import.h"
 #include "accel/Conversion/Normalizations.h"
+#include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Dialect/Accel/Queries.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -23,6 +24,7 @@ static LogicalResult importOps(FunctionOpInterface function,
 
 LogicalResult importFunction(FunctionOpInterface function) {
   function->removeAttr(partlyImportedAttrName);
+  dissolveLayers(function);
   auto isImported = [](Operation &op) {
     return isa_and_present<AccelDialect>(op.getDialect()) || isa<arith::ConstantOp>(op) ||
            op.hasTrait<OpTrait::IsTerminator>();
@@ -56,7 +58,7 @@ static bool isTakenApart(Operation *op, const DenseSet<Operation *> &constants) 
   return contains<tensor::ExtractOp>(op) && contains<linalg::IndexOp>(op);
 }
 
-static bool isMap(Type type) {
+static bool isFeatureMapType(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return tensor && tensor.getRank() >= 4;
 }
@@ -71,6 +73,7 @@ static bool isDense(Operation *op, const DenseSet<Operation *> &constants,
 }
 
 LogicalResult importLayers(FunctionOpInterface function, bool forBackEnd) {
+  dissolveLayers(function);
   SmallVector<Operation *> ops = opsOf(function);
   DenseSet<Operation *> constants, dense, normalizations, wanted;
   for (Block &block : function.getFunctionBody())
@@ -82,9 +85,9 @@ LogicalResult importLayers(FunctionOpInterface function, bool forBackEnd) {
     else if (forBackEnd && isDense(op, constants, dense))
       dense.insert(op);
   for (Operation *op : llvm::reverse(ops)) {
-    bool isLayer =
-        (llvm::any_of(op->getOperandTypes(), isMap) || llvm::any_of(op->getResultTypes(), isMap)) &&
-        !isTakenApart(op, constants) && !normalizations.contains(op);
+    bool isLayer = (llvm::any_of(op->getOperandTypes(), isFeatureMapType) ||
+                    llvm::any_of(op->getResultTypes(), isFeatureMapType)) &&
+                   !isTakenApart(op, constants) && !normalizations.contains(op);
     if (constants.contains(op)
             ? (forBackEnd && op->getNumOperands() > 0) ||
                   llvm::any_of(op->getUsers(),

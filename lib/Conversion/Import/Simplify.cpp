@@ -2,6 +2,7 @@
 #include "Simplify.h"
 
 #include "accel/Conversion/Import.h"
+#include "accel/Dialect/Accel/Fusion.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
@@ -127,6 +128,7 @@ static LogicalResult applyInOrder(FunctionOpInterface function, RewritePatternSe
 }
 
 LogicalResult simplifyFunction(FunctionOpInterface function) {
+  dissolveLayers(function);
   for (Block &block : function.getFunctionBody())
     adoptUsersLayouts(block);
   for (const auto &stage : stages) {

@@ -18,7 +18,7 @@ struct Branch {
 
 /// The one operand of a lane-wise op that is not a constant.
 static Value dataOperandOf(Operation *op) {
-  if (!isa<RescaleOp, ClampOp, ActivationOp, TableOp, ElementwiseOp>(op))
+  if (!isa<EpilogueOpInterface, ElementwiseOp>(op))
     return {};
   auto data = llvm::filter_to_vector(op->getOperands(), std::not_fn(isConstant));
   return data.size() == 1 ? data.front() : Value();
@@ -91,8 +91,8 @@ static Value join(ImportBuilder &builder, MutableArrayRef<Branch> branches) {
   Value weights = builder.concat(operandsAt(convOf, 1), Images);
   int64_t filters = shapeOf(weights).front();
   int64_t groups = filters / (channelsOf(first.conv) / first.conv.getGroups());
-  Value input = gatherMap(builder, first.source, Lanes,
-                          sequence(groups * channelsOf(weights), first.firstChannel));
+  Value input = gatherAlong(builder, first.source, Lanes,
+                            sequence(groups * channelsOf(weights), first.firstChannel));
   SmallVector<Value> operands = {input, weights};
   if (first.conv.getBias())
     operands.push_back(concatChannels(builder, operandsAt(convOf, 2)));

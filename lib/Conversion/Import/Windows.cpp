@@ -11,20 +11,19 @@ Type convResultElement(Type input, Type weights) {
   return input == weights && input.isFloat() && elementTypeOf(input) ? input : Type();
 }
 
-static RankedTensorType slidType(Value input, ArrayRef<int64_t> kernel, const Sliding &sliding,
-                                 int64_t channels, Type element) {
-  auto size = [&](size_t i) {
-    return WindowAxis{kernel[i], sliding.stride[i], sliding.dilation[i], sliding.pad[2 * i],
-                      sliding.pad[2 * i + 1]}
-        .outputSize(shapeOf(input)[Lines + i]);
-  };
-  return RankedTensorType::get({shapeOf(input)[Images], size(0), size(1), channels}, element);
+static RankedTensorType slidType(Value input, const Window &window, int64_t channels,
+                                 Type element) {
+  ArrayRef<int64_t> shape = shapeOf(input);
+  return RankedTensorType::get({shape[Images], window[0].outputSize(shape[Lines]),
+                                window[1].outputSize(shape[Columns]), channels},
+                               element);
 }
 
 static RankedTensorType convType(Value input, Value weights, ArrayRef<int64_t> kernel,
-                                 const Sliding &sliding, int64_t channels) {
-  return slidType(input, kernel, sliding, channels,
-                  convResultElement(elementOf(input), elementOf(weights)));
+                                 Window window, int64_t channels) {
+  window[0].kernel = kernel[0];
+  window[1].kernel = kernel[1];
+  return slidType(input, window, channels, convResultElement(elementOf(input), elementOf(weights)));
 }
 
 static Value biasFor(ImportBuilder &builder, Value bias, int64_t channels) {
@@ -33,38 +32,40 @@ static Value biasFor(ImportBuilder &builder, Value bias, int64_t channels) {
   return builder.tile(builder.reshape(bias, typeOf(bias).getNumElements()), channels);
 }
 
-Value ImportBuilder::conv(Value input, Value weights, Value bias, const Sliding &sliding,
+Value ImportBuilder::conv(Value input, Value weights, Value bias, const Window &window,
                           const ZeroPoints &zeroPoints) {
   Ints shape = shapeOf(weights);
   int64_t filters = shape.front(), groups = channelsOf(input) / shape.back();
   if (groups > 1 && groups == filters && shape.back() == 1)
-    return depthwiseConv(input, transpose(weights, {1, 2, 0, 3}), bias, sliding, zeroPoints);
-  return create<GroupedConvOp>(convType(input, weights, shape.drop_front(), sliding, filters),
-                               input, weights, biasFor(*this, bias, filters), groups,
-                               sliding.stride, sliding.dilation, sliding.pad, zeroPoints.input,
-                               zeroPoints.weights);
+    return depthwiseConv(input, transpose(weights, {1, 2, 0, 3}), bias, window, zeroPoints);
+  return create<GroupedConvOp>(
+      convType(input, weights, shape.drop_front(), window, filters), input, weights,
+      biasFor(*this, bias, filters), groups, listOf(window, &WindowAxis::stride),
+      listOf(window, &WindowAxis::dilation), padsOf(window), zeroPoints.input, zeroPoints.weights);
 }
 
-Value ImportBuilder::depthwiseConv(Value input, Value weights, Value bias, const Sliding &sliding,
+Value ImportBuilder::depthwiseConv(Value input, Value weights, Value bias, const Window &window,
                                    const ZeroPoints &zeroPoints) {
   Ints shape = shapeOf(weights);
   int64_t multiplier = shape.back(), channels = channelsOf(input) * multiplier;
   if (multiplier > 1 && channelsOf(input) == 1)
-    return conv(input, transpose(weights, {3, 0, 1, 2}), bias, sliding, zeroPoints);
+    return conv(input, transpose(weights, {3, 0, 1, 2}), bias, window, zeroPoints);
   auto repeated = llvm::map_to_vector(
       sequence(channels), [&](int32_t lane) { return static_cast<int32_t>(lane / multiplier); });
-  input = gatherMap(*this, input, Lanes, repeated);
+  input = gatherAlong(*this, input, Lanes, repeated);
   weights = reshape(weights, {shape[0], shape[1], channels});
-  return create<DepthwiseConvOp>(convType(input, weights, shape, sliding, channels), input, weights,
-                                 biasFor(*this, bias, channels), sliding.stride, sliding.dilation,
-                                 sliding.pad, zeroPoints.input, zeroPoints.weights);
+  return create<DepthwiseConvOp>(
+      convType(input, weights, shape, window, channels), input, weights,
+      biasFor(*this, bias, channels), listOf(window, &WindowAxis::stride),
+      listOf(window, &WindowAxis::dilation), padsOf(window), zeroPoints.input, zeroPoints.weights);
 }
 
-Value ImportBuilder::pool(PoolKind kind, Value input, Ints kernel, const Sliding &sliding,
+Value ImportBuilder::pool(PoolKind kind, Value input, const Window &window,
                           const ZeroPoints &zeroPoints, Type element) {
   element = element ? element : elementOf(input);
-  return create<PoolOp>(slidType(input, kernel, sliding, channelsOf(input), element), kind, input,
-                        kernel, sliding.stride, sliding.dilation, sliding.pad, zeroPoints.input,
+  return create<PoolOp>(slidType(input, window, channelsOf(input), element), kind, input,
+                        listOf(window, &WindowAxis::kernel), listOf(window, &WindowAxis::stride),
+                        listOf(window, &WindowAxis::dilation), padsOf(window), zeroPoints.input,
                         zeroPoints.output);
 }
 
@@ -114,18 +115,20 @@ static PhasedAxis splitIntoPhases(int64_t input, int64_t kernel, int64_t stride,
   return axis;
 }
 
-Value ImportBuilder::transposedConv(Value input, Value weights, Value bias, const Sliding &sliding,
+Value ImportBuilder::transposedConv(Value input, Value weights, Value bias, const Window &window,
                                     const ZeroPoints &zeroPoints) {
   auto phasesOf = [&](size_t i) {
-    return splitIntoPhases(shapeOf(input)[Lines + i], shapeOf(weights)[Lines + i],
-                           sliding.stride[i], sliding.pad[2 * i], sliding.pad[2 * i + 1]);
+    return splitIntoPhases(shapeOf(input)[Lines + i], shapeOf(weights)[Lines + i], window[i].stride,
+                           window[i].padBefore, window[i].padAfter);
   };
   int64_t filters = shapeOf(weights).front();
   auto convolve = [&](const Phase &y, const Phase &x) {
     if (!y.taps.empty() && !x.taps.empty())
-      return conv(input,
-                  gatherMap(*this, gatherMap(*this, weights, Lines, y.taps), Columns, x.taps), bias,
-                  {.pad = {y.padBefore, y.padAfter, x.padBefore, x.padAfter}}, zeroPoints);
+      return conv(
+          input, gatherAlong(*this, gatherAlong(*this, weights, Lines, y.taps), Columns, x.taps),
+          bias,
+          makeWindow({1, 1}, {1, 1}, {1, 1}, {y.padBefore, y.padAfter, x.padBefore, x.padAfter}),
+          zeroPoints);
     Type element = convResultElement(elementOf(input), elementOf(weights));
     Value pixel = bias ? reshape(bias, {1, 1, 1, typeOf(bias).getNumElements()})
                        : constant({1, 1, 1, 1}, element, 0);
@@ -137,8 +140,8 @@ Value ImportBuilder::transposedConv(Value input, Value weights, Value bias, cons
         llvm::map_to_vector(columns.phases, [&](const Phase &x) { return convolve(y, x); }),
         Columns);
   });
-  return gatherMap(*this, gatherMap(*this, concat(bands, Lines), Lines, lines.order), Columns,
-                   columns.order);
+  return gatherAlong(*this, gatherAlong(*this, concat(bands, Lines), Lines, lines.order), Columns,
+                     columns.order);
 }
 
 } // namespace accel

@@ -153,10 +153,10 @@ static Value buildConv(ImportBuilder &builder, const Contraction &c, Ints sizes)
     if (isDepthwise)
       return builder.depthwiseConv(
           input, c.filter.arrange(builder, {{lines.tap}, {columns.tap}, c.groups, c.outputs}), bias,
-          c.plane.getSliding(), zeroPointsOf(c));
+          c.plane.getWindow(), zeroPointsOf(c));
     return builder.conv(input,
                         c.filter.arrange(builder, {channels, {lines.tap}, {columns.tap}, c.inputs}),
-                        bias, c.plane.getSliding(), zeroPointsOf(c));
+                        bias, c.plane.getWindow(), zeroPointsOf(c));
   };
   return accumulate(builder, c, {c.batch, {lines.position}, {columns.position}, channels},
                     /*takesBias=*/true, convolve);

@@ -259,12 +259,9 @@ static std::optional<Step> matchAverage(const Scaling &scaling, const Saturation
   if (!holds(saturation.element, false, zeroPoint) ||
       !Grid::combine(none.type, {&*counts, offset, &scaling.multiplier, &scaling.shift}, check))
     return std::nullopt;
-  Sliding sliding{{lines.stride, columns.stride},
-                  {lines.dilation, columns.dilation},
-                  {lines.padBefore, lines.padAfter, columns.padBefore, columns.padAfter}};
   ZeroPoints zeroPoints{.input = zeroPoint, .output = saturation.zeroPoint};
   return Step{{}, [=](ImportBuilder &builder, ValueRange) mutable {
-                return builder.pool(PoolKind::Average, pool.getInput(), pool.getKernel(), sliding,
+                return builder.pool(PoolKind::Average, pool.getInput(), pool.getWindow(),
                                     zeroPoints);
               }};
 }

@@ -112,10 +112,6 @@ std::optional<Plane> Plane::of(ArrayRef<WindowLoops> windows, Ints loopSizes) {
   return plane;
 }
 
-Sliding Plane::getSliding() const {
-  return {{windows[0].stride, windows[1].stride}, {windows[0].dilation, windows[1].dilation}};
-}
-
 WindowAxis Plane::getAxis(size_t axis) const {
   return {kernel[axis], windows[axis].stride, windows[axis].dilation};
 }

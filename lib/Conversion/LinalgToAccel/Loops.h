@@ -54,7 +54,7 @@ struct Plane {
   /// Fails if there are more than two windows.
   static std::optional<Plane> of(llvm::ArrayRef<WindowLoops> windows, Ints loopSizes);
 
-  Sliding getSliding() const;
+  Window getWindow() const { return {getAxis(0), getAxis(1)}; }
   WindowAxis getAxis(size_t axis) const;
   /// Cuts an NHWC tensor where it has room for more windows than the loops visit.
   mlir::Value trim(ImportBuilder &builder, mlir::Value input) const;

@@ -74,10 +74,10 @@ static std::optional<Reduction> matchReduction(linalg::LinalgOp op, unsigned res
   return reduction;
 }
 
-/// Moves the pads of `input` into `sliding`, where they take no part in the result: zeros in a sum,
+/// Moves the pads of `input` into `window`, where they take no part in the result: zeros in a sum,
 /// and values that the initial one beats. No window may lie wholly in the padding.
 static Value absorbPadding(ImportBuilder &builder, const Reduction &r, const Plane &plane,
-                           Value input, Sliding &sliding) {
+                           Value input, Window &window) {
   auto map = input.getDefiningOp<PixelMapOp>();
   if (!map || llvm::is_contained(map.getImages(), -1))
     return input;
@@ -85,24 +85,23 @@ static Value absorbPadding(ImportBuilder &builder, const Reduction &r, const Pla
   if (r.isSum() ? pad != 0 : !(r.kind == PoolKind::Max ? pad <= start : pad >= start))
     return input;
   std::array<ArrayRef<int32_t>, 3> pixels = map.getAxes();
-  Sliding padded = sliding;
+  Window padded = window;
   for (size_t axis : {0, 1}) {
     ArrayRef<int32_t> &entries = pixels[axis + 1];
-    WindowAxis window = plane.getAxis(axis);
-    int64_t reach = (plane.positions[axis] - 1) * window.stride + window.extent();
-    window.padBefore = std::ssize(entries.take_while([](int32_t entry) { return entry < 0; }));
-    entries = entries.drop_front(window.padBefore);
+    WindowAxis &along = padded[axis];
+    int64_t reach = (plane.positions[axis] - 1) * along.stride + along.extent();
+    along.padBefore = std::ssize(entries.take_while([](int32_t entry) { return entry < 0; }));
+    entries = entries.drop_front(along.padBefore);
     while (!entries.empty() && entries.back() < 0)
       entries = entries.drop_back();
     if (llvm::is_contained(entries, -1) ||
         llvm::any_of(llvm::seq(plane.positions[axis]), [&](int64_t position) {
-          return window.countPixels(position, std::ssize(entries)) == 0;
+          return along.countPixels(position, std::ssize(entries)) == 0;
         }))
       return input;
-    padded.pad[2 * axis] = window.padBefore;
-    padded.pad[2 * axis + 1] = std::max<int64_t>(0, reach - window.padBefore - std::ssize(entries));
+    along.padAfter = std::max<int64_t>(0, reach - along.padBefore - std::ssize(entries));
   }
-  sliding = padded;
+  window = padded;
   SmallVector<int64_t> shape = {std::ssize(pixels[0]), std::ssize(pixels[1]), std::ssize(pixels[2]),
                                 channelsOf(input)};
   return builder.create<PixelMapOp>(typeOf(input).clone(shape), map.getInput(), pixels[0],
@@ -131,11 +130,10 @@ static FailureOr<Value> buildPool(ImportBuilder &builder, const Reduction &r, In
     others.erase(others.begin());
   }
   SmallVector<Loops> groups = {batch, {lines.position}, {columns.position}, others};
-  Sliding sliding = plane->getSliding();
+  Window window = plane->getWindow();
   Value input = plane->trim(builder, r.input.arrange(builder, groups));
-  input = absorbPadding(builder, r, *plane, input, sliding);
-  Value pooled =
-      builder.pool(r.kind, r.widen(builder, input), plane->kernel, sliding, {}, r.getWideElement());
+  input = absorbPadding(builder, r, *plane, input, window);
+  Value pooled = builder.pool(r.kind, r.widen(builder, input), window, {}, r.getWideElement());
   return r.init.restore(builder, pooled, groups);
 }
 

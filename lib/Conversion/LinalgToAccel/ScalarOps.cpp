@@ -16,39 +16,6 @@ namespace accel::linalg_import {
 
 using enum ElementwiseKind;
 
-static std::optional<ElementwiseKind> directKind(Operation *op) {
-  return llvm::StringSwitch<std::optional<ElementwiseKind>>(op->getName().getStringRef())
-      .Cases({"arith.addf", "arith.addi"}, Add)
-      .Cases({"arith.subf", "arith.subi"}, Sub)
-      .Cases({"arith.mulf", "arith.muli"}, Mul)
-      .Cases({"arith.divf", "arith.divsi"}, Div)
-      .Cases({"arith.maximumf", "arith.maxsi"}, Maximum)
-      .Cases({"arith.minimumf", "arith.minsi"}, Minimum)
-      .Cases({"math.absf", "math.absi"}, Abs)
-      .Cases({"arith.extf", "arith.extsi", "arith.sitofp"}, Cast)
-      .Case("arith.maxnumf", MaxNum)
-      .Case("arith.minnumf", MinNum)
-      .Case("arith.negf", Negate)
-      .Case("arith.andi", And)
-      .Case("arith.ori", Or)
-      .Case("arith.xori", Xor)
-      .Case("arith.shli", ShiftLeft)
-      .Case("arith.shrsi", ShiftRight)
-      .Case("arith.shrui", ShiftRightLogical)
-      .Case("math.ceil", Ceil)
-      .Case("math.floor", Floor)
-      .Case("math.exp", Exp)
-      .Case("math.log", Log)
-      .Case("math.sin", Sin)
-      .Case("math.cos", Cos)
-      .Case("math.erf", Erf)
-      .Case("math.sqrt", Sqrt)
-      .Case("math.rsqrt", Rsqrt)
-      .Case("math.powf", Pow)
-      .Case("math.ctlz", Clz)
-      .Default(std::nullopt);
-}
-
 static Step elementwise(ElementwiseKind kind, ValueRange operands, Type element) {
   return {operands, [=](ImportBuilder &builder, ValueRange tensors) {
             return builder.elementwise(kind, tensors, element);
@@ -60,7 +27,9 @@ static Step alias(Value scalar) {
 }
 
 static std::optional<Step> matchDirect(Operation *op, KnownValues &known) {
-  std::optional<ElementwiseKind> kind = directKind(op);
+  std::optional<ElementwiseKind> kind = isa<arith::ExtFOp, arith::ExtSIOp, arith::SIToFPOp>(op)
+                                            ? Cast
+                                            : kindOfScalarOp(op->getName().getStringRef());
   if (!kind)
     return std::nullopt;
   Value first = op->getOperand(0), last = op->getOperands().back();

@@ -14,7 +14,7 @@ namespace accel::linalg_import {
 namespace {
 
 /// Positions `start + i * step` for i below `size`, on each axis.
-struct Box {
+struct Slice {
   SmallVector<int64_t> starts;
   SmallVector<int64_t> sizes;
   SmallVector<int64_t> steps;
@@ -23,7 +23,7 @@ struct Box {
 /// One `tensor.insert_slice`.
 struct Insertion {
   Value source;
-  Box box;
+  Slice part;
 };
 
 } // namespace
@@ -42,14 +42,14 @@ static std::optional<SmallVector<int64_t>> knownIndices(ArrayRef<OpFoldResult> i
   return result;
 }
 
-/// The box of a slice op, if it is known and lies within `whole`.
-static std::optional<Box> boxOf(OffsetSizeAndStrideOpInterface op, Value whole) {
+/// The part of a slice op, if it is known and lies within `whole`.
+static std::optional<Slice> sliceOf(OffsetSizeAndStrideOpInterface op, Value whole) {
   auto starts = knownIndices(op.getMixedOffsets()), sizes = knownIndices(op.getMixedSizes()),
        steps = knownIndices(op.getMixedStrides());
   if (!starts || !sizes || !steps || llvm::is_contained(*steps, 0) ||
       !verifyInBoundsSlice(shapeOf(whole), *starts, *sizes, *steps).isValid)
     return std::nullopt;
-  return Box{*starts, *sizes, *steps};
+  return Slice{*starts, *sizes, *steps};
 }
 
 template <typename Op>
@@ -95,27 +95,27 @@ static LogicalResult importPad(tensor::PadOp op, PatternRewriter &rewriter) {
 }
 
 static LogicalResult importExtractSlice(tensor::ExtractSliceOp op, PatternRewriter &rewriter) {
-  std::optional<Box> box = isImportable(op) ? boxOf(op, op.getSource()) : std::nullopt;
-  if (!box)
+  std::optional<Slice> part = isImportable(op) ? sliceOf(op, op.getSource()) : std::nullopt;
+  if (!part)
     return rewriter.notifyMatchFailure(op, "is not an importable slice at constant positions");
   ImportBuilder builder(rewriter, op);
-  Value slice = builder.slice(op.getSource(), box->starts, box->sizes, box->steps);
+  Value slice = builder.slice(op.getSource(), part->starts, part->sizes, part->steps);
   return builder.replace(builder.reshape(slice, shapeOf(op)));
 }
 
-/// For each position of an axis of `size`, its position in the box, or -1.
-static SmallVector<int32_t> positionsIn(const Box &box, size_t axis, int64_t size) {
+/// For each position of an axis of `size`, its position in the part, or -1.
+static SmallVector<int32_t> positionsIn(const Slice &part, size_t axis, int64_t size) {
   SmallVector<int32_t> positions(size, -1);
-  for (int32_t position : llvm::seq<int32_t>(box.sizes[axis]))
-    positions[box.starts[axis] + position * box.steps[axis]] = position;
+  for (int32_t position : llvm::seq<int32_t>(part.sizes[axis]))
+    positions[part.starts[axis] + position * part.steps[axis]] = position;
   return positions;
 }
 
-/// `source` at the positions of `box` in a tensor of `shape`, with `padValue` around it.
-static Value spread(ImportBuilder &builder, Value source, const Box &box, Ints shape,
+/// `source` at the positions of `part` in a tensor of `shape`, with `padValue` around it.
+static Value spread(ImportBuilder &builder, Value source, const Slice &part, Ints shape,
                     double padValue) {
   for (auto [axis, size] : llvm::enumerate(shape))
-    source = builder.gather(source, axis, positionsIn(box, axis, size), padValue);
+    source = builder.gather(source, axis, positionsIn(part, axis, size), padValue);
   return source;
 }
 
@@ -123,9 +123,9 @@ static Value spread(ImportBuilder &builder, Value source, const Box &box, Ints s
 static std::optional<int64_t> concatAxis(ArrayRef<Insertion> insertions, Ints shape) {
   for (int64_t axis : llvm::seq(std::ssize(shape)))
     if (llvm::all_of(insertions, [&](const Insertion &insertion) {
-          SmallVector<int64_t> sizes = insertion.box.sizes;
+          SmallVector<int64_t> sizes = insertion.part.sizes;
           sizes[axis] = shape[axis];
-          return Ints(sizes) == shape && llvm::count(insertion.box.steps, 1) == std::ssize(shape);
+          return Ints(sizes) == shape && llvm::count(insertion.part.steps, 1) == std::ssize(shape);
         }))
       return axis;
   return std::nullopt;
@@ -136,13 +136,13 @@ static Value concatParts(ImportBuilder &builder, Value base, ArrayRef<Insertion>
                          int64_t axis) {
   SmallVector<const Insertion *> owners(shapeOf(base)[axis]);
   for (const Insertion &insertion : insertions)
-    std::fill_n(&owners[insertion.box.starts[axis]], insertion.box.sizes[axis], &insertion);
+    std::fill_n(&owners[insertion.part.starts[axis]], insertion.part.sizes[axis], &insertion);
   SmallVector<Value> parts;
   for (int32_t position = 0; position < std::ssize(owners);) {
     const Insertion *owner = owners[position];
     SmallVector<int32_t> indices;
     for (; position < std::ssize(owners) && owners[position] == owner; ++position)
-      indices.push_back(position - static_cast<int32_t>(owner ? owner->box.starts[axis] : 0));
+      indices.push_back(position - static_cast<int32_t>(owner ? owner->part.starts[axis] : 0));
     parts.push_back(builder.gather(owner ? owner->source : base, axis, indices));
   }
   return builder.concat(parts, axis);
@@ -150,37 +150,38 @@ static Value concatParts(ImportBuilder &builder, Value base, ArrayRef<Insertion>
 
 static Value overlay(ImportBuilder &builder, Value base, const Insertion &insertion) {
   Ints shape = shapeOf(base);
-  const Box &box = insertion.box;
+  const Slice &part = insertion.part;
   if (std::optional<double> splat = getSplatValue(base))
-    return spread(builder, insertion.source, box, shape, *splat);
-  Value inside = builder.constant(box.sizes, IntegerType::get(base.getContext(), 1), 1.0);
+    return spread(builder, insertion.source, part, shape, *splat);
+  Value inside = builder.constant(part.sizes, IntegerType::get(base.getContext(), 1), 1.0);
   return builder.elementwise(ElementwiseKind::Select,
-                             {spread(builder, inside, box, shape, 0),
-                              spread(builder, insertion.source, box, shape, 0), base});
+                             {spread(builder, inside, part, shape, 0),
+                              spread(builder, insertion.source, part, shape, 0), base});
 }
 
-static std::optional<Box> importableBox(tensor::InsertSliceOp op) {
-  return op && isImportable(op) ? boxOf(op, op.getDest()) : std::nullopt;
+static std::optional<Slice> importableSlice(tensor::InsertSliceOp op) {
+  return op && isImportable(op) ? sliceOf(op, op.getDest()) : std::nullopt;
 }
 
 /// A chain of insertions is imported at its end, as one concat where it is one.
 static LogicalResult importInsertSlices(tensor::InsertSliceOp last, PatternRewriter &rewriter) {
   if (last->hasOneUse())
     if (auto next = dyn_cast<tensor::InsertSliceOp>(*last->user_begin());
-        importableBox(next) && next.getDest() == last)
+        importableSlice(next) && next.getDest() == last)
       return rewriter.notifyMatchFailure(last, "the chain goes on");
   SmallVector<Insertion> insertions;
   Value result = last;
-  while (std::optional<Box> box = importableBox(result.getDefiningOp<tensor::InsertSliceOp>())) {
+  while (std::optional<Slice> part =
+             importableSlice(result.getDefiningOp<tensor::InsertSliceOp>())) {
     auto op = result.getDefiningOp<tensor::InsertSliceOp>();
-    insertions.insert(insertions.begin(), {op.getSource(), *box});
+    insertions.insert(insertions.begin(), {op.getSource(), *part});
     result = op.getDest();
   }
   if (insertions.empty())
     return rewriter.notifyMatchFailure(last, "is not an importable slice at constant positions");
   ImportBuilder builder(rewriter, last);
   for (Insertion &insertion : insertions)
-    insertion.source = builder.reshape(insertion.source, insertion.box.sizes);
+    insertion.source = builder.reshape(insertion.source, insertion.part.sizes);
   if (result.getDefiningOp<tensor::EmptyOp>())
     result = builder.constant(shapeOf(result), elementOf(result), 0.0);
   bool isPad = insertions.size() == 1 && getSplatValue(result);

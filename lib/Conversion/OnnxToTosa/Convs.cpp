@@ -7,24 +7,24 @@ using namespace mlir;
 
 namespace accel::onnx {
 
-static Value channelsLast(Node &n, Value x) { return n.moveAxis(x, 1, rankOf(x) - 1); }
+static Value channelsLast(OnnxNode &n, Value x) { return n.moveAxis(x, 1, rankOf(x) - 1); }
 
 /// A tensor of one spatial axis, as one of a single line.
-static Value asPlane(Node &n, Value x) {
+static Value asPlane(OnnxNode &n, Value x) {
   Ints sizes = shapeOf(x);
   return sizes.size() == 3 ? n.reshape(x, {sizes[0], 1, sizes[1], sizes[2]}) : x;
 }
 
-static Value asResult(Node &n, Value sums) {
+static Value asResult(OnnxNode &n, Value sums) {
   return n.reshape(n.moveAxis(sums, rankOf(sums) - 1, 1), n.resultShape());
 }
 
-static Type sumOf(Node &n, Value input) {
+static Type sumOf(OnnxNode &n, Value input) {
   return elementOf(input).isFloat() ? elementOf(input) : n.integerType(32);
 }
 
 /// The type of the result with its channels last, and `channels` of them.
-static RankedTensorType mapType(Node &n, Value input, int64_t channels) {
+static RankedTensorType mapType(OnnxNode &n, Value input, int64_t channels) {
   Shape sizes(n.resultShape());
   sizes.erase(sizes.begin() + 1);
   if (sizes.size() == 2)
@@ -35,7 +35,7 @@ static RankedTensorType mapType(Node &n, Value input, int64_t channels) {
 
 /// An `Op` for each group. The input and the weights have their channels last.
 template <typename Op, typename... Settings>
-static Value convolveEach(Node &n, const Factors &f, int64_t groups, Settings... settings) {
+static Value convolveEach(OnnxNode &n, const Factors &f, int64_t groups, Settings... settings) {
   int64_t last = rankOf(f.input) - 1, inputs = channelsOf(f.weights),
           outputs = n.resultShape()[1] / groups;
   RankedTensorType type = mapType(n, f.input, outputs);
@@ -54,7 +54,7 @@ static Value convolveEach(Node &n, const Factors &f, int64_t groups, Settings...
 }
 
 /// TOSA wants the last window to end where the input does.
-static Value convolveVolume(Node &n, Factors f, ArrayRef<WindowAxis> window, int64_t groups) {
+static Value convolveVolume(OnnxNode &n, Factors f, ArrayRef<WindowAxis> window, int64_t groups) {
   Shape strides, dilations;
   for (auto [axis, along] : llvm::zip_equal(llvm::seq<int64_t>(1, 4), window)) {
     f.input =
@@ -67,7 +67,7 @@ static Value convolveVolume(Node &n, Factors f, ArrayRef<WindowAxis> window, int
   return convolveEach<tosa::Conv3DOp>(n, f, groups, Shape(6, 0), strides, dilations);
 }
 
-Results convolve(Node &n, const Factors &factors) {
+Results convolve(OnnxNode &n, const Factors &factors) {
   SmallVector<WindowAxis> window = n.window(shapeOf(factors.weights).drop_front(2));
   int64_t groups = n.integer("group"), outputs = n.resultShape()[1];
   if (window.size() > 3)
@@ -95,7 +95,7 @@ Results convolve(Node &n, const Factors &factors) {
 }
 
 /// Puts `step - 1` copies of `zero` between the positions of `axis`.
-static Value spreadOut(Node &n, Value x, int64_t axis, int64_t step, int64_t zero) {
+static Value spreadOut(OnnxNode &n, Value x, int64_t axis, int64_t step, int64_t zero) {
   int64_t size = shapeOf(x)[axis];
   if (step == 1)
     return x;
@@ -105,7 +105,7 @@ static Value spreadOut(Node &n, Value x, int64_t axis, int64_t step, int64_t zer
                   }));
 }
 
-Results convolveTransposed(Node &n, const Factors &factors) {
+Results convolveTransposed(OnnxNode &n, const Factors &factors) {
   Ints given = shapeOf(factors.weights);
   SmallVector<WindowAxis> window = n.window(given.drop_front(2));
   int64_t groups = n.integer("group"), count = std::ssize(window);
@@ -169,8 +169,9 @@ Results convolveTransposed(Node &n, const Factors &factors) {
 }
 
 void addConvs(Patterns &patterns) {
-  patterns["Conv"] = {[](Node &n) { return convolve(n, {n[0], n[1], n[2]}); }};
-  patterns["ConvTranspose"] = {[](Node &n) { return convolveTransposed(n, {n[0], n[1], n[2]}); }};
+  patterns["Conv"] = {[](OnnxNode &n) { return convolve(n, {n[0], n[1], n[2]}); }};
+  patterns["ConvTranspose"] = {
+      [](OnnxNode &n) { return convolveTransposed(n, {n[0], n[1], n[2]}); }};
 }
 
 } // namespace accel::onnx

@@ -8,7 +8,7 @@ using namespace mlir;
 namespace accel::onnx {
 using enum ElementwiseKind;
 
-static Value applyToAll(Node &n, ElementwiseKind kind) {
+static Value applyToAll(OnnxNode &n, ElementwiseKind kind) {
   if (arityOf(kind) != 2)
     return n.apply(kind, llvm::to_vector_of<Operand>(n.inputs));
   Value result = n[0];
@@ -17,18 +17,18 @@ static Value applyToAll(Node &n, ElementwiseKind kind) {
   return result;
 }
 
-static Value truncate(Node &n, Value x) {
+static Value truncate(OnnxNode &n, Value x) {
   return n.select(n.greater(x, 0.0), n.apply(Floor, {x}), n.apply(Ceil, {x}));
 }
 
-static Results lowerCast(Node &n) {
+static Results lowerCast(OnnxNode &n) {
   Type to = n.resultElement();
   // TOSA rounds to the nearest integer.
   bool rounds = elementOf(n[0]).isFloat() && to.isInteger() && !to.isInteger(1);
   return n.cast(rounds ? truncate(n, n[0]) : n[0], to);
 }
 
-static Results lowerPow(Node &n) {
+static Results lowerPow(OnnxNode &n) {
   Value x = n[0];
   std::optional<double> exponent = getSplatValue(n[1]);
   if (exponent == 2 && sizeOf(n[1]) == 1)
@@ -39,7 +39,7 @@ static Results lowerPow(Node &n) {
   return n.cast(truncate(n, n.apply(Pow, {n.cast(x, wide), n.cast(n[1], wide)})), elementOf(x));
 }
 
-static Results lowerMod(Node &n) {
+static Results lowerMod(OnnxNode &n) {
   Value rest = n.map(elementOf(n[0]).isFloat() ? "arith.remf" : "arith.remsi", n.inputs);
   if (n.integer("fmod"))
     return rest;
@@ -48,7 +48,7 @@ static Results lowerMod(Node &n) {
   return n.select(opposes, n.add(rest, n[1]), rest);
 }
 
-static Results lowerClip(Node &n) {
+static Results lowerClip(OnnxNode &n) {
   Value x = n[0];
   auto bound = [&](size_t index, StringRef attribute) -> std::optional<double> {
     if (n[index])
@@ -64,21 +64,21 @@ static Results lowerClip(Node &n) {
 
 /// `max(x, 0) + log1p(exp(-|x|))`. With `w = 1 + u`, `log(w) * u / (w - 1)` undoes the rounding of
 /// `w`.
-static Results lowerSoftplus(Node &n) {
+static Results lowerSoftplus(OnnxNode &n) {
   Value u = n.apply(Exp, {n.apply(Negate, {n.apply(Abs, {n[0]})})}), w = n.add(u, 1);
   Value tail = n.mul(n.apply(Log, {w}), n.div(u, n.sub(w, 1)));
   return n.add(n.limit(n[0], 0, HUGE_VAL), n.select(n.apply(Equal, {w, 1}), u, tail));
 }
 
-static Value leaky(Node &n, Operand slope) {
+static Value leaky(OnnxNode &n, Operand slope) {
   return n.select(n.greater(n[0], 0.0), n[0], n.mul(n[0], slope));
 }
 
-static Value hardSigmoid(Node &n, double slope, double offset) {
+static Value hardSigmoid(OnnxNode &n, double slope, double offset) {
   return n.limit(n.add(n.mul(n[0], slope), offset), 0, 1);
 }
 
-static Results lowerGelu(Node &n) {
+static Results lowerGelu(OnnxNode &n) {
   using std::numbers::pi, std::numbers::sqrt2;
   Value x = n[0], curve;
   if (n.text("approximate") == "tanh")
@@ -88,12 +88,12 @@ static Results lowerGelu(Node &n) {
   return n.mul(n.mul(x, 0.5), n.add(curve, 1));
 }
 
-static Results lowerSign(Node &n) {
+static Results lowerSign(OnnxNode &n) {
   Value x = n[0];
   return n.select(n.greater(x, 0.0), 1, n.select(n.greater(0.0, x), -1, x));
 }
 
-static Results lowerIsInf(Node &n) {
+static Results lowerIsInf(OnnxNode &n) {
   auto is = [&](StringRef attribute, double value) {
     return n.apply(Equal, {n[0], n.integer(attribute) ? value : NAN});
   };
@@ -101,7 +101,8 @@ static Results lowerIsInf(Node &n) {
 }
 
 void addElementwise(Patterns &patterns) {
-  auto add = [&](StringRef name, std::function<Results(Node &)> lower, uint8_t traits = Computes) {
+  auto add = [&](StringRef name, std::function<Results(OnnxNode &)> lower,
+                 uint8_t traits = Computes) {
     patterns[name] = {std::move(lower), static_cast<uint8_t>(Pointwise | traits)};
   };
   using Plain = std::pair<StringRef, ElementwiseKind>;
@@ -129,40 +130,40 @@ void addElementwise(Patterns &patterns) {
                                                         {"Sub", Sub},
                                                         {"Sum", Add},
                                                         {"Xor", Xor}})
-    add(name, [kind](Node &n) { return applyToAll(n, kind); });
+    add(name, [kind](OnnxNode &n) { return applyToAll(n, kind); });
   for (auto [name, kind] : std::initializer_list<Plain>{{"Equal", Equal},
                                                         {"Greater", Greater},
                                                         {"GreaterOrEqual", GreaterEqual},
                                                         {"Max", Maximum},
                                                         {"Min", Minimum},
                                                         {"Where", Select}})
-    add(name, [kind](Node &n) { return applyToAll(n, kind); }, Orders);
+    add(name, [kind](OnnxNode &n) { return applyToAll(n, kind); }, Orders);
   for (StringRef name : {"Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "Cosh", "Sinh", "Tan"})
-    add(name, [](Node &n) { return n.map("math." + n.name().lower(), n[0]); });
-  add("Less", [](Node &n) { return n.greater(n[1], n[0]); }, Orders);
-  add("LessOrEqual", [](Node &n) { return n.apply(GreaterEqual, {n[1], n[0]}); }, Orders);
+    add(name, [](OnnxNode &n) { return n.map("math." + n.name().lower(), n[0]); });
+  add("Less", [](OnnxNode &n) { return n.greater(n[1], n[0]); }, Orders);
+  add("LessOrEqual", [](OnnxNode &n) { return n.apply(GreaterEqual, {n[1], n[0]}); }, Orders);
   add("Clip", lowerClip, Orders);
-  add("BitShift", [](Node &n) {
+  add("BitShift", [](OnnxNode &n) {
     return applyToAll(n, n.text("direction") == "LEFT" ? ShiftLeft : ShiftRightLogical);
   });
   add("Cast", lowerCast);
   add("Gelu", lowerGelu);
-  add("HardSigmoid", [](Node &n) { return hardSigmoid(n, n.real("alpha"), n.real("beta")); });
-  add("HardSwish", [](Node &n) { return n.mul(n[0], hardSigmoid(n, 1.0 / 6, 0.5)); });
+  add("HardSigmoid", [](OnnxNode &n) { return hardSigmoid(n, n.real("alpha"), n.real("beta")); });
+  add("HardSwish", [](OnnxNode &n) { return n.mul(n[0], hardSigmoid(n, 1.0 / 6, 0.5)); });
   add("IsInf", lowerIsInf);
-  add("IsNaN", [](Node &n) { return n.apply(Not, {n.apply(Equal, {n[0], n[0]})}); });
-  add("LeakyRelu", [](Node &n) { return leaky(n, n.real("alpha")); });
+  add("IsNaN", [](OnnxNode &n) { return n.apply(Not, {n.apply(Equal, {n[0], n[0]})}); });
+  add("LeakyRelu", [](OnnxNode &n) { return leaky(n, n.real("alpha")); });
   add("Mean",
-      [](Node &n) { return n.div(applyToAll(n, Add), static_cast<double>(n.inputs.size())); });
+      [](OnnxNode &n) { return n.div(applyToAll(n, Add), static_cast<double>(n.inputs.size())); });
   add("Mod", lowerMod);
   add("Pow", lowerPow);
-  add("PRelu", [](Node &n) { return leaky(n, n[1]); });
-  add("Relu", [](Node &n) { return n.limit(n[0], 0, HUGE_VAL); });
-  add("Round", [](Node &n) { return n.map("math.roundeven", n[0]); });
-  add("Sigmoid", [](Node &n) { return n.sigmoid(n[0]); });
+  add("PRelu", [](OnnxNode &n) { return leaky(n, n[1]); });
+  add("Relu", [](OnnxNode &n) { return n.limit(n[0], 0, HUGE_VAL); });
+  add("Round", [](OnnxNode &n) { return n.map("math.roundeven", n[0]); });
+  add("Sigmoid", [](OnnxNode &n) { return n.sigmoid(n[0]); });
   add("Sign", lowerSign);
   add("Softplus", lowerSoftplus);
-  add("Tanh", [](Node &n) { return n.tanh(n[0]); });
+  add("Tanh", [](OnnxNode &n) { return n.tanh(n[0]); });
 }
 
 } // namespace accel::onnx

@@ -13,12 +13,12 @@ namespace accel::onnx {
 
 /// Positions along an axis of `size` as i32, counted from its start. One that is out of bounds
 /// stays so.
-static Value fromStart(Node &n, Value indices, int64_t size) {
+static Value fromStart(OnnxNode &n, Value indices, int64_t size) {
   indices = n.select(n.greater(0.0, indices), n.add(indices, static_cast<double>(size)), indices);
   return n.cast(n.limit(indices, INT32_MIN, INT32_MAX), n.integerType(32));
 }
 
-static Results lowerGather(Node &n) {
+static Results lowerGather(OnnxNode &n) {
   int64_t axis = n.axis(), size = shapeOf(n[0])[axis];
   std::optional<ConstantData> data = getConstantData(n[1]);
   if (!data)
@@ -41,7 +41,7 @@ static SmallVector<Value> loopIndices(ImplicitLocOpBuilder &b, Ints loops) {
       loops, [&](int64_t loop) -> Value { return linalg::IndexOp::create(b, loop); });
 }
 
-static Results lowerGatherElements(Node &n) {
+static Results lowerGatherElements(OnnxNode &n) {
   int64_t axis = n.axis();
   return n.map(fromStart(n, n[1], shapeOf(n[0])[axis]), typeOf(n[0]).clone(n.resultShape()),
                [&](ImplicitLocOpBuilder &b, ValueRange picked) {
@@ -52,14 +52,14 @@ static Results lowerGatherElements(Node &n) {
 }
 
 /// A tensor for each coordinate in the last axis of the second input. They index `sizes`.
-static SmallVector<Value> coordinatesOf(Node &n, Ints sizes) {
+static SmallVector<Value> coordinatesOf(OnnxNode &n, Ints sizes) {
   int64_t last = rankOf(n[1]) - 1;
   return llvm::map_to_vector(llvm::seq(channelsOf(n[1])), [&](int64_t i) {
     return fromStart(n, n.reshape(n.slice(n[1], last, i, 1), shapeOf(n[1]).drop_back()), sizes[i]);
   });
 }
 
-static Results lowerGatherND(Node &n) {
+static Results lowerGatherND(OnnxNode &n) {
   int64_t batches = n.integer("batch_dims"), outer = rankOf(n[1]) - 1,
           rank = std::ssize(n.resultShape());
   SmallVector<Value> coordinates = coordinatesOf(n, shapeOf(n[0]).drop_front(batches));
@@ -76,7 +76,7 @@ static Results lowerGatherND(Node &n) {
 }
 
 /// Writes the third input into the first, seen as rows, at the rows that `coordinates` give.
-static Results scatterRows(Node &n, ArrayRef<Value> coordinates) {
+static Results scatterRows(OnnxNode &n, ArrayRef<Value> coordinates) {
   if (n.text("reduction", "none") != "none")
     return "it has a reduction";
   Value row;
@@ -98,7 +98,7 @@ static Results scatterRows(Node &n, ArrayRef<Value> coordinates) {
                    shapeOf(n[0]));
 }
 
-static Results lowerScatterElements(Node &n) {
+static Results lowerScatterElements(OnnxNode &n) {
   SmallVector<Value> coordinates;
   for (auto [axis, size] : llvm::enumerate(shapeOf(n[1])))
     coordinates.push_back(
@@ -108,7 +108,7 @@ static Results lowerScatterElements(Node &n) {
   return scatterRows(n, coordinates);
 }
 
-static Results lowerArgExtreme(Node &n) {
+static Results lowerArgExtreme(OnnxNode &n) {
   int64_t axis = n.axis();
   Value x = n[0];
   if (n.name() == "ArgMin")
@@ -130,7 +130,7 @@ using PairTerm =
 /// For each element of a tensor of `type`, the sum of a term for every position along `axis` of
 /// `others`. The term gets the element of `others`, that of `own` if there is one, and both
 /// positions.
-static Value sumOverAxis(Node &n, RankedTensorType type, int64_t axis, Value others, Value own,
+static Value sumOverAxis(OnnxNode &n, RankedTensorType type, int64_t axis, Value others, Value own,
                          PairTerm term) {
   int64_t rank = type.getRank();
   Shape sizes(type.getShape()), loops = sequence(rank);
@@ -153,7 +153,7 @@ static Value orZero(ImplicitLocOpBuilder &b, Value condition, Value value) {
                                  arith::ConstantOp::create(b, b.getZeroAttr(value.getType())));
 }
 
-static Results lowerCumSum(Node &n) {
+static Results lowerCumSum(OnnxNode &n) {
   using enum arith::CmpIPredicate;
   bool isExclusive = n.integer("exclusive") != 0;
   arith::CmpIPredicate counts =
@@ -165,7 +165,7 @@ static Results lowerCumSum(Node &n) {
 }
 
 /// An element's rank is the number of those that come before it. Of equal ones, the first does.
-static Results lowerTopK(Node &n) {
+static Results lowerTopK(OnnxNode &n) {
   using arith::CmpIPredicate;
   Value x = n[0];
   int64_t axis = n.axis();
@@ -201,7 +201,7 @@ static Results lowerTopK(Node &n) {
 }
 
 /// Not ONNX's: the first input, in a run that fails with `message` unless the second is true.
-static Results lowerRequire(Node &n) {
+static Results lowerRequire(OnnxNode &n) {
   return n.map({n[0], n.reshape(n[1], {})}, typeOf(n[0]),
                [&](ImplicitLocOpBuilder &b, ValueRange scalars) {
                  cf::AssertOp::create(b, scalars[1], n.text("message"));
@@ -217,8 +217,8 @@ void addIndexing(Patterns &patterns) {
   patterns["GatherND"] = {lowerGatherND, Picks};
   patterns["Require"] = {lowerRequire, Orders};
   patterns["ScatterElements"] = {lowerScatterElements, Orders};
-  patterns["ScatterND"] = {[](Node &n) { return scatterRows(n, coordinatesOf(n, shapeOf(n[0]))); },
-                           Orders};
+  patterns["ScatterND"] = {
+      [](OnnxNode &n) { return scatterRows(n, coordinatesOf(n, shapeOf(n[0]))); }, Orders};
   patterns["TopK"] = {lowerTopK, Orders};
 }
 

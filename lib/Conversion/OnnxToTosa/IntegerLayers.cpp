@@ -95,7 +95,7 @@ static Value dequantize(Builder &b, const Scaled &x, Type element) {
 
 /// The scales and the zero point of a QuantizeLinear or DequantizeLinear whose integers are
 /// `stored`.
-static std::optional<Scaled> parametersOf(Node &n, Value stored) {
+static std::optional<Scaled> parametersOf(OnnxNode &n, Value stored) {
   std::optional<SmallVector<double>> scales = numbersOf(n[1]);
   std::optional<double> zeroPoint = n[2]                                    ? getSplatValue(n[2])
                                     : elementOf(stored).isUnsignedInteger() ? INT8_MIN
@@ -118,7 +118,7 @@ static const Scaled *plain(const Tensor &x) {
 
 /// `values`, one or one for each channel, in steps of `sums`. Null unless they are constants that
 /// leave the sums within 32 bits.
-static Value toSteps(Node &n, Scaled &sums, Value values) {
+static Value toSteps(OnnxNode &n, Scaled &sums, Value values) {
   std::optional<SmallVector<double>> numbers = numbersOf(values);
   if (!numbers)
     return {};
@@ -137,7 +137,8 @@ static Value toSteps(Node &n, Scaled &sums, Value values) {
 
 /// A channel whose weights have all but vanished has so fine a scale that its bias would not fit 32
 /// bits. Coarser weights change its sums by far less than a step of any result near that bias.
-static void makeRoomFor(Node &n, Value bias, Scaled &sums, Factors &factors, int64_t weightAxis) {
+static void makeRoomFor(OnnxNode &n, Value bias, Scaled &sums, Factors &factors,
+                        int64_t weightAxis) {
   std::optional<SmallVector<double>> numbers = numbersOf(bias);
   if (!numbers || numbers->size() != sums.scales.size())
     return;
@@ -154,9 +155,9 @@ static void makeRoomFor(Node &n, Value bias, Scaled &sums, Factors &factors, int
 
 /// A conv or a matmul of `terms` products for each result. The weights' scales may vary along
 /// `weightAxis`, which becomes the result's `axis`.
-static std::optional<Scaled> sumProducts(Node &n, Inputs inputs, int64_t weightAxis, int64_t axis,
-                                         int64_t terms,
-                                         function_ref<Results(Node &, const Factors &)> build) {
+static std::optional<Scaled> sumProducts(OnnxNode &n, Inputs inputs, int64_t weightAxis,
+                                         int64_t axis, int64_t terms,
+                                         function_ref<Results(OnnxNode &, const Factors &)> build) {
   const Scaled *x = plain(inputs[0]);
   const std::optional<Scaled> &w = inputs[1].scaled;
   if (!x || !w || !w->isNarrow() || (w->scales.size() > 1 && w->axis != weightAxis))
@@ -184,22 +185,22 @@ static std::optional<Scaled> sumProducts(Node &n, Inputs inputs, int64_t weightA
   return sums;
 }
 
-static std::optional<Scaled> scaleConv(Node &n, Inputs inputs) {
+static std::optional<Scaled> scaleConv(OnnxNode &n, Inputs inputs) {
   return sumProducts(n, inputs, 0, 1, sizeOf(n[1]) / shapeOf(n[1])[0], convolve);
 }
 
-static std::optional<Scaled> scaleTransposedConv(Node &n, Inputs inputs) {
+static std::optional<Scaled> scaleTransposedConv(OnnxNode &n, Inputs inputs) {
   return sumProducts(n, inputs, n.integer("group") == 1 ? 1 : -1, 1,
                      sizeOf(n[1]) / n.resultShape()[1], convolveTransposed);
 }
 
-static std::optional<Scaled> scaleMatmul(Node &n, Inputs inputs) {
+static std::optional<Scaled> scaleMatmul(OnnxNode &n, Inputs inputs) {
   if (rankOf(n[1]) < 2 || n.real("alpha", 1) != 1 || n.real("beta", 1) != 1 ||
       (n[2] && rankOf(n[2]) > 0 && sizeOf(n[2]) != channelsOf(n[2])))
     return std::nullopt;
   return sumProducts(n, inputs, n.integer("transB") ? 0 : rankOf(n[1]) - 1,
                      std::ssize(n.resultShape()) - 1, channelsOf(oriented(n, n[0], "transA")),
-                     [](Node &own, Factors f) {
+                     [](OnnxNode &own, Factors f) {
                        f.input = oriented(own, f.input, "transA");
                        f.weights = oriented(own, f.weights, "transB");
                        return multiply(own, f);
@@ -207,12 +208,12 @@ static std::optional<Scaled> scaleMatmul(Node &n, Inputs inputs) {
 }
 
 /// The integers of `x` as i32 without a zero point, in steps of `scale`.
-static Value widen(Node &n, const Scaled &x, double scale) {
+static Value widen(OnnxNode &n, const Scaled &x, double scale) {
   return rescaleTo(n, x, {scale}, n.integerType(32));
 }
 
 /// A constant with one value for each channel joins wide sums as a bias.
-static std::optional<Scaled> addBias(Node &n, const Tensor &x, Value bias) {
+static std::optional<Scaled> addBias(OnnxNode &n, const Tensor &x, Value bias) {
   if (!x.scaled || x.scaled->isLimited() || !elementOf(x.scaled->integers).isInteger(32) ||
       shapeOf(x.value) != n.resultShape() || rankOf(x.value) == 0)
     return std::nullopt;
@@ -226,7 +227,7 @@ static std::optional<Scaled> addBias(Node &n, const Tensor &x, Value bias) {
   return sums;
 }
 
-static std::optional<Scaled> scaleSum(Node &n, Inputs inputs) {
+static std::optional<Scaled> scaleSum(OnnxNode &n, Inputs inputs) {
   const Scaled *a = plain(inputs[0]), *b = plain(inputs[1]);
   bool adds = n.name() == "Add";
   if (!a || !b)
@@ -241,7 +242,7 @@ static std::optional<Scaled> scaleSum(Node &n, Inputs inputs) {
                 .reach = 510 * fineness};
 }
 
-static std::optional<Scaled> scaleProduct(Node &n, Inputs inputs) {
+static std::optional<Scaled> scaleProduct(OnnxNode &n, Inputs inputs) {
   const Scaled *a = plain(inputs[0]), *b = plain(inputs[1]);
   if (!a || !b)
     return std::nullopt;
@@ -251,7 +252,7 @@ static std::optional<Scaled> scaleProduct(Node &n, Inputs inputs) {
                 .reach = 255 * 255};
 }
 
-static std::optional<Scaled> scaleMean(Node &n, Inputs inputs) {
+static std::optional<Scaled> scaleMean(OnnxNode &n, Inputs inputs) {
   const Scaled *x = plain(inputs[0]);
   int64_t terms = sizeOf(n[0]) / llvm::product_of(n.resultShape());
   auto count = static_cast<double>(terms);
@@ -265,7 +266,7 @@ static std::optional<Scaled> scaleMean(Node &n, Inputs inputs) {
 }
 
 /// The average is rounded, so it is taken of values with seven more bits.
-static std::optional<Scaled> scaleAveragePool(Node &n, Inputs inputs) {
+static std::optional<Scaled> scaleAveragePool(OnnxNode &n, Inputs inputs) {
   const Scaled *x = plain(inputs[0]);
   if (!x || llvm::product_of(n.integers("kernel_shape")) > INT32_MAX / INT16_MAX)
     return std::nullopt;
@@ -274,7 +275,7 @@ static std::optional<Scaled> scaleAveragePool(Node &n, Inputs inputs) {
   return Scaled{.integers = averages, .scales = {scale}, .reach = INT16_MAX};
 }
 
-static std::optional<Scaled> scaleClip(Node &n, Inputs inputs) {
+static std::optional<Scaled> scaleClip(OnnxNode &n, Inputs inputs) {
   auto bound = [&](size_t index, StringRef attribute, double otherwise) {
     return n[index] ? getSplatValue(n[index]) : n.real(attribute, otherwise);
   };
@@ -288,7 +289,7 @@ static std::optional<Scaled> scaleClip(Node &n, Inputs inputs) {
   return x;
 }
 
-static std::optional<Scaled> scalePad(Node &n, Inputs inputs, const Relower &relower) {
+static std::optional<Scaled> scalePad(OnnxNode &n, Inputs inputs, const Relower &relower) {
   const Scaled *x = plain(inputs[0]);
   if (!x || (n[2] ? getSplatValue(n[2]) : n.real("value")) != 0)
     return std::nullopt;
@@ -298,7 +299,7 @@ static std::optional<Scaled> scalePad(Node &n, Inputs inputs, const Relower &rel
   return padded;
 }
 
-using Layer = std::optional<Scaled> (*)(Node &, Inputs);
+using Layer = std::optional<Scaled> (*)(OnnxNode &, Inputs);
 
 static Layer layerOf(StringRef name) {
   return llvm::StringSwitch<Layer>(name)
@@ -318,7 +319,7 @@ static Layer layerOf(StringRef name) {
 //===----------------------------------------------------------------------===//
 
 /// The node on the tables of its inputs, if those are curves of one tensor or single constants.
-static std::optional<Curve> followCurve(Node &n, const Relower &relower, Inputs inputs) {
+static std::optional<Curve> followCurve(OnnxNode &n, const Relower &relower, Inputs inputs) {
   Value argument;
   SmallVector<Value> tables;
   for (const Tensor &input : inputs) {
@@ -340,7 +341,8 @@ static Curve curveOf(Builder &b, Scaled x, Type element) {
   return {argument, dequantize(b, x, element)};
 }
 
-static void pick(Node &n, const Relower &relower, Inputs inputs, MutableArrayRef<Tensor> results) {
+static void pick(OnnxNode &n, const Relower &relower, Inputs inputs,
+                 MutableArrayRef<Tensor> results) {
   size_t picked = n.name() == "Concat" ? inputs.size() : 1;
   auto isData = [](const Tensor &x) { return x.value && !isConstant(x.value); };
   if (llvm::none_of(inputs.take_front(picked), hasIntegers) ||
@@ -389,7 +391,7 @@ static void pick(Node &n, const Relower &relower, Inputs inputs, MutableArrayRef
   }
 }
 
-void lowerOnIntegers(Node &n, const Pattern &pattern, const Relower &relower, Inputs inputs,
+void lowerOnIntegers(OnnxNode &n, const Pattern &pattern, const Relower &relower, Inputs inputs,
                      MutableArrayRef<Tensor> results) {
   Tensor &result = results.front();
   if (n.name() == "DequantizeLinear")

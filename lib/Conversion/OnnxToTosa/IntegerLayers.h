@@ -54,7 +54,7 @@ using Relower = std::function<Results(llvm::SmallVector<Value>)>;
 
 /// Adds to `results`, which have the values that `pattern` gave, what else is known of them. It may
 /// replace a value with one that comes from integers.
-void lowerOnIntegers(Node &n, const Pattern &pattern, const Relower &relower,
+void lowerOnIntegers(OnnxNode &n, const Pattern &pattern, const Relower &relower,
                      llvm::ArrayRef<Tensor> inputs, llvm::MutableArrayRef<Tensor> results);
 
 } // namespace accel::onnx

@@ -5,7 +5,7 @@ using namespace mlir;
 
 namespace accel::onnx {
 
-static Results lowerSlice(Node &n) {
+static Results lowerSlice(OnnxNode &n) {
   Value x = n[0];
   Shape starts = n.integers("starts"), axes = n.axes();
   Shape steps = n.integers("steps", Shape(starts.size(), 1));
@@ -17,7 +17,7 @@ static Results lowerSlice(Node &n) {
   return x;
 }
 
-static Results lowerSplit(Node &n) {
+static Results lowerSplit(OnnxNode &n) {
   SmallVector<Value> parts;
   int64_t axis = n.axis(), first = 0;
   for (unsigned result : llvm::seq(n.op->getNumResults())) {
@@ -30,7 +30,7 @@ static Results lowerSplit(Node &n) {
   return parts;
 }
 
-static Results lowerConcat(Node &n) {
+static Results lowerConcat(OnnxNode &n) {
   auto parts = llvm::filter_to_vector(n.inputs, [](Value part) { return static_cast<bool>(part); });
   return n.concat(parts, llvm::mod(n.integer("axis"), rankOf(parts.front())));
 }
@@ -45,7 +45,7 @@ static int64_t padSource(StringRef mode, int64_t position, int64_t size) {
   return std::min(folded, 2 * size - 2 - folded);
 }
 
-static Results lowerPad(Node &n) {
+static Results lowerPad(OnnxNode &n) {
   Value x = n[0];
   Shape pads = n.integers("pads"), axes = n.axes(), before(rankOf(x)), after(rankOf(x));
   StringRef mode = n.text("mode");
@@ -76,7 +76,7 @@ static Results lowerPad(Node &n) {
   return n.select(inside, n.pad(x, before, after, 0), n.reshape(n[2], {}));
 }
 
-static Results lowerDepthToSpace(Node &n) {
+static Results lowerDepthToSpace(OnnxNode &n) {
   Ints in = shapeOf(n[0]), out = n.resultShape();
   int64_t block = n.integer("blocksize");
   Value moved = n.text("mode") == "CRD"
@@ -87,7 +87,7 @@ static Results lowerDepthToSpace(Node &n) {
   return n.reshape(moved, out);
 }
 
-static Results lowerSpaceToDepth(Node &n) {
+static Results lowerSpaceToDepth(OnnxNode &n) {
   Ints in = shapeOf(n[0]), out = n.resultShape();
   int64_t block = n.integer("blocksize");
   Value blocks = n.reshape(n[0], {in[0], in[1], out[2], block, out[3], block});
@@ -96,7 +96,7 @@ static Results lowerSpaceToDepth(Node &n) {
                    out);
 }
 
-static Results lowerTrilu(Node &n) {
+static Results lowerTrilu(OnnxNode &n) {
   Ints plane = shapeOf(n[0]).take_back(2);
   SmallVector<double> kept;
   int64_t diagonal = n.integer("k");
@@ -109,9 +109,9 @@ static Results lowerTrilu(Node &n) {
 
 void addMoves(Patterns &patterns) {
   for (StringRef name : {"Flatten", "Reshape", "Squeeze", "Unsqueeze"})
-    patterns[name] = {[](Node &n) { return n.reshape(n[0], n.resultShape()); }, Picks};
+    patterns[name] = {[](OnnxNode &n) { return n.reshape(n[0], n.resultShape()); }, Picks};
   for (StringRef name : {"Expand", "Tile"})
-    patterns[name] = {[](Node &n) { return n.broadcastTo(n[0], n.resultShape()); }, Picks};
+    patterns[name] = {[](OnnxNode &n) { return n.broadcastTo(n[0], n.resultShape()); }, Picks};
   patterns["Concat"] = {lowerConcat, Picks};
   patterns["DepthToSpace"] = {lowerDepthToSpace, Picks};
   patterns["Pad"] = {lowerPad, Orders};
@@ -119,7 +119,7 @@ void addMoves(Patterns &patterns) {
   patterns["SpaceToDepth"] = {lowerSpaceToDepth, Picks};
   patterns["Split"] = {lowerSplit, Picks};
   patterns["Transpose"] = {
-      [](Node &n) {
+      [](OnnxNode &n) {
         int64_t rank = rankOf(n[0]);
         return rank < 2 ? n[0]
                         : n.transpose(n[0], n.integers("perm", sequence(rank, rank - 1, -1)));

@@ -4,46 +4,46 @@ using namespace mlir;
 
 namespace accel::onnx {
 
-Type Node::resultElement() {
+Type OnnxNode::resultElement() {
   Type element = elementOf(op->getResult(0));
   return element.isUnsignedInteger() ? integerType(32) : element;
 }
 
-int64_t Node::integer(StringRef attribute, int64_t otherwise) const {
+int64_t OnnxNode::integer(StringRef attribute, int64_t otherwise) const {
   Shape values = integers(attribute, otherwise);
   return values.empty() ? otherwise : values.front();
 }
 
-double Node::real(StringRef attribute, double otherwise) const {
+double OnnxNode::real(StringRef attribute, double otherwise) const {
   return reals(attribute).empty() ? otherwise : reals(attribute).front();
 }
 
-StringRef Node::text(StringRef attribute, StringRef otherwise) const {
+StringRef OnnxNode::text(StringRef attribute, StringRef otherwise) const {
   auto attr = op->getAttrOfType<StringAttr>(attribute);
   return attr ? attr.getValue() : otherwise;
 }
 
-Shape Node::integers(StringRef attribute, Ints otherwise) const {
+Shape OnnxNode::integers(StringRef attribute, Ints otherwise) const {
   auto attr = op->getAttrOfType<DenseI64ArrayAttr>(attribute);
   return Shape(attr ? attr.asArrayRef() : otherwise);
 }
 
-ArrayRef<double> Node::reals(StringRef attribute) const {
+ArrayRef<double> OnnxNode::reals(StringRef attribute) const {
   auto attr = op->getAttrOfType<DenseF64ArrayAttr>(attribute);
   return attr ? attr.asArrayRef() : ArrayRef<double>();
 }
 
-int64_t Node::axis() const {
+int64_t OnnxNode::axis() const {
   return llvm::mod(integer("axis"), std::max<int64_t>(rankOf(inputs.front()), 1));
 }
 
-Shape Node::axes() const {
+Shape OnnxNode::axes() const {
   int64_t rank = rankOf(inputs.front());
   return llvm::map_to_vector(integers("axes", sequence(rank)),
                              [&](int64_t axis) { return llvm::mod(axis, rank); });
 }
 
-SmallVector<WindowAxis> Node::window(Ints kernel) const {
+SmallVector<WindowAxis> OnnxNode::window(Ints kernel) const {
   size_t count = kernel.size();
   Shape strides = integers("strides", Shape(count, 1)),
         dilations = integers("dilations", Shape(count, 1)),

@@ -17,10 +17,10 @@ struct Results {
   const char *refusal = nullptr;
 };
 
-class Node : public Builder {
+class OnnxNode : public Builder {
 public:
   /// `inputs` stand for the operands of `op`, with null for an absent one.
-  Node(mlir::OpBuilder &builder, mlir::Operation *op, llvm::SmallVector<Value> inputs)
+  OnnxNode(mlir::OpBuilder &builder, mlir::Operation *op, llvm::SmallVector<Value> inputs)
       : Builder(builder, op->getLoc()), op(op), inputs(std::move(inputs)) {}
 
   llvm::StringRef name() const { return op->getName().stripDialect(); }
@@ -66,7 +66,7 @@ enum Traits : uint8_t {
 };
 
 struct Pattern {
-  std::function<Results(Node &)> lower;
+  std::function<Results(OnnxNode &)> lower;
   uint8_t traits = Computes;
 };
 
@@ -91,15 +91,15 @@ struct Factors {
 
 // What the float and the integer forms of a node share. Sums of i8 are i32.
 
-Results convolve(Node &n, const Factors &factors);
-Results convolveTransposed(Node &n, const Factors &factors);
+Results convolve(OnnxNode &n, const Factors &factors);
+Results convolveTransposed(OnnxNode &n, const Factors &factors);
 /// NumPy's `matmul`.
 Value multiply(Builder &b, const Factors &factors);
 /// `matrices`, transposed if the node has the attribute `flag` set.
-Value oriented(Node &n, Value matrices, llvm::StringRef flag);
+Value oriented(OnnxNode &n, Value matrices, llvm::StringRef flag);
 /// Pools `input` with the node's window.
-Value slide(Node &n, PoolKind kind, Value input, llvm::SmallVector<WindowAxis> window);
-Results averagePool(Node &n, Value input);
+Value slide(OnnxNode &n, PoolKind kind, Value input, llvm::SmallVector<WindowAxis> window);
+Results averagePool(OnnxNode &n, Value input);
 
 } // namespace accel::onnx
 

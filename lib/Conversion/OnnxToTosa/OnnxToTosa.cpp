@@ -56,7 +56,7 @@ static Value shiftRange(Builder &b, Value value, Type element) {
 /// Runs `pattern` on `inputs`, which stand for the operands of `op` as `Tensor::value` does.
 static Results run(OpBuilder &builder, const Pattern &pattern, Operation *op,
                    SmallVector<Value> inputs) {
-  Node n(builder, op, std::move(inputs));
+  OnnxNode n(builder, op, std::move(inputs));
   bool computes = !(pattern.traits & Orders);
   for (auto [input, operand] : llvm::zip(n.inputs, op->getOperands()))
     if (computes && isUnsigned(operand))
@@ -96,8 +96,8 @@ public:
     builder.setInsertionPoint(op);
     auto inputs = llvm::map_to_vector(
         op->getOperands(), [&](Value operand) { return tensorOf(operand, op->getLoc()); });
-    Node n(builder, op,
-           llvm::map_to_vector(inputs, [](const Tensor &input) { return input.value; }));
+    OnnxNode n(builder, op,
+               llvm::map_to_vector(inputs, [](const Tensor &input) { return input.value; }));
     Relower relower = [this, &pattern, op](SmallVector<Value> values) {
       return run(builder, pattern, op, std::move(values));
     };

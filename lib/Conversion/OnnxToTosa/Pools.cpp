@@ -5,7 +5,7 @@ using namespace mlir;
 
 namespace accel::onnx {
 
-Value slide(Node &n, PoolKind kind, Value input, SmallVector<WindowAxis> window) {
+Value slide(OnnxNode &n, PoolKind kind, Value input, SmallVector<WindowAxis> window) {
   Value x = n.moveAxis(input, 1, rankOf(input) - 1);
   // Two axes at a time, from the last. Whatever lies outside them counts as images, and inside as
   // channels.
@@ -15,7 +15,7 @@ Value slide(Node &n, PoolKind kind, Value input, SmallVector<WindowAxis> window)
     Shape from = {llvm::product_of(Ints(sizes).take_front(first)), 1, 1,
                   llvm::product_of(Ints(sizes).drop_front(last + 1))};
     Shape to = from;
-    ExportBuilder::Window plane;
+    Window plane;
     for (int64_t axis : llvm::seq_inclusive(first, last)) {
       int64_t own = 2 - (last - axis);
       WindowAxis &along = plane[own - 1] = window[axis - 1];
@@ -29,7 +29,7 @@ Value slide(Node &n, PoolKind kind, Value input, SmallVector<WindowAxis> window)
   return n.moveAxis(x, rankOf(x) - 1, 1);
 }
 
-Results averagePool(Node &n, Value input) {
+Results averagePool(OnnxNode &n, Value input) {
   SmallVector<WindowAxis> window = n.window(n.integers("kernel_shape"));
   auto overhangs = [&](size_t axis) {
     return window[axis].dilation > 1 &&
@@ -44,15 +44,15 @@ Results averagePool(Node &n, Value input) {
   return slide(n, PoolKind::Average, input, window);
 }
 
-static Results lowerMaxPool(Node &n) {
+static Results lowerMaxPool(OnnxNode &n) {
   if (n.isUsed(1))
     return "its indices are used";
   return slide(n, PoolKind::Max, n[0], n.window(n.integers("kernel_shape")));
 }
 
-static Shape spatialAxes(Node &n) { return sequence(rankOf(n[0]) - 2, 2); }
+static Shape spatialAxes(OnnxNode &n) { return sequence(rankOf(n[0]) - 2, 2); }
 
-static Results lowerLpPool(Node &n) {
+static Results lowerLpPool(OnnxNode &n) {
   auto power = static_cast<double>(n.integer("p"));
   Value terms = n.apply(ElementwiseKind::Pow, {n.apply(ElementwiseKind::Abs, {n[0]}), power});
   Value sums = n.has("kernel_shape")
@@ -61,7 +61,7 @@ static Results lowerLpPool(Node &n) {
   return n.apply(ElementwiseKind::Pow, {sums, 1 / power});
 }
 
-static Results lowerLrn(Node &n) {
+static Results lowerLrn(OnnxNode &n) {
   int64_t size = n.integer("size"), channels = shapeOf(n[0])[1];
   Value squares = n.padAxis(n.mul(n[0], n[0]), 1, (size - 1) / 2, size / 2, 0);
   Value sums = n.slice(squares, 1, 0, channels);
@@ -72,12 +72,12 @@ static Results lowerLrn(Node &n) {
 }
 
 void addPools(Patterns &patterns) {
-  patterns["AveragePool"] = {[](Node &n) { return averagePool(n, n[0]); }};
+  patterns["AveragePool"] = {[](OnnxNode &n) { return averagePool(n, n[0]); }};
   patterns["GlobalAveragePool"] = {
-      [](Node &n) { return n.reduce(PoolKind::Average, n[0], spatialAxes(n)); }, Widens};
+      [](OnnxNode &n) { return n.reduce(PoolKind::Average, n[0], spatialAxes(n)); }, Widens};
   patterns["GlobalLpPool"] = patterns["LpPool"] = {lowerLpPool, Widens};
   patterns["GlobalMaxPool"] = {
-      [](Node &n) { return n.reduce(PoolKind::Max, n[0], spatialAxes(n)); }, Picks};
+      [](OnnxNode &n) { return n.reduce(PoolKind::Max, n[0], spatialAxes(n)); }, Picks};
   patterns["LRN"] = {lowerLrn, Widens};
   patterns["MaxPool"] = {lowerMaxPool, Picks};
 }

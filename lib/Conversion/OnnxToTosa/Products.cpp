@@ -44,12 +44,12 @@ Value multiply(Builder &b, const Factors &factors) {
   return factors.bias ? b.add(product, factors.bias) : product;
 }
 
-Value oriented(Node &n, Value matrices, StringRef flag) {
+Value oriented(OnnxNode &n, Value matrices, StringRef flag) {
   int64_t rank = rankOf(matrices);
   return n.integer(flag) && rank > 1 ? n.moveAxis(matrices, rank - 1, rank - 2) : matrices;
 }
 
-static Results lowerGemm(Node &n) {
+static Results lowerGemm(OnnxNode &n) {
   auto scaled = [&](Value x, StringRef factor) {
     return n.real(factor) == 1 ? x : n.mul(x, n.real(factor));
   };
@@ -68,7 +68,7 @@ static Shape labelsOf(StringRef term, int64_t rank) {
   return labels;
 }
 
-static Results lowerEinsum(Node &n) {
+static Results lowerEinsum(OnnxNode &n) {
   std::string equation = n.text("equation").str();
   llvm::erase(equation, ' ');
   auto [terms, resultTerm] = StringRef(equation).split("->");
@@ -112,7 +112,7 @@ static Results lowerEinsum(Node &n) {
 void addProducts(Patterns &patterns) {
   patterns["Einsum"] = {lowerEinsum};
   patterns["Gemm"] = {lowerGemm};
-  patterns["MatMul"] = {[](Node &n) { return multiply(n, {n[0], n[1]}); }};
+  patterns["MatMul"] = {[](OnnxNode &n) { return multiply(n, {n[0], n[1]}); }};
 }
 
 } // namespace accel::onnx

@@ -6,7 +6,7 @@ using namespace mlir;
 namespace accel::onnx {
 
 /// A scale or a zero point, so that it broadcasts against the first input.
-static Value spread(Node &n, Value values) {
+static Value spread(OnnxNode &n, Value values) {
   int64_t block = n.integer("block_size");
   if (block == 0 || sizeOf(values) == 1)
     return n.along(values, n.axis(), rankOf(n[0]));
@@ -16,14 +16,14 @@ static Value spread(Node &n, Value values) {
 }
 
 /// Input `index` as a zero point, in i32, for a tensor that has the type of `like` in the model.
-static Value zeroPointOf(Node &n, size_t index, Value like) {
+static Value zeroPointOf(OnnxNode &n, size_t index, Value like) {
   Type i32 = n.integerType(32), element = elementOf(like);
   if (n[index])
     return n.cast(n[index], i32);
   return n.constant({}, i32, element.isUnsignedInteger() ? -(limitOf(element, true) + 1) / 2 : 0);
 }
 
-static Results lowerQuantize(Node &n) {
+static Results lowerQuantize(OnnxNode &n) {
   Value result = n.op->getResult(0);
   Type stored = n.integerType(typeOf(result).getElementTypeBitWidth());
   Value steps = n.div(n.cast(n[0], elementOf(n[1])), spread(n, n[1]));
@@ -47,7 +47,7 @@ static Results lowerQuantize(Node &n) {
                    shapeOf(whole));
 }
 
-static Results lowerDequantize(Node &n) {
+static Results lowerDequantize(OnnxNode &n) {
   Value steps = n.cast(n[0], n.floatType());
   Value zeroPoint = zeroPointOf(n, 2, n.op->getOperand(0));
   if (getSplatValue(n[2] ? n[2] : zeroPoint) != 0)
@@ -57,7 +57,7 @@ static Results lowerDequantize(Node &n) {
 
 /// ConvInteger and MatMulInteger. A zero point that is not one constant is taken out of the sum:
 /// `(x - a) * (w - b)` is `x * w - a * (1 * w) - b * (x * 1) + a * b * (1 * 1)`.
-static Results lowerIntegerProduct(Node &n) {
+static Results lowerIntegerProduct(OnnxNode &n) {
   bool isConv = n.name() == "ConvInteger";
   int64_t rank = std::ssize(n.resultShape());
   struct Term {

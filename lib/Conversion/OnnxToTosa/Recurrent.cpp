@@ -13,7 +13,7 @@ enum Input : uint8_t { X, W, R, B, Lengths, InitialHidden, InitialCell, Peephole
 /// One direction of a recurrent node.
 class Direction {
 public:
-  Direction(Node &n, int64_t index, ArrayRef<StringRef> activations)
+  Direction(OnnxNode &n, int64_t index, ArrayRef<StringRef> activations)
       : n(n), index(index), activations(activations), width(channelsOf(n[R])),
         recurrence(n.transpose(own(R), {1, 0})) {}
 
@@ -92,7 +92,7 @@ private:
     hidden = n.add(n.mul(n.sub(1, update), candidate), n.mul(update, hidden));
   }
 
-  Node &n;
+  OnnxNode &n;
   int64_t index;
   ArrayRef<StringRef> activations;
   int64_t width;
@@ -101,7 +101,7 @@ private:
 
 } // namespace
 
-static Results lowerRecurrent(Node &n) {
+static Results lowerRecurrent(OnnxNode &n) {
   bool batchFirst = n.integer("layout") != 0;
   Value sequence = batchFirst ? n.moveAxis(n[X], 0, 1) : n[X];
   int64_t steps = shapeOf(sequence)[0], batch = shapeOf(sequence)[1];

@@ -8,27 +8,29 @@ using namespace mlir;
 namespace accel::onnx {
 using enum ElementwiseKind;
 
-static Shape reducedAxes(Node &n) {
+static Shape reducedAxes(OnnxNode &n) {
   return n.has("axes") || !n.integer("noop_with_empty_axes") ? n.axes() : Shape();
 }
 
-static Value total(Node &n, Value terms) { return n.reduce(PoolKind::Sum, terms, reducedAxes(n)); }
+static Value total(OnnxNode &n, Value terms) {
+  return n.reduce(PoolKind::Sum, terms, reducedAxes(n));
+}
 
-static Value product(Node &n) {
+static Value product(OnnxNode &n) {
   Value x = n[0];
   for (int64_t axis : reducedAxes(n))
     x = n.create<tosa::ReduceProductOp>(x, static_cast<uint32_t>(axis));
   return x;
 }
 
-static Value logSumExp(Node &n) {
+static Value logSumExp(OnnxNode &n) {
   Value largest = n.reduce(PoolKind::Max, n[0], reducedAxes(n));
   // Inf less Inf would be NaN.
   largest = n.select(n.greater(HUGE_VAL, n.apply(Abs, {largest})), largest, 0.0);
   return n.add(n.apply(Log, {total(n, n.apply(Exp, {n.sub(n[0], largest)}))}), largest);
 }
 
-static Results lowerSoftmax(Node &n) {
+static Results lowerSoftmax(OnnxNode &n) {
   Value x = n[0];
   int64_t axis = n.axis();
   if (n.integer("opset") < 13) { // The axes from this one on are one.
@@ -50,7 +52,7 @@ struct Standardized {
 } // namespace
 
 /// With the mean taken off before the squares are summed.
-static Standardized standardize(Node &n, Value input, Ints axes, bool centres = true) {
+static Standardized standardize(OnnxNode &n, Value input, Ints axes, bool centres = true) {
   Value x = input, mean;
   if (centres)
     x = n.sub(x, mean = n.reduce(PoolKind::Average, x, axes));
@@ -59,7 +61,7 @@ static Standardized standardize(Node &n, Value input, Ints axes, bool centres = 
   return {n.mul(x, inverse), mean, inverse};
 }
 
-static Results lowerLayerNorm(Node &n) {
+static Results lowerLayerNorm(OnnxNode &n) {
   bool centres = n.name() == "LayerNormalization";
   auto [values, mean, inverse] =
       standardize(n, n[0], sequence(rankOf(n[0]) - n.axis(), n.axis()), centres);
@@ -67,7 +69,7 @@ static Results lowerLayerNorm(Node &n) {
   return SmallVector<Value>{n[2] ? n.add(values, n[2]) : values, mean, inverse};
 }
 
-static Results lowerGroupNorm(Node &n) {
+static Results lowerGroupNorm(OnnxNode &n) {
   Shape sizes(shapeOf(n[0]));
   int64_t rank = rankOf(n[0]), groups = n.integer("num_groups", sizes[1]);
   if (groups < 1 || sizes[1] % groups != 0)
@@ -83,7 +85,7 @@ static Results lowerGroupNorm(Node &n) {
 }
 
 /// As a scale and an offset, as the frameworks compute it.
-static Results lowerBatchNorm(Node &n) {
+static Results lowerBatchNorm(OnnxNode &n) {
   if (n.integer("training_mode") || n.isUsed(1))
     return "it is in training mode";
   auto perChannel = [&](size_t index) { return n.along(n[index], 1, rankOf(n[0])); };
@@ -92,7 +94,7 @@ static Results lowerBatchNorm(Node &n) {
   return n.add(n.mul(n[0], scale), offset);
 }
 
-static Results lowerLpNorm(Node &n) {
+static Results lowerLpNorm(OnnxNode &n) {
   Value x = n[0];
   Value norm = n.integer("p") == 1
                    ? n.reduce(PoolKind::Sum, n.apply(Abs, {x}), n.axis())
@@ -101,19 +103,24 @@ static Results lowerLpNorm(Node &n) {
 }
 
 void addReductions(Patterns &patterns) {
-  auto add = [&](StringRef name, Value (*reduce)(Node &), uint8_t traits = Widens) {
-    patterns[name] = {[reduce](Node &n) { return n.reshape(reduce(n), n.resultShape()); }, traits};
+  auto add = [&](StringRef name, Value (*reduce)(OnnxNode &), uint8_t traits = Widens) {
+    patterns[name] = {[reduce](OnnxNode &n) { return n.reshape(reduce(n), n.resultShape()); },
+                      traits};
   };
-  add("ReduceL1", [](Node &n) { return total(n, n.apply(Abs, {n[0]})); });
-  add("ReduceL2", [](Node &n) { return n.apply(Sqrt, {total(n, n.mul(n[0], n[0]))}); });
-  add("ReduceLogSum", [](Node &n) { return n.apply(Log, {total(n, n[0])}); });
+  add("ReduceL1", [](OnnxNode &n) { return total(n, n.apply(Abs, {n[0]})); });
+  add("ReduceL2", [](OnnxNode &n) { return n.apply(Sqrt, {total(n, n.mul(n[0], n[0]))}); });
+  add("ReduceLogSum", [](OnnxNode &n) { return n.apply(Log, {total(n, n[0])}); });
   add("ReduceLogSumExp", logSumExp);
-  add("ReduceMax", [](Node &n) { return n.reduce(PoolKind::Max, n[0], reducedAxes(n)); }, Picks);
-  add("ReduceMean", [](Node &n) { return n.reduce(PoolKind::Average, n[0], reducedAxes(n)); });
-  add("ReduceMin", [](Node &n) { return n.reduce(PoolKind::Min, n[0], reducedAxes(n)); }, Picks);
+  add(
+      "ReduceMax", [](OnnxNode &n) { return n.reduce(PoolKind::Max, n[0], reducedAxes(n)); },
+      Picks);
+  add("ReduceMean", [](OnnxNode &n) { return n.reduce(PoolKind::Average, n[0], reducedAxes(n)); });
+  add(
+      "ReduceMin", [](OnnxNode &n) { return n.reduce(PoolKind::Min, n[0], reducedAxes(n)); },
+      Picks);
   add("ReduceProd", product);
-  add("ReduceSum", [](Node &n) { return total(n, n[0]); });
-  add("ReduceSumSquare", [](Node &n) { return total(n, n.mul(n[0], n[0])); });
+  add("ReduceSum", [](OnnxNode &n) { return total(n, n[0]); });
+  add("ReduceSumSquare", [](OnnxNode &n) { return total(n, n.mul(n[0], n[0])); });
   patterns["BatchNormalization"] = {lowerBatchNorm, Widens};
   patterns["GroupNormalization"] = patterns["InstanceNormalization"] = {lowerGroupNorm, Widens};
   patterns["LayerNormalization"] = patterns["RMSNormalization"] = {lowerLayerNorm, Widens};

@@ -21,7 +21,7 @@ namespace {
 
 /// How one axis is resized.
 struct Sampling {
-  Node &n;
+  OnnxNode &n;
   int64_t input, output;
   double scale;
   /// The region of interest.
@@ -116,7 +116,7 @@ struct Sampling {
 } // namespace
 
 /// The usual upsampling of a map is TOSA's own op, which back ends have hardware for.
-static Value repeatPixels(Node &n, Ints axes, ArrayRef<double> scales) {
+static Value repeatPixels(OnnxNode &n, Ints axes, ArrayRef<double> scales) {
   constexpr int64_t mostRepeats = 256, mostPixels = 16383; // TOSA's limits.
   Value x = n[0];
   Type element = elementOf(x);
@@ -141,7 +141,7 @@ static Value repeatPixels(Node &n, Ints axes, ArrayRef<double> scales) {
   return n.moveAxis(x, 3, channels);
 }
 
-static Results lowerResize(Node &n) {
+static Results lowerResize(OnnxNode &n) {
   Value x = n[0];
   bool isNearest = n.text("mode") == "nearest";
   if (!isNearest && !elementOf(x).isFloat())
@@ -196,7 +196,7 @@ struct Tap {
 } // namespace
 
 /// Mirrors positions at `low` and `high` until they lie between them.
-static Value reflect(Node &n, Value at, double low, double high) {
+static Value reflect(OnnxNode &n, Value at, double low, double high) {
   double period = 2 * (high - low);
   if (period == 0)
     return n.limit(at, low, low);
@@ -205,7 +205,7 @@ static Value reflect(Node &n, Value at, double low, double high) {
   return n.add(n.apply(Minimum, {offset, n.sub(period, offset)}), low);
 }
 
-static SmallVector<Tap> sampleAxis(Node &n, Value coordinate, int64_t pixels) {
+static SmallVector<Tap> sampleAxis(OnnxNode &n, Value coordinate, int64_t pixels) {
   auto size = static_cast<double>(pixels);
   double margin = n.integer("align_corners") ? 0 : 0.5;
   StringRef mode = n.text("mode"), padding = n.text("padding_mode");
@@ -240,7 +240,7 @@ static SmallVector<Tap> sampleAxis(Node &n, Value coordinate, int64_t pixels) {
   return taps;
 }
 
-static Results lowerGridSample(Node &n) {
+static Results lowerGridSample(OnnxNode &n) {
   Value x = n[0], grid = n.cast(n[1], n.floatType());
   if (!elementOf(x).isFloat())
     return "it samples integers";

@@ -31,12 +31,6 @@ static Imported importAs(ElementwiseKind kind, Operation *op, ImportBuilder &bui
 }
 
 template <typename Op>
-static void addPlain(RewritePatternSet &patterns, ElementwiseKind kind) {
-  addImport(patterns, Op::getOperationName(),
-            [kind](Operation *op, ImportBuilder &builder) { return importAs(kind, op, builder); });
-}
-
-template <typename Op>
 static bool ignoresNan(Op op) {
   return op.getNanMode() == tosa::NanPropagationMode::IGNORE && elementOf(op.getOutput()).isFloat();
 }
@@ -160,36 +154,12 @@ static Imported importRescale(tosa::RescaleOp op, ImportBuilder &builder) {
 }
 
 void populateTosaElementwisePatterns(RewritePatternSet &patterns) {
-  addPlain<tosa::AbsOp>(patterns, Abs);
-  addPlain<tosa::AddOp>(patterns, Add);
-  addPlain<tosa::BitwiseAndOp>(patterns, And);
-  addPlain<tosa::BitwiseNotOp>(patterns, Not);
-  addPlain<tosa::BitwiseOrOp>(patterns, Or);
-  addPlain<tosa::BitwiseXorOp>(patterns, Xor);
-  addPlain<tosa::CastOp>(patterns, Cast);
-  addPlain<tosa::CeilOp>(patterns, Ceil);
-  addPlain<tosa::ClzOp>(patterns, Clz);
-  addPlain<tosa::CosOp>(patterns, Cos);
-  addPlain<tosa::EqualOp>(patterns, Equal);
-  addPlain<tosa::ErfOp>(patterns, Erf);
-  addPlain<tosa::ExpOp>(patterns, Exp);
-  addPlain<tosa::FloorOp>(patterns, Floor);
-  addPlain<tosa::GreaterEqualOp>(patterns, GreaterEqual);
-  addPlain<tosa::GreaterOp>(patterns, Greater);
-  addPlain<tosa::IntDivOp>(patterns, Div);
-  addPlain<tosa::LogOp>(patterns, Log);
-  addPlain<tosa::LogicalAndOp>(patterns, And);
-  addPlain<tosa::LogicalLeftShiftOp>(patterns, ShiftLeft);
-  addPlain<tosa::LogicalNotOp>(patterns, Not);
-  addPlain<tosa::LogicalOrOp>(patterns, Or);
-  addPlain<tosa::LogicalRightShiftOp>(patterns, ShiftRightLogical);
-  addPlain<tosa::LogicalXorOp>(patterns, Xor);
-  addPlain<tosa::PowOp>(patterns, Pow);
-  addPlain<tosa::ReciprocalOp>(patterns, Reciprocal);
-  addPlain<tosa::RsqrtOp>(patterns, Rsqrt);
-  addPlain<tosa::SelectOp>(patterns, Select);
-  addPlain<tosa::SinOp>(patterns, Sin);
-  addPlain<tosa::SubOp>(patterns, Sub);
+  for (auto [index, schema] : llvm::enumerate(elementwiseSchemas))
+    for (StringRef name : {schema.tosa, schema.tosaOnBooleans})
+      if (auto kind = static_cast<ElementwiseKind>(index); !name.empty())
+        addImport(patterns, name, [kind](Operation *op, ImportBuilder &builder) {
+          return importAs(kind, op, builder);
+        });
   addImport(patterns, importActivation<tosa::SigmoidOp, Activation::Sigmoid>);
   addImport(patterns, importActivation<tosa::TanhOp, Activation::Tanh>);
   addImport(patterns, importClamp);

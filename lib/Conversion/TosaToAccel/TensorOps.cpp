@@ -11,21 +11,18 @@ static constexpr const char *noSuchProduct = "the machine does not multiply thes
 static constexpr const char *notConstant = "the zero points are not constants";
 static constexpr const char *hugeWindow = "a window's size, stride or padding is 2^23 or more";
 
-static std::optional<Sliding> getSliding(ArrayRef<int64_t> stride, ArrayRef<int64_t> pad,
-                                         ArrayRef<int64_t> dilation = {1, 1}) {
-  if (!llvm::all_of(llvm::concat<const int64_t>(stride, pad, dilation), llvm::isInt<24>))
+static std::optional<Window> getWindow(ArrayRef<int64_t> stride, ArrayRef<int64_t> pad,
+                                       ArrayRef<int64_t> dilation = {1, 1},
+                                       ArrayRef<int64_t> kernel = {1, 1}) {
+  if (!llvm::all_of(llvm::concat<const int64_t>(stride, pad, dilation, kernel), llvm::isInt<24>))
     return std::nullopt;
-  Sliding sliding;
-  llvm::copy(stride.take_back(2), sliding.stride.begin());
-  llvm::copy(pad.take_back(4), sliding.pad.begin());
-  llvm::copy(dilation.take_back(2), sliding.dilation.begin());
-  return sliding;
+  return makeWindow(kernel, stride.take_back(2), dilation.take_back(2), pad.take_back(4));
 }
 
 /// Makes the checks that all convs share, and then calls `build` with the zero points.
 template <typename Op>
-static Imported importConv(Op op, const std::optional<Sliding> &sliding, int64_t weightChannels,
-                           function_ref<Value(const Sliding &, ZeroPoints)> build) {
+static Imported importConv(Op op, const std::optional<Window> &window, int64_t weightChannels,
+                           function_ref<Value(const Window &, ZeroPoints)> build) {
   Type result = elementOf(op.getOutput());
   if (convResultElement(elementOf(op.getInput()), elementOf(op.getWeight())) != result ||
       elementOf(op.getBias()) != result)
@@ -36,32 +33,32 @@ static Imported importConv(Op op, const std::optional<Sliding> &sliding, int64_t
                          weights = getInteger(op.getWeightZp());
   if (!input || !weights)
     return notConstant;
-  if (!sliding)
+  if (!window)
     return hugeWindow;
-  return build(*sliding, {*input, *weights});
+  return build(*window, {*input, *weights});
 }
 
 static Imported importConv2D(tosa::Conv2DOp op, ImportBuilder &builder) {
-  return importConv(op, getSliding(op.getStride(), op.getPad(), op.getDilation()),
-                    channelsOf(op.getWeight()), [&](const Sliding &sliding, ZeroPoints zeroPoints) {
-                      return builder.conv(op.getInput(), op.getWeight(), op.getBias(), sliding,
+  return importConv(op, getWindow(op.getStride(), op.getPad(), op.getDilation()),
+                    channelsOf(op.getWeight()), [&](const Window &window, ZeroPoints zeroPoints) {
+                      return builder.conv(op.getInput(), op.getWeight(), op.getBias(), window,
                                           zeroPoints);
                     });
 }
 
 static Imported importDepthwise(tosa::DepthwiseConv2DOp op, ImportBuilder &builder) {
-  return importConv(op, getSliding(op.getStride(), op.getPad(), op.getDilation()),
-                    shapeOf(op.getWeight())[2], [&](const Sliding &sliding, ZeroPoints zeroPoints) {
+  return importConv(op, getWindow(op.getStride(), op.getPad(), op.getDilation()),
+                    shapeOf(op.getWeight())[2], [&](const Window &window, ZeroPoints zeroPoints) {
                       return builder.depthwiseConv(op.getInput(), op.getWeight(), op.getBias(),
-                                                   sliding, zeroPoints);
+                                                   window, zeroPoints);
                     });
 }
 
 static Imported importTransposeConv(tosa::TransposeConv2DOp op, ImportBuilder &builder) {
-  return importConv(op, getSliding(op.getStride(), op.getOutPad()), channelsOf(op.getWeight()),
-                    [&](const Sliding &sliding, ZeroPoints zeroPoints) {
+  return importConv(op, getWindow(op.getStride(), op.getOutPad()), channelsOf(op.getWeight()),
+                    [&](const Window &window, ZeroPoints zeroPoints) {
                       return builder.transposedConv(op.getInput(), op.getWeight(), op.getBias(),
-                                                    sliding, zeroPoints);
+                                                    window, zeroPoints);
                     });
 }
 
@@ -79,15 +76,15 @@ static Value unrollDepth(tosa::Conv3DOp op, ImportBuilder &builder, int64_t zero
 }
 
 static Imported importConv3D(tosa::Conv3DOp op, ImportBuilder &builder) {
-  return importConv(op, getSliding(op.getStride(), op.getPad(), op.getDilation()),
-                    channelsOf(op.getWeight()), [&](const Sliding &sliding, ZeroPoints zeroPoints) {
+  return importConv(op, getWindow(op.getStride(), op.getPad(), op.getDilation()),
+                    channelsOf(op.getWeight()), [&](const Window &window, ZeroPoints zeroPoints) {
                       Value planes = unrollDepth(op, builder, zeroPoints.input);
                       ArrayRef<int64_t> in = shapeOf(planes), kernel = shapeOf(op.getWeight());
                       Value input = builder.reshape(planes, {in[0] * in[1], in[2], in[3], in[4]});
                       Value weights =
                           builder.reshape(builder.transpose(op.getWeight(), {0, 2, 3, 1, 4}),
                                           {kernel[0], kernel[2], kernel[3], in[4]});
-                      Value sums = builder.conv(input, weights, op.getBias(), sliding, zeroPoints);
+                      Value sums = builder.conv(input, weights, op.getBias(), window, zeroPoints);
                       ArrayRef<int64_t> out = shapeOf(sums);
                       return builder.reshape(sums, {in[0], in[1], out[1], out[2], out[3]});
                     });
@@ -112,12 +109,12 @@ static bool isPoolable(Type element) {
 template <typename Op>
 static Imported importPool(PoolKind kind, Op op, ImportBuilder &builder,
                            ZeroPoints zeroPoints = {}) {
-  std::optional<Sliding> sliding = getSliding(op.getStride(), op.getPad());
-  if (!sliding || !llvm::all_of(op.getKernel(), llvm::isInt<24>))
+  std::optional<Window> window = getWindow(op.getStride(), op.getPad(), {1, 1}, op.getKernel());
+  if (!window)
     return hugeWindow;
   if (!isPoolable(elementOf(op.getInput())))
     return "the vector unit does not pool this type";
-  return builder.pool(kind, op.getInput(), op.getKernel(), *sliding, zeroPoints);
+  return builder.pool(kind, op.getInput(), *window, zeroPoints);
 }
 
 static Imported importAveragePool(tosa::AvgPool2dOp op, ImportBuilder &builder) {

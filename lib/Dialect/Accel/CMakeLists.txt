@@ -5,6 +5,7 @@ accel_library(AccelDialect USES_MLIR
   Folders.cpp
   Fusion.cpp
   HostSide.cpp
+  Interfaces.cpp
   Queries.cpp
   Verifiers.cpp
   LINK AccelSupport

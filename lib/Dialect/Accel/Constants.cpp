@@ -87,11 +87,6 @@ std::optional<double> ConstantData::getSplat() const {
   return (*this)[0];
 }
 
-static bool onlyRearranges(Operation *op) {
-  return isa<ChannelMapOp, ShiftMatmulOp, CyclicShuffleOp, ArrangeWeightsOp, PixelMapOp,
-             PixelConcatOp, RelayoutOp, TransferOp>(op);
-}
-
 /// Whether `value` only rearranges constants, and `accept` takes each of those.
 static bool rearrangesConstants(Value value, function_ref<bool(Value)> accept) {
   SmallVector<Value> pending = {value};
@@ -104,7 +99,7 @@ static bool rearrangesConstants(Value value, function_ref<bool(Value)> accept) {
       return false;
     if (!seen.insert(op).second)
       continue;
-    if (onlyRearranges(op))
+    if (isa<MoveOpInterface>(op))
       llvm::append_range(pending, op->getOperands());
     else if (!op->hasTrait<OpTrait::ConstantLike>() || !accept(next))
       return false;
@@ -254,7 +249,7 @@ static FailureOr<ConstantData> evaluate(Value value, DenseMap<Value, ConstantDat
     return known->second;
   Attribute attr;
   Operation *op = value.getDefiningOp();
-  if (matchPattern(value, m_Constant(&attr)) || !op || !onlyRearranges(op))
+  if (matchPattern(value, m_Constant(&attr)) || !op || !isa<MoveOpInterface>(op))
     return readConstant(value, attr);
   SmallVector<ConstantData> inputs;
   for (Value operand : op->getOperands()) {

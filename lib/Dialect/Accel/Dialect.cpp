@@ -2,34 +2,45 @@
 #include "accel/Dialect/Accel/Ops.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace accel;
 
 #include "accel/Dialect/Accel/Dialect.cpp.inc"
 
-void AccelDialect::initialize() {
-  addOperations<
-#define GET_OP_LIST
-#include "accel/Dialect/Accel/Ops.cpp.inc"
-      >();
-}
-
 Operation *AccelDialect::materializeConstant(OpBuilder &builder, Attribute value, Type type,
                                              Location loc) {
   return arith::ConstantOp::materialize(builder, value, type, loc);
 }
 
-static ParseResult parseKeyword(OpAsmParser &parser, StringAttr &name) {
+template <typename Enum>
+static ParseResult parseEnumerator(AsmParser &parser, Enum &value) {
+  SMLoc loc = parser.getCurrentLocation();
   StringRef keyword;
   if (parser.parseKeyword(&keyword))
     return failure();
-  name = parser.getBuilder().getStringAttr(keyword);
+  std::optional<Enum> parsed = parseEnum<Enum>(keyword);
+  if (!parsed)
+    return parser.emitError(loc, "expected one of ") << ArrayRef<const char *>(enumNames<Enum>);
+  value = *parsed;
   return success();
 }
 
-static void printKeyword(OpAsmPrinter &printer, Operation *, StringAttr name) {
-  printer << name.getValue();
+static void printEnumerator(AsmPrinter &printer, auto value) { printer << nameOf(value); }
+
+/// In an op, the keyword stands alone.
+template <typename Attr>
+static ParseResult parseKeyword(OpAsmParser &parser, Attr &attr) {
+  decltype(attr.getValue()) value{};
+  ParseResult result = parseEnumerator(parser, value);
+  attr = Attr::get(parser.getContext(), value);
+  return result;
+}
+
+static void printKeyword(OpAsmPrinter &printer, Operation *, auto attr) {
+  printEnumerator(printer, attr.getValue());
 }
 
 /// Indices in runs: `[3, 5 to 9, 4 x gap]`, where `gap` is the keyword for -1.
@@ -80,3 +91,14 @@ static void printRuns(OpAsmPrinter &printer, Operation *, ArrayRef<int32_t> entr
 
 #define GET_OP_CLASSES
 #include "accel/Dialect/Accel/Ops.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "accel/Dialect/Accel/Attributes.cpp.inc"
+
+void AccelDialect::initialize() {
+  addOperations<
+#define GET_OP_LIST
+#include "accel/Dialect/Accel/Ops.cpp.inc"
+      >();
+  addAttributes<ActivationAttr, ElementwiseKindAttr, PoolKindAttr>();
+}

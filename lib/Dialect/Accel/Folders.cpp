@@ -101,6 +101,12 @@ OpFoldResult PixelConcatOp::fold(FoldAdaptor) {
   return getInputs().size() == 1 ? getInputs().front() : OpFoldResult();
 }
 
+/// A layer whose only op has folded away.
+OpFoldResult LayerOp::fold(FoldAdaptor) {
+  Value yielded = getBody()->back().getOperand(0);
+  return yielded.getParentBlock() == getBody() ? OpFoldResult() : yielded;
+}
+
 void RelayoutOp::build(OpBuilder &builder, OperationState &state, Type type, Value input,
                        const Relayout &order) {
   if (order.isReshape())

@@ -1,7 +1,10 @@
 #include "accel/Dialect/Accel/Fusion.h"
 
 #include "accel/Dialect/Accel/Constants.h"
+#include "accel/Dialect/Accel/HostSide.h"
 #include "accel/Dialect/Accel/Queries.h"
+
+#include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
 
@@ -45,60 +48,121 @@ bool isOperandRescale(Operation *op) {
          widensForElementwise(first, true);
 }
 
-/// Whether the value that `root` computes is its result as it is, and is not yet to be truncated.
-static bool isExact(Operation *root) {
-  ElementType type = elementTypeOf(root->getResult(0));
-  bool isWide = isFloat(type) || type == ElementType::I32;
-  if (auto pool = dyn_cast<PoolOp>(root))
-    return isWide || pool.getKind() != PoolKind::Sum;
-  auto elementwise = dyn_cast<ElementwiseOp>(root);
-  if (!elementwise)
-    return true;
-  using enum ElementwiseKind;
-  if (elementwise.getKind() == Cast || isComparison(elementwise.getKind()))
+bool isWideningRescale(Operation *op) {
+  return isa_and_present<RescaleOp>(op) &&
+         byteSize(elementTypeOf(op->getResult(0))) > byteSize(elementTypeOf(op->getOperand(0)));
+}
+
+bool isEpilogue(Operation *op) { return isa<EpilogueOpInterface>(op) && !isWideningRescale(op); }
+
+/// Whether the instruction that does `last` can go on to do `next`.
+static bool canFollow(Operation *last, EpilogueOpInterface next) {
+  auto step = dyn_cast<EpilogueOpInterface>(last);
+  auto compute = dyn_cast<ComputeOpInterface>(last);
+  if (step ? step.getPosition() >= next.getPosition() : !compute || !compute.takesEpilogue())
     return false;
-  if (isWide)
-    return true;
-  return llvm::is_contained({Copy, Maximum, Minimum, MaxNum, MinNum}, elementwise.getKind()) &&
-         llvm::all_of(elementwise.getInputs(),
-                      [&](Value input) { return elementTypeOf(input) == type; });
+  if (auto rescale = dyn_cast<RescaleOp>(*next)) {
+    auto pool = dyn_cast<PoolOp>(last);
+    bool saturates = pool && pool.getKind() == PoolKind::Average;
+    return !saturates && rescale.getInputZp() == 0 && !rescale.getInputUnsigned() &&
+           !isOperandRescale(rescale);
+  }
+  auto rescale = dyn_cast<RescaleOp>(last);
+  return !(rescale && rescale.getOutputUnsigned() && isa<ClampOp>(next));
 }
 
-SmallVector<Operation *> Fused::epilogue() const {
-  return llvm::filter_to_vector(ArrayRef<Operation *>{rescale, clamp, table, activation},
-                                [&](Operation *op) { return op && op != root; });
+SmallVector<Operation *> fusedEpilogueOf(Operation *root) {
+  SmallVector<Operation *> steps;
+  for (Operation *last = root; last->hasOneUse(); last = steps.back()) {
+    OpOperand &use = *last->use_begin();
+    auto next = dyn_cast<EpilogueOpInterface>(use.getOwner());
+    if (!next || use.getOperandNumber() != 0 || next->getBlock() != root->getBlock() ||
+        coreOf(next) != coreOf(root) || !canFollow(last, next))
+      break;
+    steps.push_back(next);
+  }
+  return steps;
 }
 
-Fused fuseFrom(Operation *root) {
-  Fused fused = {root,
-                 dyn_cast<RescaleOp>(root),
-                 dyn_cast<ClampOp>(root),
-                 dyn_cast<TableOp>(root),
-                 dyn_cast<ActivationOp>(root),
-                 root->getResult(0)};
-  if (fused.table || fused.activation || !isExact(root))
-    return fused;
-  auto take = [&]<typename Op>(Op &step, auto accept) {
-    if (!fused.result.hasOneUse())
-      return;
-    OpOperand &use = *fused.result.use_begin();
-    auto next = dyn_cast<Op>(use.getOwner());
-    if (next && !step && use.getOperandNumber() == 0 && coreOf(next) == coreOf(root) &&
-        accept(next)) {
-      step = next;
-      fused.result = next.getResult();
-    }
-  };
-  auto pool = dyn_cast<PoolOp>(root);
-  bool saturates = fused.clamp || (pool && pool.getKind() == PoolKind::Average);
-  take(fused.rescale, [&](RescaleOp next) {
-    return !saturates && next.getInputZp() == 0 && !next.getInputUnsigned() &&
-           !isOperandRescale(next);
-  });
-  take(fused.clamp, [&](ClampOp) { return !fused.rescale || !fused.rescale.getOutputUnsigned(); });
-  take(fused.table, [](TableOp) { return true; });
-  take(fused.activation, [](ActivationOp) { return true; });
-  return fused;
+Operation *LayerOp::getRoot() {
+  Operation &other = *llvm::find_if_not(*getBody(), llvm::IsaPred<RescaleOp>);
+  return isa<ElementwiseOp>(other) ? &other : &getBody()->front();
+}
+
+LayerOp createLayer(OpBuilder builder, ArrayRef<Operation *> ops, std::optional<int64_t> core) {
+  Value result = ops.back()->getResult(0);
+  auto layer = LayerOp::create(builder, result.getLoc(), result.getType(),
+                               core ? builder.getI64IntegerAttr(*core) : nullptr);
+  result.replaceAllUsesWith(layer);
+  builder.createBlock(&layer.getRegion());
+  auto yield = YieldOp::create(builder, result.getLoc(), result);
+  for (Operation *op : ops) {
+    op->moveBefore(yield);
+    op->removeDiscardableAttr(coreAttrName);
+  }
+  return layer;
+}
+
+/// Gives `user` its own copy of each rescale that it takes in, and appends those to `ops`.
+static void copyOperandRescales(Operation *user, SmallVectorImpl<Operation *> &ops) {
+  for (OpOperand &operand : user->getOpOperands()) {
+    Operation *rescale = operand.get().getDefiningOp();
+    if (!isOperandRescale(rescale))
+      continue;
+    Operation *copy = rescale->hasOneUse() ? rescale : OpBuilder(rescale).clone(*rescale);
+    operand.set(copy->getResult(0));
+    copyOperandRescales(copy, ops);
+    ops.push_back(copy);
+  }
+}
+
+/// Moves `op`, and what it needs, ahead of `next`, unless they are among the `earlier` ops.
+static void hoist(Operation *op, Operation *next, DenseSet<Operation *> &earlier) {
+  if (!op || !earlier.insert(op).second)
+    return;
+  for (Value operand : op->getOperands())
+    hoist(operand.getDefiningOp(), next, earlier);
+  op->moveBefore(next);
+}
+
+void formLayers(Block &block) {
+  eraseUnusedOps(block);
+  HostSide host(block);
+  // All is decided before any layer is made, since the decisions look at an op's neighbours.
+  std::vector<std::tuple<Operation *, SmallVector<Operation *>, std::optional<int64_t>>> layers;
+  DenseSet<Operation *> earlier;
+  for (Operation &op : block) {
+    if (!earlier.insert(&op).second || isa<LayerOp>(op) || host.runs(&op) || isOperandRescale(&op))
+      continue;
+    SmallVector<Operation *> ops, epilogue = fusedEpilogueOf(&op);
+    copyOperandRescales(&op, ops);
+    earlier.insert_range(ops);
+    ops.push_back(&op);
+    // A layer keeps its root's place in the order.
+    for (Operation *step : epilogue)
+      for (Value parameter : step->getOperands().drop_front())
+        hoist(parameter.getDefiningOp(), &op, earlier);
+    earlier.insert_range(epilogue);
+    ops.append(epilogue);
+    layers.emplace_back(&op, std::move(ops), namedCoreOf(&op));
+  }
+  for (const auto &[root, ops, core] : layers)
+    createLayer(OpBuilder(root), ops, core);
+}
+
+void dissolveLayer(RewriterBase &rewriter, LayerOp layer) {
+  Operation *yield = layer.getBody()->getTerminator();
+  for (Operation &op : layer.getBody()->without_terminator())
+    if (layer.getCore() && !isa<TransferOp>(op))
+      op.setDiscardableAttr(coreAttrName, layer.getCoreAttr());
+  rewriter.inlineBlockBefore(layer.getBody(), layer);
+  rewriter.replaceOp(layer, yield->getOperands());
+  rewriter.eraseOp(yield);
+}
+
+void dissolveLayers(Operation *function) {
+  IRRewriter rewriter(function->getContext());
+  function->walk([&](LayerOp layer) { dissolveLayer(rewriter, layer); });
 }
 
 } // namespace accel

@@ -1,53 +1,36 @@
 #include "accel/Dialect/Accel/HostSide.h"
 
+#include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/Queries.h"
 
 using namespace mlir;
 
 namespace accel {
 
-static bool needsHost(Operation *op) {
-  auto relayout = dyn_cast<RelayoutOp>(op);
-  return !isa_and_present<AccelDialect>(op->getDialect()) ||
-         isa<HostOp, UnrollPatchesOp, ArrangeWeightsOp>(op) ||
-         (relayout && !relayout.movesPixelsOnly());
-}
-
-/// Whether `op` only turns a matrix of [inputs][outputs] into weights of plain 1x1 convs. The
-/// matrix unit loads such tiles as they lie.
-static bool transposesWeights(Operation *op) {
-  auto relayout = dyn_cast<RelayoutOp>(op);
-  if (!relayout || shapeOf(relayout.getInput()).size() != 4)
-    return false;
-  int64_t inputs = pixelsOf(relayout.getInput()), outputs = channelsOf(relayout.getInput());
-  return relayout.getType() == typeOf(relayout.getInput()).clone({outputs, 1, 1, inputs}) &&
-         relayout.getOrder() == Relayout::transpose({inputs, outputs}, {1, 0}) &&
-         llvm::all_of(op->getUses(), [](OpOperand &use) {
-           auto conv = dyn_cast<GroupedConvOp>(use.getOwner());
-           return conv && conv.getGroups() == 1 && &use == &conv.getWeightsMutable();
-         });
-}
-
-static bool suitsEitherSide(Operation *op) {
-  return isa<ChannelMapOp, CyclicShuffleOp, PixelMapOp, PixelConcatOp, RelayoutOp>(op);
-}
-
-/// The machine holds feature maps only.
-static bool givesMap(Operation *op) {
-  return cast<ShapedType>(op->getResult(0).getType()).getRank() == 4;
+static Side sideOf(Operation *op) {
+  if (auto move = dyn_cast<MoveOpInterface>(op))
+    return move.getSide() == Side::Machine && isConstant(op->getResult(0)) ? Side::Host
+                                                                           : move.getSide();
+  bool hasInstruction = isa<ComputeOpInterface, EpilogueOpInterface, LayerOp>(op);
+  return hasInstruction ? Side::Machine : Side::Host;
 }
 
 HostSide::HostSide(Block &body) {
-  for (Operation &op : body)
-    if ((needsHost(&op) && !transposesWeights(&op)) ||
-        (suitsEitherSide(&op) &&
-         (!givesMap(&op) ||
+  SmallVector<Operation *> open;
+  for (Operation &op : body) {
+    Side side = sideOf(&op);
+    // The machine holds feature maps only.
+    if (side == Side::Host ||
+        (side == Side::Either &&
+         (shapeOf(op.getResult(0)).size() != 4 ||
           llvm::all_of(op.getOperands(), [&](Value operand) { return provides(operand); }))))
       sources.insert(&op);
-  for (Operation &op : llvm::reverse(body))
-    if (suitsEitherSide(&op) &&
-        llvm::all_of(op.getUsers(), [&](Operation *user) { return runs(user); }))
-      sinks.insert(&op);
+    else if (side == Side::Either)
+      open.push_back(&op);
+  }
+  for (Operation *op : llvm::reverse(open))
+    if (llvm::all_of(op->getUsers(), [&](Operation *user) { return runs(user); }))
+      sinks.insert(op);
 }
 
 } // namespace accel

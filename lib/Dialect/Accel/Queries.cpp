@@ -2,8 +2,6 @@
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/Fusion.h"
 
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <limits>
@@ -60,28 +58,42 @@ void eraseUnusedOps(Block &block) {
                   (op.hasTrait<OpTrait::ConstantLike>() && released.contains(&op));
     if (!isOurs || !isOpTriviallyDead(&op))
       continue;
-    for (Value operand : op.getOperands())
-      released.insert(operand.getDefiningOp());
+    op.walk([&](Operation *inner) {
+      for (Value operand : inner->getOperands())
+        released.insert(operand.getDefiningOp());
+    });
     op.erase();
   }
 }
 
-int64_t coreOf(Operation *op) {
+std::optional<int64_t> namedCoreOf(Operation *op) {
+  if (auto layer =
+          dyn_cast<LayerOp>(isa_and_present<LayerOp>(op->getParentOp()) ? op->getParentOp() : op))
+    return layer.getCore();
   if (auto transfer = dyn_cast<TransferOp>(op))
     return transfer.getTo();
-  auto core = op->getAttrOfType<IntegerAttr>(coreAttrName);
-  return core ? core.getValue().getSExtValue() : 0;
+  auto core = dyn_cast_or_null<IntegerAttr>(op->getDiscardableAttr(coreAttrName));
+  return core ? std::optional(core.getValue().getSExtValue()) : std::nullopt;
+}
+
+FailureOr<Target> targetOf(Operation *op, StringRef name, StringRef fallback) {
+  Attribute attr;
+  for (Operation *outer = op; outer && !attr; outer = outer->getParentOp())
+    attr = outer->getAttr(targetAttrName);
+  auto text = dyn_cast_or_null<StringAttr>(attr);
+  if (attr && !text)
+    return emitError(op->getLoc(), targetAttrName) << " must be a string";
+  llvm::Expected<Target> target =
+      !name.empty() ? loadTarget(name) : parseTarget(text ? text.getValue() : fallback, "custom");
+  if (!target)
+    return emitError(name.empty() ? op->getLoc() : UnknownLoc::get(op->getContext()),
+                     toString(target.takeError()));
+  return std::move(*target);
 }
 
 std::optional<ChannelMap> channelMapOf(Operation *op) {
-  return TypeSwitch<Operation *, std::optional<ChannelMap>>(op)
-      .Case<ChannelMapOp, ShiftMatmulOp>([](auto map) {
-        return ChannelMap(llvm::map_to_vector(map.getInputs(), channelsOf), map.getLanes().vec());
-      })
-      .Case([](CyclicShuffleOp shuffle) {
-        return ChannelMap::rotation(channelsOf(shuffle.getInput()), shuffle.getAmount());
-      })
-      .Default(std::nullopt);
+  auto map = dyn_cast<ChannelMapOpInterface>(op);
+  return map ? std::optional(map.getChannelMap()) : std::nullopt;
 }
 
 namespace {
@@ -144,23 +156,10 @@ Value createChannelMap(OpBuilder &builder, Location loc, ValueRange inputs, cons
 }
 
 SmallVector<OpOperand *> perChannelOperands(Operation *op) {
-  if (isa<TableOp>(op))
-    return {&op->getOpOperand(0)};
-  auto relayout = dyn_cast<RelayoutOp>(op);
-  if (isa<DepthwiseConvOp, PoolOp, ElementwiseOp, RescaleOp, ClampOp, ActivationOp, PixelMapOp,
-          PixelConcatOp, TransferOp>(op) ||
-      (relayout && relayout.movesPixelsOnly()))
-    return llvm::to_vector(llvm::make_pointer_range(op->getOpOperands()));
-  return {};
-}
-
-bool isWideningRescale(Operation *op) {
-  return isa_and_present<RescaleOp>(op) &&
-         byteSize(elementTypeOf(op->getResult(0))) > byteSize(elementTypeOf(op->getOperand(0)));
-}
-
-bool isEpilogue(Operation *op) {
-  return isa<RescaleOp, ClampOp, TableOp, ActivationOp>(op) && !isWideningRescale(op);
+  auto channelwise = dyn_cast<ChannelwiseOpInterface>(op);
+  if (!channelwise)
+    return {};
+  return llvm::to_vector(llvm::make_pointer_range(channelwise.getPerChannelOperands()));
 }
 
 Value uniformlyMapped(Operation *op) {
@@ -208,28 +207,9 @@ ConvWeights weightsOf(GroupedConvOp conv) {
           ConvLanes::trained(conv.getGroups(), shape[0] / conv.getGroups(), shape[3])};
 }
 
-int64_t WindowAxis::countPixels(int64_t position, int64_t input) const {
-  return llvm::count_if(llvm::seq(kernel), [&](int64_t tap) {
-    int64_t pixel = position * stride - padBefore + tap * dilation;
-    return pixel >= 0 && pixel < input;
-  });
-}
-
-template <typename Op>
-static std::array<WindowAxis, 2> slide(Op op, ArrayRef<int64_t> kernel) {
-  auto axis = [&](size_t i) {
-    return WindowAxis{kernel[i], op.getStride()[i], op.getDilation()[i], op.getPad()[2 * i],
-                      op.getPad()[2 * i + 1]};
-  };
-  return {axis(0), axis(1)};
-}
-
-std::array<WindowAxis, 2> windowOf(Operation *op) {
-  return TypeSwitch<Operation *, std::array<WindowAxis, 2>>(op)
-      .Case([](GroupedConvOp conv) { return slide(conv, shapeOf(conv.getWeights()).drop_front()); })
-      .Case([](DepthwiseConvOp conv) { return slide(conv, shapeOf(conv.getWeights())); })
-      .Case<PoolOp, UnrollPatchesOp>([](auto pool) { return slide(pool, pool.getKernel()); })
-      .Default(std::array<WindowAxis, 2>{});
+Window windowOf(Operation *op) {
+  auto windowed = dyn_cast<WindowOpInterface>(op);
+  return windowed ? windowed.getWindow() : Window{};
 }
 
 double limitOf(Type element, bool highest) {

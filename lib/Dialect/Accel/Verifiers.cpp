@@ -1,4 +1,5 @@
 // The numbered rules of each op's description.
+#include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Dialect/Accel/Queries.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -256,6 +257,26 @@ LogicalResult TransferOp::verify() {
   if (getFrom() >= 0 && getTo() >= 0 && getFrom() != getTo())
     return success();
   return emitOpError("(C1) cannot go from core ") << getFrom() << " to core " << getTo();
+}
+
+LogicalResult LayerOp::verifyRegions() {
+  Block *body = getBody();
+  auto yield = body->empty() ? nullptr : dyn_cast<YieldOp>(body->back());
+  if (!yield || !yield->getPrevNode() ||
+      !llvm::equal(yield.getValues(), yield->getPrevNode()->getResults()) ||
+      !llvm::equal(yield.getOperandTypes(), getOperation()->getResultTypes()))
+    return emitOpError("(C1) the body must yield the result of its last op");
+  Operation *root = getRoot();
+  auto move = dyn_cast<MoveOpInterface>(root);
+  auto transfer = dyn_cast<TransferOp>(root);
+  if ((move ? move.getSide() == Side::Host : !isa<ComputeOpInterface, EpilogueOpInterface>(root)) ||
+      !std::all_of(body->begin(), root->getIterator(),
+                   [](Operation &op) { return isOperandRescale(&op); }) ||
+      !llvm::equal(llvm::make_pointer_range(getEpilogue()), fusedEpilogueOf(root)))
+    return emitOpError("(C2) no instruction does these ops together");
+  if (transfer && getCore() != transfer.getTo())
+    return emitOpError("(C3) a transfer's layer is on the core that receives");
+  return success();
 }
 
 LogicalResult HostOp::verify() {

@@ -1,5 +1,5 @@
 // A program as `accel_isa` ops.
-#include "FieldAttributes.h"
+#include "accel/Dialect/AccelISA/FieldAttributes.h"
 #include "accel/Dialect/AccelISA/Ops.h"
 #include "accel/Dialect/AccelISA/Translate.h"
 

@@ -1,4 +1,4 @@
-#include "FieldAttributes.h"
+#include "accel/Dialect/AccelISA/FieldAttributes.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 

@@ -1,6 +1,6 @@
 #include "FieldSyntax.h"
 
-#include "FieldAttributes.h"
+#include "accel/Dialect/AccelISA/FieldAttributes.h"
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // The program that `accel_isa` ops stand for.
-#include "FieldAttributes.h"
+#include "accel/Dialect/AccelISA/FieldAttributes.h"
 #include "accel/Dialect/AccelISA/Ops.h"
 #include "accel/Dialect/AccelISA/Translate.h"
 #include "accel/ISA/Ranges.h"

@@ -88,7 +88,7 @@ inline bool isPointwise(const isa::WindowAxis &axis, int64_t outputs) {
   return axis.kernel == 1 && axis.stride == 1 && axis.pad == 0 && axis.inputSize >= outputs;
 }
 
-inline void depthwise(const isa::Depthwise &op, const KernelCall &call) {
+[[gnu::noinline]] inline void execute(const isa::Depthwise &op, const KernelCall &call) {
   if (isPointwise(op.window.y, op.block.height) && isPointwise(op.window.x, op.block.width) &&
       op.weightType == op.input.type) {
     if (op.input.type == ElementType::I8)

@@ -298,7 +298,7 @@ inline bool hasUniformRows(const isa::Elementwise &op) {
   return !op.epilogue.bias && isUniform(op.epilogue.scale);
 }
 
-inline void elementwise(const isa::Elementwise &op, const KernelCall &call) {
+[[gnu::noinline]] inline void execute(const isa::Elementwise &op, const KernelCall &call) {
   ElementType domain = ElementType::I32;
   for (const isa::Input &input : op.inputs)
     if (isFloat(input.operand.type) || input.operand.type == ElementType::I48)
@@ -335,7 +335,7 @@ void selectBits(const isa::SelectLanes &op, const KernelCall &call) {
   });
 }
 
-inline void selectLanes(const isa::SelectLanes &op, const KernelCall &call) {
+[[gnu::noinline]] inline void execute(const isa::SelectLanes &op, const KernelCall &call) {
   switch (byteSize(op.output.type)) {
   case 1:
     return selectBits<int8_t>(op, call);

@@ -206,7 +206,7 @@ private:
   T high = bound(infinity);
 };
 
-inline void drain(const isa::Drain &op, const KernelCall &call) {
+[[gnu::noinline]] inline void execute(const isa::Drain &op, const KernelCall &call) {
   const View &input = call.inputs[0];
   const int64_t *offsets = pixelOffsets(input, op.block, call.workspace.inputOffsets[0]);
   withDomain(input.type, [&]<typename T>(T) {

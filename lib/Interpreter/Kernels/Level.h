@@ -14,8 +14,17 @@
 #include "Pool.h"
 
 namespace accel::interpreter::ACCEL_LEVEL {
+inline void compute(const isa::Operation &operation, const KernelCall &call) {
+  std::visit(
+      [&]<typename Op>(const Op &op) {
+        if constexpr (isa::unitFor<Op> <= isa::Unit::Vector)
+          execute(op, call);
+      },
+      operation);
+}
+
 // NOLINTNEXTLINE(misc-definitions-in-headers): one source includes this for each level.
-const Kernels kernels = {matmul, drain, depthwise, pool, elementwise, selectLanes, encode};
+const Kernels kernels = {compute, encode};
 } // namespace accel::interpreter::ACCEL_LEVEL
 
 #ifdef ACCEL_LEVEL_FEATURES

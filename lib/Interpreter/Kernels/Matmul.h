@@ -198,7 +198,7 @@ void forEachPanel(const isa::Matmul &op, const KernelCall &call, Sum sum) {
   });
 }
 
-inline void matmul(const isa::Matmul &op, const KernelCall &call) {
+[[gnu::noinline]] inline void execute(const isa::Matmul &op, const KernelCall &call) {
   auto multiply = [&]<typename Products>(Products) {
     forEachPanel<Products>(op, call, [&](auto &panel) { sumPanel(panel); });
   };

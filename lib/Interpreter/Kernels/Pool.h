@@ -154,7 +154,7 @@ inline void poolSumOfBytes(const isa::Pool &op, const KernelCall &call) {
   poolWith<int32_t>(op, call, window.input, combine);
 }
 
-inline void pool(const isa::Pool &op, const KernelCall &call) {
+[[gnu::noinline]] inline void execute(const isa::Pool &op, const KernelCall &call) {
   if (op.input.type == ElementType::F32)
     poolElements<float, WindowPointers>(op, call);
   else if (isFloat(op.input.type))

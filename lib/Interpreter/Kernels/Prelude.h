@@ -4,6 +4,7 @@
 
 #include "../Kernels.h"
 
+#include "accel/ISA/Operands.h"
 #include "accel/Support/FixedPoint.h"
 
 #include "llvm/Support/MathExtras.h"

@@ -61,8 +61,8 @@ static void arrange(Block &block, ArrayRef<const Arrangement *> arrangements,
   llvm::SetVector<layout::ConvId> moved;
   SmallVector<OpOperand *> shuffled;
   for (const Arrangement *arrangement : arrangements) {
-    for (const auto &[node, placement] : arrangement->placements) {
-      plan.placements[node] = placement;
+    for (const auto &[node, layout] : arrangement->layouts) {
+      plan.layouts[node] = layout;
       moved.insert_range(graph.nodes[node].convs);
     }
     for (layout::ReadId read : arrangement->shufflesByConv)

@@ -3,6 +3,7 @@
 #include "Workload.h"
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/ConvForms.h"
+#include "accel/Dialect/Accel/Fusion.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/StringExtras.h"
@@ -46,7 +47,7 @@ public:
 
 private:
   std::vector<int64_t> signatureOf(const Region &region) const;
-  void place(const Cluster &cluster, const Placement &placement);
+  void place(const Cluster &cluster, const Layout &layout);
   void reorder(const Region &region, Order order);
   DenseMap<const Cluster *, llvm::BitVector> findRunStarts(const Region &region) const;
   llvm::BitVector findGroupStarts(const Cluster &cluster) const;
@@ -131,20 +132,20 @@ std::vector<int64_t> Arranger::signatureOf(const Region &region) const {
   return signature;
 }
 
-void Arranger::place(const Cluster &cluster, const Placement &placement) {
+void Arranger::place(const Cluster &cluster, const Layout &layout) {
   if (!cluster.isPinned)
     for (NodeId id : cluster.nodes)
-      plan.placements[id] = placement;
+      plan.layouts[id] = layout;
 }
 
-/// The channels of `placement`, in the order of their keys. Those without one come last.
-static Placement sortBy(const Placement &placement, ArrayRef<int32_t> keys) {
-  auto positions = llvm::to_vector(llvm::seq<int32_t>(static_cast<int32_t>(placement.size())));
+/// The channels of `layout`, in the order of their keys. Those without one come last.
+static Layout sortBy(const Layout &layout, ArrayRef<int32_t> keys) {
+  auto positions = llvm::to_vector(llvm::seq<int32_t>(static_cast<int32_t>(layout.size())));
   llvm::stable_sort(positions, [&](int32_t a, int32_t b) {
     return static_cast<uint32_t>(keys[a]) < static_cast<uint32_t>(keys[b]);
   });
-  int64_t channels = placement.getNumChannels();
-  return {channels, ChannelMap(channels, placement.getEntries()).then(positions).getEntries()};
+  int64_t channels = layout.getNumChannels();
+  return {channels, ChannelMap(channels, layout.getEntries()).then(positions).getEntries()};
 }
 
 void Arranger::reorder(const Region &region, Order order) {
@@ -197,14 +198,14 @@ DenseMap<const Cluster *, llvm::BitVector> Arranger::findRunStarts(const Region 
 }
 
 llvm::BitVector Arranger::findGroupStarts(const Cluster &cluster) const {
-  const Placement &placement = plan[cluster.nodes.front()];
-  llvm::BitVector starts(placement.size() + 1);
+  const Layout &layout = plan[cluster.nodes.front()];
+  llvm::BitVector starts(layout.size() + 1);
   for (NodeId id : cluster.nodes)
     for (ConvId conv : graph.nodes[id].convs)
       for (const std::vector<int32_t> &group : graph.convs[conv].sideAt(id).groups)
         if (!group.empty())
           starts.set(*llvm::min_element(llvm::map_to_vector(
-              group, [&](int32_t channel) { return placement.positionOf(channel); })));
+              group, [&](int32_t channel) { return layout.positionOf(channel); })));
   return starts;
 }
 
@@ -215,17 +216,17 @@ void Arranger::pad(const Region &region, Padding padding) {
   if (padding == Padding::Runs)
     runStarts = findRunStarts(region);
   for (const Cluster *cluster : region.clusters) {
-    const Placement &placement = plan[cluster->nodes.front()];
+    const Layout &layout = plan[cluster->nodes.front()];
     llvm::BitVector starts =
         padding == Padding::Groups ? findGroupStarts(*cluster) : runStarts.lookup(cluster);
-    starts.resize(placement.size());
+    starts.resize(layout.size());
     Groups parts;
-    for (auto [position, channel] : llvm::enumerate(placement.getEntries())) {
+    for (auto [position, channel] : llvm::enumerate(layout.getEntries())) {
       if (parts.empty() || starts[position])
         parts.emplace_back();
       parts.back().push_back(channel);
     }
-    place(*cluster, padGroups(placement.getNumChannels(), parts, alignment));
+    place(*cluster, padGroups(layout.getNumChannels(), parts, alignment));
   }
 }
 
@@ -242,9 +243,8 @@ void Arranger::arrange(const Region &region, Order order, Padding padding, bool 
   for (const Cluster *cluster : region.clusters)
     for (NodeId id : cluster->nodes)
       if (!plan[id].isIdentity())
-        arrangement.placements.emplace_back(
-            id,
-            std::exchange(plan.placements[id], Placement::identity(graph.nodes[id].channels())));
+        arrangement.layouts.emplace_back(
+            id, std::exchange(plan.layouts[id], Layout::identity(graph.nodes[id].channels())));
 }
 
 static std::string summaryOf(Order order, Padding padding, bool byConv, int64_t alignment) {

@@ -9,7 +9,7 @@ namespace accel::backend {
 
 /// One way to lay out some nodes.
 struct Arrangement {
-  std::vector<std::pair<layout::NodeId, layout::Placement>> placements;
+  std::vector<std::pair<layout::NodeId, layout::Layout>> layouts;
   /// The reads whose shuffles become 1x1 convs.
   std::vector<layout::ReadId> shufflesByConv;
   /// The convs whose kernels grow over the columns that would otherwise be sliced off.
@@ -21,7 +21,7 @@ struct Arrangement {
   std::string summary;
 
   bool operator==(const Arrangement &other) const {
-    return placements == other.placements && shufflesByConv == other.shufflesByConv;
+    return layouts == other.layouts && shufflesByConv == other.shufflesByConv;
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/ConvForms.h"
+#include "accel/Dialect/Accel/Fusion.h"
 
 using namespace mlir;
 

@@ -2,7 +2,8 @@
 #ifndef ACCEL_BASE_TD
 #define ACCEL_BASE_TD
 
-include "mlir/IR/OpBase.td"
+include "accel/Dialect/Accel/Interfaces.td"
+include "mlir/IR/EnumAttr.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Accel_Dialect : Dialect {
@@ -14,10 +15,12 @@ def Accel_Dialect : Dialect {
     lanes. A lane may hold *filler*: an unspecified value that reaches no result. Integer ops
     equal their TOSA 1.0 counterparts bit for bit. Constants are `arith.constant`.
 
-    After partitioning, each op names its core in the attribute `accel.core`.
+    `--accel-fuse` puts each op that the machine runs into an `accel.layer`, which names its core.
+    To place ops by hand, give them the attribute `accel.core`.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
   let hasConstantMaterializer = 1;
+  let useDefaultAttributePrinterParser = 1;
 }
 
 class Accel_Op<string mnemonic, list<Trait> traits = []> :
@@ -33,19 +36,20 @@ def Accel_Tensor : StaticShapeTensorOf<[Accel_Element]>;
 class Accel_TensorOfRank<int rank> :
     RankedTensorOf<[Accel_Element], [HasAnyRankOfPred<[rank]>, HasStaticShapePred],
                    rank # "D statically shaped tensor">;
-def Accel_Map : Accel_TensorOfRank<4>;
+def Accel_FeatureMap : Accel_TensorOfRank<4>;
 def Accel_PerChannel : Accel_TensorOfRank<1>;
 
-// One of the enumerations in accel/Support/Operations.h, stored by its name.
-class Accel_Keyword<string type> : StringBasedAttr<
-    CPred<"::llvm::isa<::mlir::StringAttr>($_self) && ::accel::parseEnum<" # type #
-          ">(::llvm::cast<::mlir::StringAttr>($_self).getValue()).has_value()">,
-    "name of an " # !subst("::accel::", "accel::", type)> {
-  let returnType = type;
-  let convertFromStorage = "::accel::parseEnum<" # type # ">($_self.getValue()).value_or(" #
-                           type # "{})";
-  let constBuilderCall = "$_builder.getStringAttr(::accel::nameOf($0))";
+// An enumeration of accel/Support/Operations.h, which the ISA shares without MLIR.
+class Accel_Enum<string type, string text> : EnumInfo<type, text, [], 8> {
+  let cppNamespace = "::accel";
 }
+class Accel_EnumAttr<string type, string name> : EnumAttr<Accel_Dialect, Accel_Enum<type, name>, name> {
+  let description = "";
+  let assemblyFormat = "`<` custom<Enumerator>($value) `>`";
+}
+def Accel_PoolKind : Accel_EnumAttr<"PoolKind", "pool_kind">;
+def Accel_ElementwiseKind : Accel_EnumAttr<"ElementwiseKind", "elementwise_kind">;
+def Accel_ActivationKind : Accel_EnumAttr<"Activation", "activation_kind">;
 
 def Accel_Int : TypedSignlessIntegerAttrBase<I64, "int64_t", "64-bit integer"> {
   let convertFromStorage = "$_self.getInt()";

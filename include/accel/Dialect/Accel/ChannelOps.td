@@ -4,7 +4,8 @@
 
 include "accel/Dialect/Accel/Base.td"
 
-class Accel_LaneListOp<string mnemonic> : Accel_Op<mnemonic> {
+class Accel_LaneListOp<string mnemonic> :
+    Accel_Op<mnemonic, [DeclareOpInterfaceMethods<Accel_MapsChannels>, Accel_Moves]> {
   let arguments = (ins Variadic<Accel_Tensor>:$inputs, DenseI32ArrayAttr:$lanes);
   let results = (outs Accel_Tensor:$result);
   let assemblyFormat = "$inputs custom<Runs>($lanes, \"\\\"filler\\\"\")" # signature;
@@ -38,10 +39,12 @@ def Accel_ShiftMatmulOp : Accel_LaneListOp<"shift_matmul"> {
 
     - (C1) and (C2) are those of `accel.channel_map`.
   }];
+  let extraClassDeclaration = "Side getSide() { return Side::Machine; }";
   let hasFolder = 1;
 }
 
-def Accel_CyclicShuffleOp : Accel_Op<"cyclic_shuffle", [AllTypesMatch<["input", "result"]>]> {
+def Accel_CyclicShuffleOp : Accel_Op<"cyclic_shuffle", [AllTypesMatch<["input", "result"]>,
+    DeclareOpInterfaceMethods<Accel_MapsChannels>, Accel_Moves]> {
   let summary = "Rotates channels cyclically";
   let description = [{
     With `C` channels, input channel `c` lands in result channel `(c + amount) mod C`.
@@ -52,13 +55,13 @@ def Accel_CyclicShuffleOp : Accel_Op<"cyclic_shuffle", [AllTypesMatch<["input", 
 
     - (C1) `0 <= amount < C`.
   }];
-  let arguments = (ins Accel_Map:$input, Accel_Int:$amount);
-  let results = (outs Accel_Map:$result);
+  let arguments = (ins Accel_FeatureMap:$input, Accel_Int:$amount);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$input `by` $amount attr-dict `:` type($input)";
   let hasFolder = 1;
 }
 
-def Accel_ArrangeWeightsOp : Accel_Op<"arrange_weights"> {
+def Accel_ArrangeWeightsOp : Accel_Op<"arrange_weights", [Accel_Moves]> {
   let summary = "Lays a conv's trained weights out for its lanes";
   let description = [{
     `outputs` and `inputs` give the trained channel in each output and input lane of the conv, and
@@ -77,11 +80,12 @@ def Accel_ArrangeWeightsOp : Accel_Op<"arrange_weights"> {
     - (C2) Each entry is a trained channel or filler, and no input channel appears twice.
     - (C3) Every live cell lies within a group of the result.
   }];
-  let arguments = (ins Accel_Map:$trained, DenseI32ArrayAttr:$outputs, DenseI32ArrayAttr:$inputs,
+  let arguments = (ins Accel_FeatureMap:$trained, DenseI32ArrayAttr:$outputs, DenseI32ArrayAttr:$inputs,
                        Accel_One:$groups, Accel_Zero:$inserted);
-  let results = (outs Accel_Map:$result);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$trained `outputs` custom<Runs>($outputs, \"\\\"filler\\\"\") "
                        "`inputs` custom<Runs>($inputs, \"\\\"filler\\\"\")" # signature;
+  let extraClassDeclaration = "Side getSide() { return Side::Host; }";
   let hasFolder = 1;
 }
 

@@ -4,7 +4,19 @@
 
 include "accel/Dialect/Accel/Base.td"
 
-def Accel_GroupedConvOp : Accel_Op<"grouped_conv"> {
+class Accel_ComputeOp<string mnemonic, string kind, list<Trait> traits> :
+    Accel_Op<mnemonic, !listconcat(traits, [Accel_Computes, Accel_Splittable])> {
+  code declarations = "";
+  let extraClassDeclaration = "::llvm::StringRef getLayerKind() { return \"" # kind # "\"; }" # declarations;
+}
+
+class Accel_EpilogueOp<string mnemonic, int position, list<Trait> traits = []> :
+    Accel_Op<mnemonic, !listconcat(traits, [Accel_Epilogue, Accel_Channelwise, Accel_Splittable])> {
+  code declarations = "";
+  let extraClassDeclaration = "int getPosition() { return " # position # "; }" # declarations;
+}
+
+def Accel_GroupedConvOp : Accel_ComputeOp<"grouped_conv", "conv", [Accel_Windowed]> {
   let summary = "Convolves each group of channels with its own filters";
   let description = [{
     The weights are `[outputs, height, width, inputs per group]`. With one group this is a plain
@@ -24,14 +36,15 @@ def Accel_GroupedConvOp : Accel_Op<"grouped_conv"> {
     - (C4) The bias has the result's channels and element type.
     - (C5) The zero points fit their operands' types, and are 0 for floats.
   }];
-  let arguments = (ins Accel_Map:$input, Accel_Map:$weights, Optional<Accel_PerChannel>:$bias,
+  let arguments = (ins Accel_FeatureMap:$input, Accel_FeatureMap:$weights, Optional<Accel_PerChannel>:$bias,
                        Accel_One:$groups, Accel_Steps:$stride, Accel_Steps:$dilation,
                        Accel_Pad:$pad, Accel_Zero:$input_zp, Accel_Zero:$weight_zp);
-  let results = (outs Accel_Map:$result);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$input `,` $weights (`,` $bias^)?" # signature;
+  let declarations = "::llvm::ArrayRef<int64_t> getKernel() { return getWeights().getType().getShape().slice(1, 2); }";
 }
 
-def Accel_DepthwiseConvOp : Accel_Op<"depthwise_conv"> {
+def Accel_DepthwiseConvOp : Accel_ComputeOp<"depthwise_conv", "depthwise", [Accel_Windowed, Accel_Channelwise]> {
   let summary = "Convolves each channel with its own filter";
   let description = [{
     The weights are `[height, width, channels]`. A channel multiplier is an `accel.channel_map`
@@ -40,15 +53,16 @@ def Accel_DepthwiseConvOp : Accel_Op<"depthwise_conv"> {
     - (C1) Input, weights and result have the same channels.
     - (C2) to (C5) are those of `accel.grouped_conv`.
   }];
-  let arguments = (ins Accel_Map:$input, Accel_TensorOfRank<3>:$weights,
+  let arguments = (ins Accel_FeatureMap:$input, Accel_TensorOfRank<3>:$weights,
                        Optional<Accel_PerChannel>:$bias, Accel_Steps:$stride,
                        Accel_Steps:$dilation, Accel_Pad:$pad, Accel_Zero:$input_zp,
                        Accel_Zero:$weight_zp);
-  let results = (outs Accel_Map:$result);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$input `,` $weights (`,` $bias^)?" # signature;
+  let declarations = "::llvm::ArrayRef<int64_t> getKernel() { return getWeights().getType().getShape().take_front(2); }";
 }
 
-def Accel_PoolOp : Accel_Op<"pool"> {
+def Accel_PoolOp : Accel_ComputeOp<"pool", "pool", [Accel_Windowed, Accel_Channelwise]> {
   let summary = "Combines the pixels of each window";
   let description = [{
     The kind is `max`, `min`, `sum` or `average`. Padded pixels take no part, and an average does
@@ -63,14 +77,15 @@ def Accel_PoolOp : Accel_Op<"pool"> {
     - (C1) The result has the input's channels and element type; an integer sum may be i32.
     - (C2) The result's size follows from the window, as in `accel.grouped_conv`.
   }];
-  let arguments = (ins Accel_Keyword<"::accel::PoolKind">:$kind, Accel_Map:$input,
+  let arguments = (ins Accel_PoolKind:$kind, Accel_FeatureMap:$input,
                        Accel_Ints<2, 1>:$kernel, Accel_Steps:$stride, Accel_Steps:$dilation,
                        Accel_Pad:$pad, Accel_Zero:$input_zp, Accel_Zero:$output_zp);
-  let results = (outs Accel_Map:$result);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "custom<Keyword>($kind) $input" # signature;
+  let declarations = "bool takesEpilogue();";
 }
 
-def Accel_ElementwiseOp : Accel_Op<"elementwise"> {
+def Accel_ElementwiseOp : Accel_ComputeOp<"elementwise", "elementwise", [Accel_Channelwise]> {
   let summary = "Applies one TOSA element-wise op";
   let description = [{
     An operand broadcasts along an image or pixel axis of size 1. Channels do not broadcast,
@@ -88,14 +103,15 @@ def Accel_ElementwiseOp : Accel_Op<"elementwise"> {
     - (C3) Comparisons give i1. Otherwise, `cast` and a condition aside, operands and result are
       all integers or all of one float type.
   }];
-  let arguments = (ins Accel_Keyword<"::accel::ElementwiseKind">:$kind,
-                       Variadic<Accel_Map>:$inputs, Accel_Zero:$shift);
-  let results = (outs Accel_Map:$result);
+  let arguments = (ins Accel_ElementwiseKind:$kind,
+                       Variadic<Accel_FeatureMap>:$inputs, Accel_Zero:$shift);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "custom<Keyword>($kind) $inputs" # signature;
+  let declarations = "bool takesEpilogue();";
   let hasFolder = 1;
 }
 
-def Accel_RescaleOp : Accel_Op<"rescale"> {
+def Accel_RescaleOp : Accel_EpilogueOp<"rescale", 0> {
   let summary = "Requantises each channel, as `tosa.rescale` does";
   let description = [{
     Subtracts `input_zp`, multiplies by `multiplier / 2^shift`, adds `output_zp` and saturates. An
@@ -107,14 +123,14 @@ def Accel_RescaleOp : Accel_Op<"rescale"> {
     - (C2) There is an i32 multiplier and an i8 shift for each channel.
     - (C3) Only an 8-bit or 16-bit side is unsigned.
   }];
-  let arguments = (ins Accel_Map:$input, Accel_PerChannel:$multiplier, Accel_PerChannel:$shift,
+  let arguments = (ins Accel_FeatureMap:$input, Accel_PerChannel:$multiplier, Accel_PerChannel:$shift,
                        Accel_Zero:$input_zp, Accel_Zero:$output_zp, UnitAttr:$double_round,
                        UnitAttr:$input_unsigned, UnitAttr:$output_unsigned);
-  let results = (outs Accel_Map:$result);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$input `,` $multiplier `,` $shift" # signature;
 }
 
-def Accel_ClampOp : Accel_Op<"clamp", [AllTypesMatch<["input", "result"]>]> {
+def Accel_ClampOp : Accel_EpilogueOp<"clamp", 1, [AllTypesMatch<["input", "result"]>]> {
   let summary = "Limits values to a range";
   let description = [{
     ReLU and ReLU6 are clamps. NaN stays NaN, or with `ignore_nan` becomes `low`.
@@ -122,23 +138,24 @@ def Accel_ClampOp : Accel_Op<"clamp", [AllTypesMatch<["input", "result"]>]> {
     - (C1) `low <= high`.
     - (C2) A value of the element type lies between them.
   }];
-  let arguments = (ins Accel_Map:$input, Accel_Real:$low, Accel_Real:$high, UnitAttr:$ignore_nan);
-  let results = (outs Accel_Map:$result);
+  let arguments = (ins Accel_FeatureMap:$input, Accel_Real:$low, Accel_Real:$high, UnitAttr:$ignore_nan);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$input attr-dict `:` type($input)";
   let hasFolder = 1;
 }
 
-def Accel_TableOp : Accel_Op<"table", [AllShapesMatch<["input", "result"]>]> {
+def Accel_TableOp : Accel_EpilogueOp<"table", 2, [AllShapesMatch<["input", "result"]>]> {
   let summary = "Looks values up, as `tosa.table` does";
   let description = [{
     - (C1) i8 goes through 256 i8 entries to i8, or i16 through 513 i16 entries to i32.
   }];
-  let arguments = (ins Accel_Map:$input, Accel_TensorOfRank<1>:$table);
-  let results = (outs Accel_Map:$result);
+  let arguments = (ins Accel_FeatureMap:$input, Accel_TensorOfRank<1>:$table);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$input `,` $table" # signature;
+  let declarations = "::llvm::MutableArrayRef<::mlir::OpOperand> getPerChannelOperands() { return getInputMutable(); }";
 }
 
-def Accel_ActivationOp : Accel_Op<"activation", [AllTypesMatch<["input", "result"]>]> {
+def Accel_ActivationOp : Accel_EpilogueOp<"activation", 2, [AllTypesMatch<["input", "result"]>]> {
   let summary = "Applies a floating-point curve";
   let description = [{
     The kind is `sigmoid`, `tanh`, `silu`, `hard_sigmoid`, `hard_swish`, `gelu`, `gelu_tanh`, or
@@ -146,9 +163,9 @@ def Accel_ActivationOp : Accel_Op<"activation", [AllTypesMatch<["input", "result
 
     - (C1) The elements are floats.
   }];
-  let arguments = (ins Accel_Keyword<"::accel::Activation">:$kind, Accel_Map:$input,
+  let arguments = (ins Accel_ActivationKind:$kind, Accel_FeatureMap:$input,
                        DefaultValuedAttr<Accel_Real, "0.0">:$alpha);
-  let results = (outs Accel_Map:$result);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "custom<Keyword>($kind) $input attr-dict `:` type($input)";
 }
 

@@ -1,4 +1,4 @@
-// Groups ops into what one instruction can do.
+// Which ops one instruction can do together, and the layers that they become.
 #ifndef ACCEL_DIALECT_ACCEL_FUSION_H
 #define ACCEL_DIALECT_ACCEL_FUSION_H
 
@@ -6,27 +6,37 @@
 
 namespace accel {
 
-/// An op, and the ops after it that are its epilogue. An epilogue op with nothing to join is a root
-/// too, and is then also in its own field.
-struct Fused {
-  mlir::Operation *root = nullptr;
-  RescaleOp rescale;
-  ClampOp clamp;
-  TableOp table;
-  ActivationOp activation;
-  mlir::Value result;
+bool isWideningRescale(mlir::Operation *op);
+/// Whether `op` is of a kind that can finish another. `fusedEpilogueOf` says where it does.
+bool isEpilogue(mlir::Operation *op);
 
-  /// The ops after the root, in order.
-  llvm::SmallVector<mlir::Operation *> epilogue() const;
-};
-
-Fused fuseFrom(mlir::Operation *root);
+/// The ops that finish `root` in the same instruction, in order.
+llvm::SmallVector<mlir::Operation *> fusedEpilogueOf(mlir::Operation *root);
 
 /// Whether `op` is a widening rescale that its users, element-wise ops all, do on the way in.
 bool isOperandRescale(mlir::Operation *op);
 
 /// The left shift that `rescale` amounts to, if it is exactly one.
 std::optional<int32_t> asLeftShift(RescaleOp rescale);
+
+/// Moves `ops`, which are in the order of a layer's body, into a new layer.
+LayerOp createLayer(mlir::OpBuilder builder, llvm::ArrayRef<mlir::Operation *> ops,
+                    std::optional<int64_t> core);
+/// Puts each op that the machine runs into a layer, unless it is in one.
+void formLayers(mlir::Block &block);
+/// Puts the layer's ops in its place, each with its core in `accel.core`.
+void dissolveLayer(mlir::RewriterBase &rewriter, LayerOp layer);
+void dissolveLayers(mlir::Operation *function);
+
+// Once a function has layers:
+inline bool runsOnHost(mlir::Operation *op) {
+  return !llvm::isa<LayerOp>(op) && !llvm::isa<LayerOp>(op->getParentOp());
+}
+/// The root of the layer that gives `value`; null if the host does.
+inline mlir::Operation *rootOf(mlir::Value value) {
+  auto layer = value.getDefiningOp<LayerOp>();
+  return layer ? layer.getRoot() : nullptr;
+}
 
 } // namespace accel
 

@@ -9,6 +9,8 @@ namespace accel {
 
 /// The host runs what the machine cannot. It also does every rearrangement that it can add to that
 /// work, or to handing over the graph's inputs and outputs, because there it takes no cycles.
+/// That depends on the layouts, so this analysis holds until the block changes. `formLayers` then
+/// writes the answer into the IR.
 class HostSide {
 public:
   explicit HostSide(mlir::Block &body);

@@ -4,7 +4,8 @@
 
 include "accel/Dialect/Accel/Base.td"
 
-def Accel_PixelMapOp : Accel_Op<"pixel_map"> {
+def Accel_PixelMapOp : Accel_Op<"pixel_map", [Accel_Moves, Accel_Channelwise,
+    DeclareOpInterfaceMethods<Accel_Splittable, ["getOperandBox", "adaptPart"]>]> {
   let summary = "Picks images, lines and columns";
   let description = [{
     Slices, pads, reversals, tilings, broadcasts and nearest resizes are all pixel maps. A pixel
@@ -19,9 +20,9 @@ def Accel_PixelMapOp : Accel_Op<"pixel_map"> {
     - (C2) Each axis has an entry for each position of the result: an input position, or `pad`.
     - (C3) An integer type holds `pad_value`.
   }];
-  let arguments = (ins Accel_Map:$input, DenseI32ArrayAttr:$images, DenseI32ArrayAttr:$lines,
+  let arguments = (ins Accel_FeatureMap:$input, DenseI32ArrayAttr:$images, DenseI32ArrayAttr:$lines,
                        DenseI32ArrayAttr:$columns, DefaultValuedAttr<Accel_Real, "0.0">:$pad_value);
-  let results = (outs Accel_Map:$result);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$input `images` custom<Runs>($images, \"\\\"pad\\\"\") "
                        "`lines` custom<Runs>($lines, \"\\\"pad\\\"\") "
                        "`columns` custom<Runs>($columns, \"\\\"pad\\\"\")" # signature;
@@ -34,19 +35,20 @@ def Accel_PixelMapOp : Accel_Op<"pixel_map"> {
   let hasFolder = 1;
 }
 
-def Accel_PixelConcatOp : Accel_Op<"pixel_concat"> {
+def Accel_PixelConcatOp : Accel_Op<"pixel_concat", [Accel_Moves, Accel_Channelwise]> {
   let summary = "Joins maps along images, lines or columns";
   let description = [{
     - (C1) `axis` is 0, 1 or 2.
     - (C2) Operands and result differ along `axis` only, where the result has the sum.
   }];
-  let arguments = (ins Variadic<Accel_Map>:$inputs, Accel_Int:$axis);
-  let results = (outs Accel_Map:$result);
+  let arguments = (ins Variadic<Accel_FeatureMap>:$inputs, Accel_Int:$axis);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$inputs `along` $axis" # signature;
   let hasFolder = 1;
 }
 
-def Accel_RelayoutOp : Accel_Op<"relayout"> {
+def Accel_RelayoutOp : Accel_Op<"relayout", [DeclareOpInterfaceMethods<Accel_Moves, ["getSide"]>,
+    DeclareOpInterfaceMethods<Accel_Channelwise, ["getPerChannelOperands"]>]> {
   let summary = "Reshapes, transposes and reshapes again";
   let description = [{
     The input is seen as `split`, its axes are ordered by `permutation`, and that is seen as the
@@ -79,7 +81,7 @@ def Accel_RelayoutOp : Accel_Op<"relayout"> {
   let hasFolder = 1;
 }
 
-def Accel_UnrollPatchesOp : Accel_Op<"unroll_patches"> {
+def Accel_UnrollPatchesOp : Accel_Op<"unroll_patches", [Accel_Windowed]> {
   let summary = "Turns each window of pixels into the channels of one pixel";
   let description = [{
     The result's channels are `[ky][kx][channel]`, and a padded pixel holds `pad_value`. A 1x1 conv
@@ -90,14 +92,14 @@ def Accel_UnrollPatchesOp : Accel_Op<"unroll_patches"> {
     - (C2) The result's size follows from the window, as in `accel.grouped_conv`.
     - (C3) An integer type holds `pad_value`.
   }];
-  let arguments = (ins Accel_Map:$input, Accel_Ints<2, 1>:$kernel, Accel_Steps:$stride,
+  let arguments = (ins Accel_FeatureMap:$input, Accel_Ints<2, 1>:$kernel, Accel_Steps:$stride,
                        Accel_Steps:$dilation, Accel_Pad:$pad,
                        DefaultValuedAttr<Accel_Real, "0.0">:$pad_value);
-  let results = (outs Accel_Map:$result);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$input" # signature;
 }
 
-def Accel_TransferOp : Accel_Op<"transfer", [AllTypesMatch<["input", "result"]>]> {
+def Accel_TransferOp : Accel_Op<"transfer", [AllTypesMatch<["input", "result"]>, Accel_Moves, Accel_Channelwise]> {
   let summary = "Sends a tensor from one core to another";
   let description = [{
     ```mlir
@@ -106,16 +108,53 @@ def Accel_TransferOp : Accel_Op<"transfer", [AllTypesMatch<["input", "result"]>]
 
     - (C1) The cores differ, and are not negative.
   }];
-  let arguments = (ins Accel_Map:$input, Accel_Int:$from, Accel_Int:$to);
-  let results = (outs Accel_Map:$result);
+  let arguments = (ins Accel_FeatureMap:$input, Accel_Int:$from, Accel_Int:$to);
+  let results = (outs Accel_FeatureMap:$result);
   let assemblyFormat = "$input `from` $from `to` $to attr-dict `:` type($input)";
+  let extraClassDeclaration = "Side getSide() { return Side::Machine; }";
 }
 
-def Accel_YieldOp : Accel_Op<"yield", [Terminator, HasParent<"HostOp">]> {
-  let summary = "Gives the results of an `accel.host`";
+def Accel_YieldOp : Accel_Op<"yield", [Terminator, ParentOneOf<["HostOp", "LayerOp"]>]> {
+  let summary = "Gives the results of an `accel.host` or an `accel.layer`";
   let arguments = (ins Variadic<Accel_Tensor>:$values);
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
   let hasVerifier = 0;
+}
+
+def Accel_LayerOp : Accel_Op<"layer", [SingleBlock, NoRegionArguments]> {
+  let summary = "What the machine does in one pass over a tensor, on one core";
+  let description = [{
+    The body has one *root*: a conv, a pool, an element-wise op or a move. An epilogue op with
+    nothing to join is a root too. The body reads its inputs from outside. Once a function has
+    layers, every op outside them is the host's. A layer without a core is not placed yet, and runs
+    on core 0 if it stays so.
+
+    ```mlir
+    %y = accel.layer on 1 : tensor<1x8x8x16xf32> {
+      %sums = accel.grouped_conv %x, %w : (tensor<1x8x8x16xf32>, tensor<16x1x1x16xf32>) -> tensor<1x8x8x16xf32>
+      %relu = accel.clamp %sums {low = 0.0, high = 6.0} : tensor<1x8x8x16xf32>
+      accel.yield %relu : tensor<1x8x8x16xf32>
+    }
+    ```
+
+    - (C1) The body yields the result of its last op.
+    - (C2) Ahead of the root are only rescales that it takes in, and after it is its epilogue.
+    - (C3) The layer of a transfer is on the core that receives.
+  }];
+  let arguments = (ins OptionalAttr<Accel_Int>:$core);
+  let results = (outs Accel_FeatureMap:$result);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = "(`on` $core^)? attr-dict `:` type($result) $region";
+  let extraClassDeclaration = [{
+    ::mlir::Operation *getRoot();
+    /// The ops after the root.
+    auto getEpilogue() {
+      return ::llvm::make_range(std::next(getRoot()->getIterator()), std::prev(getBody()->end()));
+    }
+  }];
+  let hasVerifier = 0;
+  let hasRegionVerifier = 1;
+  let hasFolder = 1;
 }
 
 def Accel_HostOp : Accel_Op<"host", [IsolatedFromAbove, SingleBlock]> {

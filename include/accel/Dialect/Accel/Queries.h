@@ -3,21 +3,28 @@
 #define ACCEL_DIALECT_ACCEL_QUERIES_H
 
 #include "accel/Dialect/Accel/Ops.h"
-#include "accel/Support/ChannelMap.h"
 #include "accel/Support/ConvLanes.h"
+#include "accel/Support/Target.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace accel {
 
-/// The discardable attribute that places an op on a core.
+/// The discardable attribute that places an op on a core, until it is in a layer.
 inline constexpr llvm::StringLiteral coreAttrName = "accel.core";
+/// On a module: a built-in target's name, or the text of a target file.
+inline constexpr llvm::StringLiteral targetAttrName = "accel.target";
+
+/// The built-in target or target file `name`. Without one, that of the module, or else `fallback`.
+mlir::FailureOr<Target> targetOf(mlir::Operation *op, llvm::StringRef name = {},
+                                 llvm::StringRef fallback = "ref16");
 
 inline mlir::RankedTensorType typeOf(mlir::Value value) {
   return llvm::cast<mlir::RankedTensorType>(value.getType());
 }
 inline llvm::ArrayRef<int64_t> shapeOf(mlir::Value value) { return typeOf(value).getShape(); }
 inline mlir::Type elementOf(mlir::Value value) { return typeOf(value).getElementType(); }
+inline Box boxOf(mlir::Value value) { return Box::of(shapeOf(value)); }
 inline int64_t channelsOf(mlir::Value value) { return shapeOf(value).back(); }
 /// The pixels of all images.
 inline int64_t pixelsOf(mlir::Value value) { return llvm::product_of(shapeOf(value).drop_back()); }
@@ -35,10 +42,11 @@ forEachFunction(mlir::Operation *root,
 /// Erases the `accel` ops whose results nothing uses, and the constants that only they used.
 void eraseUnusedOps(mlir::Block &block);
 
-/// The core that holds the result of `op`: 0 unless it is placed.
-int64_t coreOf(mlir::Operation *op);
+/// The core that holds the result of `op`, if it is placed.
+std::optional<int64_t> namedCoreOf(mlir::Operation *op);
+inline int64_t coreOf(mlir::Operation *op) { return namedCoreOf(op).value_or(0); }
 
-/// The map of an `accel.channel_map`, `accel.shift_matmul` or `accel.cyclic_shuffle`.
+/// The map of a `ChannelMapOpInterface`.
 std::optional<ChannelMap> channelMapOf(mlir::Operation *op);
 
 /// A channel map and the values that it reads.
@@ -67,11 +75,6 @@ mlir::Value uniformlyMapped(mlir::Operation *op);
 /// An element for which such an op gives `result`, if that is plain to see.
 std::optional<int64_t> operandFor(mlir::Operation *step, int64_t result);
 
-/// Whether `op` runs for free as part of the op that gives its input, if no map is between them.
-bool isEpilogue(mlir::Operation *op);
-
-bool isWideningRescale(mlir::Operation *op);
-
 /// Whether any pixel of the result holds the pad value.
 bool pads(PixelMapOp op);
 
@@ -83,33 +86,8 @@ struct ConvWeights {
 ConvWeights weightsOf(GroupedConvOp conv);
 ConvLanes lanesOf(ArrangeWeightsOp op);
 
-/// One spatial axis of a sliding window.
-struct WindowAxis {
-  int64_t kernel = 1;
-  int64_t stride = 1;
-  int64_t dilation = 1;
-  int64_t padBefore = 0;
-  int64_t padAfter = 0;
-
-  /// The input pixels from the first tap to the last.
-  int64_t extent() const { return dilation * (kernel - 1) + 1; }
-  int64_t outputSize(int64_t input) const {
-    return llvm::divideFloorSigned(input + padBefore + padAfter - extent(), stride) + 1;
-  }
-  /// The last of the `input` pixels that no window reaches.
-  int64_t unreadPixels(int64_t input) const {
-    return std::max<int64_t>(input + padBefore - (outputSize(input) - 1) * stride - extent(), 0);
-  }
-  /// How many of the taps of the window at `position` meet one of the `input` pixels.
-  int64_t countPixels(int64_t position, int64_t input) const;
-  /// Whether a TOSA pool may have this window: no gaps, and none wholly in the padding.
-  bool alwaysMeetsAPixel() const { return dilation == 1 && std::max(padBefore, padAfter) < kernel; }
-  bool operator==(const WindowAxis &) const = default;
-};
-
-/// The window, as lines and columns, of a conv, a pool or a patch unrolling. Any other op has a
-/// window of one pixel.
-std::array<WindowAxis, 2> windowOf(mlir::Operation *op);
+/// One pixel, unless `op` has a `WindowOpInterface`.
+Window windowOf(mlir::Operation *op);
 
 /// A bound of `element`: its lowest or highest integer, or an infinity.
 double limitOf(mlir::Type element, bool highest);

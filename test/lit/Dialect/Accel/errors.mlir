@@ -97,7 +97,7 @@ func.func @pool_c2(%a: tensor<1x4x4x8xi8>) {
 // -----
 
 func.func @pool_of_unknown_kind(%a: tensor<1x4x4x8xi8>) {
-  // expected-error @+1 {{attribute 'kind' failed to satisfy constraint}}
+  // expected-error @+1 {{expected one of max, min, sum, average}}
   %0 = accel.pool median %a {kernel = array<i64: 1, 1>} : (tensor<1x4x4x8xi8>) -> tensor<1x4x4x8xi8>
   return
 }

@@ -48,7 +48,7 @@ accel_isa.program() {
 
 accel_isa.program() {
   accel_isa.phase { accel_isa.core 0 {
-    // expected-error @+1 {{output must be i8, not f32}}
+    // expected-error @+1 {{input must be f32, not i8}}
     accel_isa.load(output = {type = f32}, input = {memory = dram})
   } }
 }

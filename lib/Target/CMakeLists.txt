@@ -1,0 +1,1 @@
+accel_library(AccelTarget CostModel.cpp LINK AccelISA)
