@@ -26,7 +26,6 @@ void buildCompilePipeline(OpPassManager &passes, const PipelineOptions &options)
 
 FailureOr<isa::Program> compileFunction(func::FuncOp function, const CompileOptions &options) {
   auto module = cast<ModuleOp>(function->getParentOp());
-  assert(llvm::hasSingleElement(*module.getBody()) && "a model's module holds its entry alone");
   module->setAttr(targetAttrName,
                   StringAttr::get(module.getContext(), printTargetBriefly(options.target)));
   const auto &[mode, objective, aggregation, switchAt] = options.partition;

@@ -1,5 +1,5 @@
-#include "FloatLayers.h"
-
+// Says what the float layers of a quantised model cost.
+#include "Steps.h"
 #include "accel/Dialect/Accel/Queries.h"
 #include "accel/Runtime/Statistics.h"
 

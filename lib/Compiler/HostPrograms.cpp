@@ -1,6 +1,5 @@
-#include "HostPrograms.h"
-
-#include "Search.h"
+// Spares a run the loading of MLIR, where the interpreter can do a host segment's work.
+#include "Steps.h"
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/Fusion.h"

@@ -1,7 +1,7 @@
 // The passes that wrap one function each.
 #include "accel/Compiler/Passes.h"
 
-#include "Search.h"
+#include "Steps.h"
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Dialect/AccelISA/FieldAttributes.h"

@@ -1,5 +1,5 @@
-#include "Search.h"
-
+// The one search driver: lists layouts, partitions and budgets, and times them on the clock.
+#include "Steps.h"
 #include "accel/Dialect/AccelISA/FieldAttributes.h"
 #include "accel/Runtime/Statistics.h"
 #include "accel/Target/Tuning.h"

@@ -1,7 +1,5 @@
 // The passes that list the candidates, choose one, and turn it into a program.
-#include "FloatLayers.h"
-#include "HostPrograms.h"
-#include "Search.h"
+#include "Steps.h"
 #include "accel/Compiler/Passes.h"
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/AccelISA/FieldAttributes.h"
@@ -51,9 +49,6 @@ struct ModelPass : Generated {
 
 struct ListLayoutsPass : ModelPass<impl::ListLayoutsBase<ListLayoutsPass>, 1> {
   using ModelPass::ModelPass;
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registerImportDependencies(registry);
-  }
 
   LogicalResult layOut(func::FuncOp function, const Target &target, bool published) {
     std::vector<isa::Note> notes;

@@ -1,5 +1,4 @@
 accel_library(AccelTransforms USES_MLIR
-  AlignGroups.cpp
   ApplyPlan.cpp
   BackEnd/CutConvs.cpp
   BackEnd/OptimizeFor.cpp
@@ -18,8 +17,6 @@ accel_library(AccelTransforms USES_MLIR
   Layout.cpp
   Ledger.cpp
   LegalizeChannelMaps.cpp
-  PackGroups.cpp
-  Passes.cpp
   Plan.cpp
   PlanByCost.cpp
   PlanGroups.cpp

@@ -6,6 +6,7 @@
 #include "accel/Conversion/Import.h"
 #include "accel/Transforms/Passes.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/Support/DebugLog.h"
 
 #define DEBUG_TYPE "layouts"
@@ -95,10 +96,6 @@ namespace {
 
 struct ChooseLayoutsPass : impl::ChooseLayoutsBase<ChooseLayoutsPass> {
   using Base::Base;
-
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registerImportDependencies(registry);
-  }
 
   void runOnOperation() override {
     FailureOr<Target> machine = targetOf(getOperation(), target);

@@ -4,6 +4,7 @@
 #include "accel/Conversion/Import.h"
 #include "accel/Transforms/Passes.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -148,10 +149,6 @@ static void nameRotations(Block &block) {
 namespace {
 
 struct FoldShufflesPass : impl::FoldShufflesBase<FoldShufflesPass> {
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registerImportDependencies(registry);
-  }
-
   void runOnOperation() override {
     if (failed(forEachFunction(getOperation(), [&](auto function) { return fold(function); })))
       signalPassFailure();

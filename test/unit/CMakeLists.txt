@@ -2,6 +2,7 @@
 function(accel_unit_test name)
   accel_tool(test-${name} ${ARGN} GTest::gmock GTest::gtest_main LLVM)
   add_test(NAME ${name} COMMAND test-${name})
+  set_property(GLOBAL APPEND PROPERTY ACCEL_UNIT_TESTS test-${name})
 endfunction()
 
 add_subdirectory(Interpreter)

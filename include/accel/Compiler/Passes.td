@@ -57,6 +57,7 @@ def ListLayouts : ModulePass<"accel-list-layouts"> {
   let options = [
     Option<"asPublished", "as-published", "bool", "false", "Lay the function itself out as published">,
     Option<"rival", "rival", "bool", "true", "Add the rival">];
+  let dependentDialects = ["::accel::AccelDialect", "::mlir::linalg::LinalgDialect"];
 }
 
 def Fuse : FunctionPass<"accel-fuse"> {

@@ -47,8 +47,8 @@ mlir::LogicalResult simplifyFunction(mlir::FunctionOpInterface function);
 
 #define GEN_PASS_DECL
 #include "accel/Conversion/ImportPasses.h.inc"
-
-void registerImportPasses();
+#define GEN_PASS_REGISTRATION
+#include "accel/Conversion/ImportPasses.h.inc"
 
 } // namespace accel
 

@@ -10,8 +10,8 @@ enum class ConvSides : uint8_t { Input, Output, Both };
 
 #define GEN_PASS_DECL
 #include "accel/Transforms/Passes.h.inc"
-
-void registerLayoutPasses();
+#define GEN_PASS_REGISTRATION
+#include "accel/Transforms/Passes.h.inc"
 
 } // namespace accel
 

@@ -4,6 +4,11 @@
 
 include "mlir/Pass/PassBase.td"
 
+// A pass that starts with an import.
+class ChannelPass<string name> : Pass<name> {
+  let dependentDialects = ["::accel::AccelDialect", "::mlir::linalg::LinalgDialect"];
+}
+
 def OptimizeFor : Pass<"accel-optimize-for"> {
   let summary = "Rewrites TOSA or linalg so that another compiler's code for it is faster";
   let description = [{
@@ -20,7 +25,7 @@ def OptimizeFor : Pass<"accel-optimize-for"> {
   ];
 }
 
-def AlignGroups : Pass<"accel-align-groups"> {
+def AlignGroups : ChannelPass<"accel-align-groups"> {
   let summary = "Pads each group of a grouped conv to a multiple of the alignment";
   let description = [{
     The padding goes into the weights of the convs before and after, through any per-channel ops
@@ -43,7 +48,7 @@ def AlignGroups : Pass<"accel-align-groups"> {
   ];
 }
 
-def PackGroups : Pass<"accel-pack-groups"> {
+def PackGroups : ChannelPass<"accel-pack-groups"> {
   let summary = "Lets narrow groups share a weight tile";
   let description = [{
     Where two or more groups of a conv fit a row, as many as fit become one group of a whole row.
@@ -53,7 +58,7 @@ def PackGroups : Pass<"accel-pack-groups"> {
   let options = [Option<"lanes", "lanes", "int64_t", "16", "The lanes in a row">];
 }
 
-def FoldShuffles : Pass<"accel-fold-shuffles"> {
+def FoldShuffles : ChannelPass<"accel-fold-shuffles"> {
   let summary = "Folds rotations and channel shuffles into weights";
   let description = [{
     Shuffles in a row become one, or cancel. A shuffle then moves through per-channel ops, and into
@@ -62,7 +67,7 @@ def FoldShuffles : Pass<"accel-fold-shuffles"> {
   }];
 }
 
-def ChooseLayouts : Pass<"accel-choose-layouts"> {
+def ChooseLayouts : ChannelPass<"accel-choose-layouts"> {
   let summary = "Chooses every tensor's channel layout by its cost on a target";
   let description = [{
     Weighs padding, packing, folding and the choice of lanes over the whole function, and has the

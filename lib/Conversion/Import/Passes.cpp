@@ -1,23 +1,19 @@
 // The import passes, and the import that other passes start with.
 #include "accel/Conversion/Import.h"
-#include "accel/Dialect/Accel/Ops.h"
 #include "accel/Dialect/Accel/Queries.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
+using namespace mlir;
+
 namespace accel {
+
 #define GEN_PASS_DEF_CONVERTLINALGTOACCEL
 #define GEN_PASS_DEF_CONVERTTOSATOACCEL
 #define GEN_PASS_DEF_IMPORT
 #define GEN_PASS_DEF_SIMPLIFY
-#define GEN_PASS_REGISTRATION
 #include "accel/Conversion/ImportPasses.h.inc"
-} // namespace accel
-
-using namespace mlir;
-
-namespace accel {
 
 namespace {
 template <auto Populate>
@@ -27,40 +23,25 @@ LogicalResult importDialect(FunctionOpInterface function) {
   return importWith(function, std::move(patterns));
 }
 
-struct ConvertTosaToAccel : impl::ConvertTosaToAccelBase<ConvertTosaToAccel> {
+template <typename Generated, auto Run>
+struct OnFunctions : Generated {
   void runOnOperation() override {
-    if (failed(forEachFunction(getOperation(), importDialect<populateTosaToAccelPatterns>)))
-      signalPassFailure();
+    if (failed(forEachFunction(this->getOperation(), Run)))
+      this->signalPassFailure();
   }
 };
 
-struct ConvertLinalgToAccel : impl::ConvertLinalgToAccelBase<ConvertLinalgToAccel> {
-  void runOnOperation() override {
-    if (failed(forEachFunction(getOperation(), importDialect<populateLinalgToAccelPatterns>)))
-      signalPassFailure();
-  }
-};
-
-struct Import : impl::ImportBase<Import> {
-  void runOnOperation() override {
-    if (failed(forEachFunction(getOperation(), importFunction)))
-      signalPassFailure();
-  }
-};
-
-struct Simplify : impl::SimplifyBase<Simplify> {
-  void runOnOperation() override {
-    if (failed(forEachFunction(getOperation(), simplifyFunction)))
-      signalPassFailure();
-  }
-};
+struct ConvertTosaToAccel : OnFunctions<impl::ConvertTosaToAccelBase<ConvertTosaToAccel>,
+                                        importDialect<populateTosaToAccelPatterns>> {};
+struct ConvertLinalgToAccel : OnFunctions<impl::ConvertLinalgToAccelBase<ConvertLinalgToAccel>,
+                                          importDialect<populateLinalgToAccelPatterns>> {};
+struct Import : OnFunctions<impl::ImportBase<Import>, importFunction> {};
+struct Simplify : OnFunctions<impl::SimplifyBase<Simplify>, simplifyFunction> {};
 
 } // namespace
 
 void registerImportDependencies(DialectRegistry &registry) {
   registry.insert<AccelDialect, arith::ArithDialect, linalg::LinalgDialect>();
 }
-
-void registerImportPasses() { registerImportGeneratedPasses(); }
 
 } // namespace accel

@@ -1,6 +1,6 @@
-// The one search driver: lists layouts, partitions and budgets, and times them on the clock.
-#ifndef ACCEL_LIB_COMPILER_SEARCH_H
-#define ACCEL_LIB_COMPILER_SEARCH_H
+// What the passes of the compiler call.
+#ifndef ACCEL_LIB_COMPILER_STEPS_H
+#define ACCEL_LIB_COMPILER_STEPS_H
 
 #include "accel/Conversion/AccelToISA.h"
 #include "accel/Partition/Partition.h"
@@ -43,6 +43,14 @@ mlir::FailureOr<std::optional<Winner>> searchSchedules(llvm::ArrayRef<mlir::func
                                                        const Target &target,
                                                        const SearchGoal &goal);
 
+/// Emits a remark if `function`, which became `draft`, has both integer convs and float layers.
+void remarkOnFloatLayers(mlir::func::FuncOp function, const schedule::Draft &draft);
+
+/// Gives each host call of `program` a host program in place of its source, if the ISA can express
+/// it, so that a run need not load MLIR. `program` was lowered from `function`. No statistic
+/// changes.
+mlir::LogicalResult addHostPrograms(mlir::func::FuncOp function, isa::Program &program);
+
 } // namespace accel
 
-#endif // ACCEL_LIB_COMPILER_SEARCH_H
+#endif // ACCEL_LIB_COMPILER_STEPS_H
