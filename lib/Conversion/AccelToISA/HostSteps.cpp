@@ -1,6 +1,5 @@
 // Lowers the host's side to host steps, when something first needs a value.
 #include "GraphBuilder.h"
-#include "Runs.h"
 
 #include "accel/Host/Outline.h"
 

@@ -2,9 +2,7 @@
 #include "GraphBuilder.h"
 
 #include "accel/Conversion/AccelToISA.h"
-#include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/HostSide.h"
-#include "accel/Dialect/Accel/Queries.h"
 
 #include "mlir/IR/PatternMatch.h"
 

@@ -1,6 +1,5 @@
 // Lowers a tree of pixel maps, concats, relayouts and transfers to one move.
 #include "GraphBuilder.h"
-#include "Runs.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

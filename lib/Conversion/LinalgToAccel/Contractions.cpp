@@ -1,5 +1,4 @@
 // Imports every conv and matmul, whatever its layout, by the part that each loop plays.
-#include "KnownValues.h"
 #include "Loops.h"
 #include "Patterns.h"
 

@@ -1,7 +1,6 @@
 // Imports linalg ops without a reduction, by running their bodies on whole tensors.
 #include "Loops.h"
 #include "Patterns.h"
-#include "Steps.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 

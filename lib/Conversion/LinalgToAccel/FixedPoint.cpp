@@ -1,7 +1,5 @@
 // Recovers TOSA's rescale and integer average from the arithmetic that they are lowered to.
-#include "Magnitudes.h"
 #include "Patterns.h"
-#include "Steps.h"
 
 #include "accel/Support/FixedPoint.h"
 

@@ -2,7 +2,6 @@
 #include "Patterns.h"
 
 #include "accel/Conversion/Import.h"
-#include "accel/Conversion/ImportBuilder.h"
 #include "accel/Conversion/Normalizations.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -1,7 +1,5 @@
-#include "Magnitudes.h"
-
-#include "accel/Dialect/Accel/Constants.h"
-#include "accel/Dialect/Accel/Queries.h"
+// Bounds on the integers that an imported tensor can hold.
+#include "Patterns.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

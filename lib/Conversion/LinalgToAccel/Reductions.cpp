@@ -1,5 +1,4 @@
 // Imports pools and reductions.
-#include "KnownValues.h"
 #include "Loops.h"
 #include "Patterns.h"
 

@@ -1,6 +1,5 @@
 // Gives each scalar op the element-wise ops that compute it.
 #include "Patterns.h"
-#include "Steps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"

@@ -1,5 +1,5 @@
 // Recognises a table by its values: the body is evaluated for every input.
-#include "Steps.h"
+#include "Patterns.h"
 
 using namespace mlir;
 

@@ -1,8 +1,5 @@
 // Imports the ops of the `tensor` dialect, which only move elements.
-#include "KnownValues.h"
 #include "Patterns.h"
-
-#include "accel/Conversion/ImportBuilder.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"

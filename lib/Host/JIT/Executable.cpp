@@ -1,7 +1,6 @@
 #include "accel/Host/Executable.h"
 
 #include "../Lowering/Lowering.h"
-#include "HalfFloats.h"
 #include "Heap.h"
 
 #include "accel/Dialect/Accel/Queries.h"
@@ -13,6 +12,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/TargetSelect.h"
 
+#include <bit>
 #include <mutex>
 
 using namespace mlir;
@@ -76,6 +76,22 @@ static llvm::Error optimize(llvm::Module *module) {
   return llvm::Error::success();
 }
 
+// The conversions of 16-bit floats that compiled code calls where the processor has none. Such a
+// float is passed in the lower half of a float's register.
+
+template <typename Wide, const llvm::fltSemantics &(*Format)()>
+static float truncateTo(Wide value) {
+  APFloat number(value);
+  bool inexact = false;
+  number.convert(Format(), APFloat::rmNearestTiesToEven, &inexact);
+  return std::bit_cast<float>(static_cast<uint32_t>(number.bitcastToAPInt().getZExtValue()));
+}
+
+static float extendHalf(float half) {
+  APInt bits(16, std::bit_cast<uint32_t>(half) & 0xffff);
+  return APFloat(APFloat::IEEEhalf(), bits).convertToFloat();
+}
+
 /// What compiled code calls, beside the math library.
 static llvm::orc::SymbolMap runtimeSymbols(llvm::orc::MangleAndInterner mangle) {
   auto symbol = [](auto *function) {
@@ -83,11 +99,11 @@ static llvm::orc::SymbolMap runtimeSymbols(llvm::orc::MangleAndInterner mangle) 
   };
   return {{mangle("_mlir_memref_to_llvm_alloc"), symbol(host::Heap::allocate)},
           {mangle("_mlir_memref_to_llvm_free"), symbol(host::Heap::release)},
-          {mangle("__extendhfsf2"), symbol(host::extendHalf)},
-          {mangle("__truncsfhf2"), symbol(host::truncateTo<float, APFloat::IEEEhalf>)},
-          {mangle("__truncdfhf2"), symbol(host::truncateTo<double, APFloat::IEEEhalf>)},
-          {mangle("__truncsfbf2"), symbol(host::truncateTo<float, APFloat::BFloat>)},
-          {mangle("__truncdfbf2"), symbol(host::truncateTo<double, APFloat::BFloat>)}};
+          {mangle("__extendhfsf2"), symbol(extendHalf)},
+          {mangle("__truncsfhf2"), symbol(truncateTo<float, APFloat::IEEEhalf>)},
+          {mangle("__truncdfhf2"), symbol(truncateTo<double, APFloat::IEEEhalf>)},
+          {mangle("__truncsfbf2"), symbol(truncateTo<float, APFloat::BFloat>)},
+          {mangle("__truncdfbf2"), symbol(truncateTo<double, APFloat::BFloat>)}};
 }
 
 llvm::Expected<HostExecutable> HostExecutable::compile(StringRef source, int64_t loopLimit) {

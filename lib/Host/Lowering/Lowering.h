@@ -6,8 +6,6 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 
-#include <memory>
-
 namespace accel::host {
 
 /// The words that a run's last argument points to. They start as 0.
