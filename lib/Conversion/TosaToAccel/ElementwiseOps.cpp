@@ -30,17 +30,9 @@ static Imported importAs(ElementwiseKind kind, Operation *op, ImportBuilder &bui
   return builder.elementwise(kind, inputs, elementOf(op->getResult(0)), shift);
 }
 
-template <typename Op>
-static bool ignoresNan(Op op) {
-  return op.getNanMode() == tosa::NanPropagationMode::IGNORE && elementOf(op.getOutput()).isFloat();
-}
-
-static Imported importMaximum(tosa::MaximumOp op, ImportBuilder &builder) {
-  return importAs(ignoresNan(op) ? MaxNum : Maximum, op, builder);
-}
-
-static Imported importMinimum(tosa::MinimumOp op, ImportBuilder &builder) {
-  return importAs(ignoresNan(op) ? MinNum : Minimum, op, builder);
+template <typename Op, ElementwiseKind Propagating, ElementwiseKind Ignoring>
+static Imported importExtreme(Op op, ImportBuilder &builder) {
+  return importAs(ignoresNan(op) ? Ignoring : Propagating, op, builder);
 }
 
 static Imported importRightShift(tosa::ArithmeticRightShiftOp op, ImportBuilder &builder) {
@@ -153,23 +145,23 @@ static Imported importRescale(tosa::RescaleOp op, ImportBuilder &builder) {
       .value_or(Value());
 }
 
-void populateTosaElementwisePatterns(RewritePatternSet &patterns) {
+void addElementwiseImports(TosaImports &imports) {
   for (auto [index, schema] : llvm::enumerate(elementwiseSchemas))
     for (StringRef name : {schema.tosa, schema.tosaOnBooleans})
       if (auto kind = static_cast<ElementwiseKind>(index); !name.empty())
-        addImport(patterns, name, [kind](Operation *op, ImportBuilder &builder) {
+        imports[name] = [kind](Operation *op, ImportBuilder &builder) {
           return importAs(kind, op, builder);
-        });
-  addImport(patterns, importActivation<tosa::SigmoidOp, Activation::Sigmoid>);
-  addImport(patterns, importActivation<tosa::TanhOp, Activation::Tanh>);
-  addImport(patterns, importClamp);
-  addImport(patterns, importMaximum);
-  addImport(patterns, importMinimum);
-  addImport(patterns, importMul);
-  addImport(patterns, importNegate);
-  addImport(patterns, importRescale);
-  addImport(patterns, importRightShift);
-  addImport(patterns, importTable);
+        };
+  addImport(imports, importActivation<tosa::SigmoidOp, Activation::Sigmoid>);
+  addImport(imports, importActivation<tosa::TanhOp, Activation::Tanh>);
+  addImport(imports, importClamp);
+  addImport(imports, importExtreme<tosa::MaximumOp, Maximum, MaxNum>);
+  addImport(imports, importExtreme<tosa::MinimumOp, Minimum, MinNum>);
+  addImport(imports, importMul);
+  addImport(imports, importNegate);
+  addImport(imports, importRescale);
+  addImport(imports, importRightShift);
+  addImport(imports, importTable);
 }
 
 } // namespace accel

@@ -183,18 +183,18 @@ static Imported importResize(tosa::ResizeOp op, ImportBuilder &builder) {
   return value;
 }
 
-void populateTosaLayoutPatterns(RewritePatternSet &patterns) {
-  addImport(patterns, importConcat);
-  addImport(patterns, importGather);
-  addImport(patterns, importIdentity);
-  addImport(patterns, importPad);
-  addImport(patterns, importReshape);
-  addImport(patterns, importResize);
-  addImport(patterns, importReverse);
-  addImport(patterns, importScatter);
-  addImport(patterns, importSlice);
-  addImport(patterns, importTile);
-  addImport(patterns, importTranspose);
+void addLayoutImports(TosaImports &imports) {
+  addImport(imports, importConcat);
+  addImport(imports, importGather);
+  addImport(imports, importIdentity);
+  addImport(imports, importPad);
+  addImport(imports, importReshape);
+  addImport(imports, importResize);
+  addImport(imports, importReverse);
+  addImport(imports, importScatter);
+  addImport(imports, importSlice);
+  addImport(imports, importTile);
+  addImport(imports, importTranspose);
 }
 
 } // namespace accel

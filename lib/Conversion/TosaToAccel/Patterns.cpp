@@ -41,30 +41,15 @@ private:
   DenseSet<Operation *> normalizations, claimed;
 };
 
-/// Applies a pattern of one op, unless that op is part of a softmax for the host.
-struct OutsideSoftmaxes : RewritePattern {
-  OutsideSoftmaxes(std::unique_ptr<RewritePattern> inner, std::shared_ptr<HostSoftmaxes> softmaxes)
-      : RewritePattern(inner->getRootKind()->getStringRef(), inner->getBenefit(),
-                       inner->getContext()),
-        inner(std::move(inner)), softmaxes(std::move(softmaxes)) {}
-
-  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
-    return softmaxes->claim(op)
-               ? rewriter.notifyMatchFailure(op, "a softmax goes to the host as a whole")
-               : inner->matchAndRewrite(op, rewriter);
-  }
-
-  std::unique_ptr<RewritePattern> inner;
-  std::shared_ptr<HostSoftmaxes> softmaxes;
-};
-
 struct ImportPattern : RewritePattern {
-  using Import = std::function<Imported(Operation *, ImportBuilder &)>;
-
-  ImportPattern(MLIRContext *context, StringRef name, Import import)
-      : RewritePattern(name, /*benefit=*/1, context), import(std::move(import)) {}
+  ImportPattern(MLIRContext *context, StringRef name, TosaImport import,
+                std::shared_ptr<HostSoftmaxes> softmaxes)
+      : RewritePattern(name, /*benefit=*/1, context), import(std::move(import)),
+        softmaxes(std::move(softmaxes)) {}
 
   LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
+    if (softmaxes->claim(op))
+      return rewriter.notifyMatchFailure(op, "a softmax goes to the host as a whole");
     if (!isImportable(op))
       return rewriter.notifyMatchFailure(op, "has a shape or a type that the machine has not");
     ImportBuilder builder(rewriter, op);
@@ -73,28 +58,22 @@ struct ImportPattern : RewritePattern {
                         : rewriter.notifyMatchFailure(op, result.reason);
   }
 
-  Import import;
+  TosaImport import;
+  std::shared_ptr<HostSoftmaxes> softmaxes;
 };
 } // namespace
 
-void addImport(RewritePatternSet &patterns, StringRef name, ImportPattern::Import import) {
-  patterns.add<ImportPattern>(patterns.getContext(), name, std::move(import));
-}
-
-static void populateImports(RewritePatternSet &patterns) {
+void populateTosaToAccelPatterns(RewritePatternSet &patterns, FunctionOpInterface function) {
   if (!patterns.getContext()->getLoadedDialect<tosa::TosaDialect>())
     return;
-  populateTosaElementwisePatterns(patterns);
-  populateTosaLayoutPatterns(patterns);
-  populateTosaTensorPatterns(patterns);
-}
-
-void populateTosaToAccelPatterns(RewritePatternSet &patterns, FunctionOpInterface function) {
-  RewritePatternSet imports(patterns.getContext());
-  populateImports(imports);
+  populateTosaWideningPatterns(patterns);
+  TosaImports imports;
+  addElementwiseImports(imports);
+  addLayoutImports(imports);
+  addTensorImports(imports);
   auto softmaxes = std::make_shared<HostSoftmaxes>(function);
-  for (std::unique_ptr<RewritePattern> &import : imports.getNativePatterns())
-    patterns.add<OutsideSoftmaxes>(std::move(import), softmaxes);
+  for (const auto &[name, import] : imports)
+    patterns.add<ImportPattern>(patterns.getContext(), name, import, softmaxes);
 }
 
 } // namespace accel

@@ -17,22 +17,30 @@ struct Imported {
   const char *reason = nullptr;
 };
 
-/// Adds a pattern for the op called `name`. `import` sees importable ops only, and builds nothing
-/// when it gives a reason.
-void addImport(mlir::RewritePatternSet &patterns, llvm::StringRef name,
-               std::function<Imported(mlir::Operation *, ImportBuilder &)> import);
+/// Sees importable ops only, and builds nothing when it gives a reason.
+using TosaImport = std::function<Imported(mlir::Operation *, ImportBuilder &)>;
+/// By the name of the op.
+using TosaImports = llvm::StringMap<TosaImport>;
 
 template <typename Op>
-void addImport(mlir::RewritePatternSet &patterns, Imported (*import)(Op, ImportBuilder &)) {
-  addImport(patterns, Op::getOperationName(),
-            [import](mlir::Operation *op, ImportBuilder &builder) {
-              return import(llvm::cast<Op>(op), builder);
-            });
+void addImport(TosaImports &imports, Imported (*import)(Op, ImportBuilder &)) {
+  imports[Op::getOperationName()] = [import](mlir::Operation *op, ImportBuilder &builder) {
+    return import(llvm::cast<Op>(op), builder);
+  };
 }
 
-void populateTosaElementwisePatterns(mlir::RewritePatternSet &patterns);
-void populateTosaLayoutPatterns(mlir::RewritePatternSet &patterns);
-void populateTosaTensorPatterns(mlir::RewritePatternSet &patterns);
+void addElementwiseImports(TosaImports &imports);
+void addLayoutImports(TosaImports &imports);
+void addTensorImports(TosaImports &imports);
+void populateTosaWideningPatterns(mlir::RewritePatternSet &patterns);
+
+template <typename Op>
+bool ignoresNan(Op op) {
+  if constexpr (requires { op.getNanMode(); })
+    return op.getNanMode() == mlir::tosa::NanPropagationMode::IGNORE &&
+           elementOf(op.getOutput()).isFloat();
+  return false;
+}
 
 /// The value of a constant zero point, shift or other scalar operand.
 inline std::optional<int64_t> getInteger(mlir::Value value) {

@@ -124,24 +124,15 @@ static Imported importAveragePool(tosa::AvgPool2dOp op, ImportBuilder &builder) 
   return importPool(PoolKind::Average, op, builder, {.input = *input, .output = *output});
 }
 
-/// The machine's pools propagate NaN.
-template <typename Op>
-static bool mustIgnoreNan(Op op) {
-  if constexpr (requires { op.getNanMode(); })
-    return op.getNanMode() == tosa::NanPropagationMode::IGNORE &&
-           elementOf(op.getInput()).isFloat();
-  return false;
-}
-
 static Imported importMaxPool(tosa::MaxPool2dOp op, ImportBuilder &builder) {
-  if (mustIgnoreNan(op))
+  if (ignoresNan(op)) // The machine's pools propagate NaN.
     return "ignores NaN";
   return importPool(PoolKind::Max, op, builder);
 }
 
 template <typename Op, PoolKind Kind>
 static Imported importReduction(Op op, ImportBuilder &builder) {
-  if (mustIgnoreNan(op))
+  if (ignoresNan(op))
     return "ignores NaN";
   if (!isPoolable(elementOf(op.getInput())) || op.getAxis() >= shapeOf(op).size())
     return "the vector unit does not pool this type";
@@ -191,23 +182,26 @@ static LogicalResult widenWeights(Op op, PatternRewriter &rewriter) {
   return success();
 }
 
-void populateTosaTensorPatterns(RewritePatternSet &patterns) {
+void populateTosaWideningPatterns(RewritePatternSet &patterns) {
   patterns.add(widenWeights<tosa::Conv2DOp>)
       .add(widenWeights<tosa::Conv3DOp>)
       .add(widenWeights<tosa::DepthwiseConv2DOp>)
       .add(widenWeights<tosa::TransposeConv2DOp>);
-  addImport(patterns, importAveragePool);
-  addImport(patterns, importConv2D);
-  addImport(patterns, importConv3D);
-  addImport(patterns, importDepthwise);
-  addImport(patterns, importMatmul);
-  addImport(patterns, importMaxPool);
-  addImport(patterns, importReduction<tosa::ReduceAllOp, PoolKind::Min>);
-  addImport(patterns, importReduction<tosa::ReduceAnyOp, PoolKind::Max>);
-  addImport(patterns, importReduction<tosa::ReduceMaxOp, PoolKind::Max>);
-  addImport(patterns, importReduction<tosa::ReduceMinOp, PoolKind::Min>);
-  addImport(patterns, importReduction<tosa::ReduceSumOp, PoolKind::Sum>);
-  addImport(patterns, importTransposeConv);
+}
+
+void addTensorImports(TosaImports &imports) {
+  addImport(imports, importAveragePool);
+  addImport(imports, importConv2D);
+  addImport(imports, importConv3D);
+  addImport(imports, importDepthwise);
+  addImport(imports, importMatmul);
+  addImport(imports, importMaxPool);
+  addImport(imports, importReduction<tosa::ReduceAllOp, PoolKind::Min>);
+  addImport(imports, importReduction<tosa::ReduceAnyOp, PoolKind::Max>);
+  addImport(imports, importReduction<tosa::ReduceMaxOp, PoolKind::Max>);
+  addImport(imports, importReduction<tosa::ReduceMinOp, PoolKind::Min>);
+  addImport(imports, importReduction<tosa::ReduceSumOp, PoolKind::Sum>);
+  addImport(imports, importTransposeConv);
 }
 
 } // namespace accel
