@@ -118,8 +118,6 @@ protected:
   /// Like `transpose`, but an inline constant is transposed on the spot.
   Value transposeWeights(Value input, Ints permutation);
 
-  /// The type of `value`, with another size on `axis`.
-  static mlir::RankedTensorType withSize(Value value, int64_t axis, int64_t size);
   /// The shape of `value`, with `axis` as two.
   static llvm::SmallVector<int64_t> splitAxis(Value value, int64_t axis, int64_t outer,
                                               int64_t inner);

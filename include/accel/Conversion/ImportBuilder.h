@@ -29,9 +29,6 @@ struct RescaleOptions {
   bool outputUnsigned = false;
 };
 
-/// The element type of a conv or matmul of these operands, or null if the machine has none.
-mlir::Type convResultElement(mlir::Type input, mlir::Type weights);
-
 /// Every method takes and gives tensors in the source's shape and order, as NumPy would. Behind
 /// that, a result is an `accel.relayout` of an NHWC map, and the next op continues on that map, so
 /// an exporter's transposes and reshapes cancel. Constants are rearranged without being copied, and

@@ -97,8 +97,7 @@ static View lowerLanePreserving(GraphBuilder &builder, Operation *op, const Chan
 
 static View lowerRotation(GraphBuilder &builder, CyclicShuffleOp op) {
   Value input = op.getInput();
-  View view =
-      builder.viewOfTensor(builder.gather(builder.viewOf(input, coreOf(op)), input, coreOf(op)));
+  View view = builder.viewOfTensor(builder.gather(input, coreOf(op)));
   view.rotation = {static_cast<int32_t>(channelsOf(input)), static_cast<int32_t>(op.getAmount())};
   return view;
 }

@@ -88,7 +88,7 @@ View GraphBuilder::plainViewOf(Value value, int64_t core) {
   View view = viewOf(value, core);
   if (view.rotation.channels == 0)
     return view;
-  int32_t tensor = gather(view, value, core);
+  int32_t tensor = gather(value, core);
   return views[{value, core}] = viewOfTensor(tensor);
 }
 
@@ -122,21 +122,22 @@ View GraphBuilder::addLayer(schedule::Layer layer, Value like, int32_t rows, int
   return viewOfTensor(graph.layers.emplace_back(std::move(layer)).output);
 }
 
-int32_t GraphBuilder::gather(const View &view, Value like, int64_t core) {
+int32_t GraphBuilder::gather(Value value, int64_t core) {
+  View view = viewOf(value, core);
   schedule::Input input = view.asInput();
   schedule::Segment first = input.segments.front();
   if (view.rotation.channels == 0 && input.segments.size() == 1 &&
       first.rows == graph.tensors[first.tensor].rows)
     return first.tensor;
   isa::Elementwise copy;
-  copy.output.type = copy.inputs.emplace_back().operand.type = elementTypeOf(like);
-  schedule::Layer layer = {.source = sourceOf(rootOf(like), "copy"),
+  copy.output.type = copy.inputs.emplace_back().operand.type = elementTypeOf(value);
+  schedule::Layer layer = {.source = sourceOf(rootOf(value), "copy"),
                            .inputs = {input},
                            .work = schedule::Lanewise{copy}};
   const schedule::Tensor &shape = graph.shapeOf(input);
   layer.window.y.inputSize = shape.height;
   layer.window.x.inputSize = shape.width;
-  addLayer(std::move(layer), like, static_cast<int32_t>(view.rows.size()), core);
+  addLayer(std::move(layer), value, static_cast<int32_t>(view.rows.size()), core);
   return graph.layers.back().output;
 }
 

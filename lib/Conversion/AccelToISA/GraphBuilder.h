@@ -54,8 +54,8 @@ public:
   int32_t sourceOf(mlir::Operation *op, llvm::StringRef kind);
   /// Adds `layer`, whose output has the pixels of `like`, and returns that output.
   View addLayer(schedule::Layer layer, mlir::Value like, int32_t rows, int64_t core);
-  /// A tensor that holds just the rows of `view`, which has the pixels of `like`.
-  int32_t gather(const View &view, mlir::Value like, int64_t core);
+  /// A tensor that holds just the rows of `value` on `core`.
+  int32_t gather(mlir::Value value, int64_t core);
 
   schedule::Graph graph;
   /// The location of each of the program's layers.
@@ -88,8 +88,9 @@ void lowerPixelMove(GraphBuilder &builder, mlir::Operation *op);
 
 /// The host tensor that holds `value`, made by host steps on first use.
 int32_t hostTensorOf(GraphBuilder &builder, mlir::Value value);
-/// A new host tensor of `shape` with the elements of `tensor`.
-int32_t copyHostTensor(GraphBuilder &builder, int32_t tensor, llvm::ArrayRef<int64_t> shape);
+/// A new host tensor of `shape` with the elements of `tensor` from `offset` on.
+int32_t copyHostTensor(GraphBuilder &builder, int32_t tensor, llvm::ArrayRef<int64_t> shape,
+                       int64_t offset = 0);
 /// Uploads the host's `value` to `tensor`.
 void upload(GraphBuilder &builder, mlir::Value value, int32_t tensor);
 

@@ -78,7 +78,7 @@ int32_t HostLowering::tensorOf(Value value) {
     auto relayout = value.getDefiningOp<RelayoutOp>();
     bool takesAll = relayout && !relayout.movesPixelsOnly();
     int64_t channels = takesAll || shapeOf(value).empty() ? 1 : channelsOf(value);
-    tensor = compute(value, llvm::to_vector(llvm::seq(static_cast<int32_t>(channels))));
+    tensor = compute(value, sequence(channels));
   }
   return builder.hostTensors[value] = tensor;
 }
@@ -88,10 +88,7 @@ int32_t HostLowering::imagesOf(Value map, int64_t first, int64_t count) {
   std::vector<int64_t> shape = shapeOf(map).vec();
   if (std::exchange(shape[0], count) == count)
     return whole;
-  int64_t imageSize = stridesOf(shape)[0];
-  int32_t part = newTensor(elementTypeOf(map), shape);
-  add(isa::HostCopy{{count * imageSize}, {whole, first * imageSize, {1}}, {part, 0, {1}}});
-  return part;
+  return copyHostTensor(builder, whole, shape, first * stridesOf(shape)[0]);
 }
 
 void HostLowering::call(HostOp op) {
@@ -241,8 +238,7 @@ void HostLowering::copyChannels(Value value, const Destination &to) {
 
 bool onlyCrops(PixelMapOp op) {
   return llvm::all_of(op.getAxes(), [](ArrayRef<int32_t> axis) {
-    return axis.front() >= 0 &&
-           llvm::equal(axis, llvm::seq<int64_t>(axis.front(), axis.front() + std::ssize(axis)));
+    return axis.front() >= 0 && llvm::equal(axis, sequence(std::ssize(axis), axis.front()));
   });
 }
 
@@ -252,10 +248,11 @@ int32_t hostTensorOf(GraphBuilder &builder, Value value) {
   return HostLowering(builder).tensorOf(value);
 }
 
-int32_t copyHostTensor(GraphBuilder &builder, int32_t tensor, ArrayRef<int64_t> shape) {
+int32_t copyHostTensor(GraphBuilder &builder, int32_t tensor, ArrayRef<int64_t> shape,
+                       int64_t offset) {
   HostLowering host(builder);
   int32_t copy = host.newTensor(builder.graph.program.tensors[tensor].type, shape);
-  host.add(isa::HostCopy{{llvm::product_of(shape)}, {tensor, 0, {1}}, {copy, 0, {1}}});
+  host.add(isa::HostCopy{{llvm::product_of(shape)}, {tensor, offset, {1}}, {copy, 0, {1}}});
   return copy;
 }
 

@@ -169,7 +169,7 @@ void LayerLowering::setWeights(schedule::Conv &conv, Value trained) {
       conv.matmul.format = isa::TileFormat::InputMajor;
       trained = transpose.getInput();
     }
-    conv.computedWeights = builder.gather(builder.viewOf(trained, core), trained, core);
+    conv.computedWeights = builder.gather(trained, core);
     builder.graph.tensors[conv.computedWeights].external = true;
   }
 }
@@ -228,6 +228,7 @@ void LayerLowering::lower(PoolOp op) {
 }
 
 isa::Input LayerLowering::addElementwiseInput(Value value, ElementwiseKind kind) {
+  using enum ElementwiseKind;
   isa::Input input;
   bool isUnsigned = false;
   while (value.getParentBlock() == fused.getBody()) {
@@ -242,10 +243,10 @@ isa::Input LayerLowering::addElementwiseInput(Value value, ElementwiseKind kind)
   }
   input.operand.type = isUnsigned ? asUnsigned(elementTypeOf(value), true) : elementTypeOf(value);
   // A step takes the time of its widest operand, so a constant is as narrow as its values.
-  if (input.operand.type == ElementType::I32 && kind >= ElementwiseKind::Add &&
-      kind <= ElementwiseKind::Minimum && isConstant(value)) {
+  if (input.operand.type == ElementType::I32 &&
+      llvm::is_contained({Add, Sub, Mul, Div, Maximum, Minimum}, kind) && isConstant(value)) {
     ConstantData data = builder.constantOf(value);
-    auto values = llvm::map_to_vector(llvm::seq(data.size()), [&](int64_t i) { return data[i]; });
+    auto values = llvm::to_vector(data.values());
     if (llvm::all_of(values, [](double v) { return v >= INT8_MIN && v <= INT8_MAX; })) {
       input.operand.type = ElementType::I8;
       auto type = data.type.clone(IntegerType::get(value.getContext(), 8));

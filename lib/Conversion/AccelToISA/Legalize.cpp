@@ -44,10 +44,6 @@ static void splitGroups(RewriterBase &rewriter, GroupedConvOp conv) {
   Location loc = conv.getLoc();
   rewriter.setInsertionPoint(conv);
   ArrayRef<int64_t> shape = shapeOf(trained);
-  auto indices = [](int64_t first, int64_t count) {
-    return llvm::to_vector(
-        llvm::seq(static_cast<int32_t>(first), static_cast<int32_t>(first + count)));
-  };
   auto lanesHolding = [&](ArrayRef<int32_t> channels, int64_t group, int64_t width) {
     std::vector<int32_t> entries(width, ChannelMap::filler);
     for (auto [lane, channel] : llvm::enumerate(channels))
@@ -57,10 +53,10 @@ static void splitGroups(RewriterBase &rewriter, GroupedConvOp conv) {
   };
   SmallVector<Value> parts;
   for (int64_t group = 0; group < lanes.groups; ++group) {
-    Value weights = rewriter.createOrFold<PixelMapOp>(
-        loc, typeOf(trained).clone({lanes.groupOutputs, shape[1], shape[2], shape[3]}), trained,
-        indices(group * lanes.groupOutputs, lanes.groupOutputs), indices(0, shape[1]),
-        indices(0, shape[2]));
+    Value weights =
+        rewriter.createOrFold<PixelMapOp>(loc, withSize(trained, 0, lanes.groupOutputs), trained,
+                                          sequence(lanes.groupOutputs, group * lanes.groupOutputs),
+                                          sequence(shape[1]), sequence(shape[2]));
     Value input = createChannelMap(rewriter, loc, conv.getInput(),
                                    lanesHolding(lanes.inputs, group, lanes.groupInputs));
     Value bias = conv.getBias();
@@ -84,11 +80,10 @@ static void splitConcat(RewriterBase &rewriter, PixelConcatOp concat) {
     for (ValueRange rest = concat.getInputs(); !rest.empty();) {
       ValueRange inputs = rest.take_front(lowering::operandsOfAPart);
       rest = rest.drop_front(inputs.size());
-      SmallVector<int64_t> shape(shapeOf(concat));
-      shape[concat.getAxis()] = llvm::sum_of(
+      int64_t size = llvm::sum_of(
           llvm::map_range(inputs, [&](Value input) { return shapeOf(input)[concat.getAxis()]; }));
       parts.push_back(rewriter.createOrFold<PixelConcatOp>(
-          concat.getLoc(), concat.getType().clone(shape), inputs, concat.getAxis()));
+          concat.getLoc(), withSize(concat, concat.getAxis(), size), inputs, concat.getAxis()));
     }
     concat.getInputsMutable().assign(parts);
   }

@@ -22,11 +22,10 @@ Value TosaBuilder::divide(Value x, Value y) {
   };
   constexpr double large = 0x1p64;
   std::optional<ConstantData> divisors = getConstantData(y);
-  bool isTame =
-      element.isF16() || (divisors && llvm::all_of(llvm::seq(divisors->size()), [&](int64_t i) {
-                            double magnitude = std::abs((*divisors)[i]);
-                            return magnitude == 0 || (magnitude >= 1 / large && magnitude <= large);
-                          }));
+  auto isModerate = [&](double divisor) {
+    return divisor == 0 || (std::abs(divisor) >= 1 / large && std::abs(divisor) <= large);
+  };
+  bool isTame = element.isF16() || (divisors && llvm::all_of(divisors->values(), isModerate));
   x = convert(x, f32);
   y = convert(y, f32);
   if (isTame)
@@ -156,7 +155,7 @@ Value TosaBuilder::narrowMultiplier(Value multiplier) {
   std::optional<ConstantData> data = getConstantData(multiplier);
   if (!data)
     return convert(multiplier, builder.getI16Type());
-  auto values = llvm::map_to_vector(llvm::seq(data->size()), [&](int64_t i) { return (*data)[i]; });
+  auto values = llvm::to_vector(data->values());
   return *llvm::max_element(values) > INT16_MAX
              ? multiplier
              : constant(shapeOf(multiplier), builder.getI16Type(), values);

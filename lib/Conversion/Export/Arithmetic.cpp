@@ -44,7 +44,7 @@ static Type workingType(ElementwiseKind kind, ValueRange values, Type result) {
   if (kind == Copy || kind == Cast || types.front().isFloat())
     return types.front();
   types.push_back(result);
-  bool movesBits = kind == Not || kind == Select || (kind >= And && kind <= ShiftRightLogical);
+  bool movesBits = kind == Select || (schemaOf(kind).domain == Domain::Integers && kind != Clz);
   if (movesBits && llvm::all_equal(types) && result.isSignlessInteger())
     return result;
   bool wide = llvm::any_of(types, [](Type type) { return type.getIntOrFloatBitWidth() > 32; });

@@ -191,8 +191,8 @@ private:
       return b.elementwise(ElementwiseKind::Select, {apply(ElementwiseKind::Equal, values, 0.0),
                                                      b.scalarLike(values, replacement), values});
     ConstantData data = *evaluateConstant(values);
-    auto replaced = llvm::map_to_vector(
-        llvm::seq(data.size()), [&](int64_t i) { return data[i] == 0 ? replacement : data[i]; });
+    auto replaced =
+        llvm::map_to_vector(data.values(), [&](double x) { return x == 0 ? replacement : x; });
     return b.constant(shapeOf(values), data.type.getElementType(), replaced);
   }
 

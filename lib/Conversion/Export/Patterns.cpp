@@ -10,9 +10,7 @@ using namespace mlir;
 
 namespace accel {
 
-static bool isExported(Operation *op) {
-  return isa_and_nonnull<AccelDialect>(op->getDialect()) && !isa<YieldOp>(op);
-}
+static bool isExported(Operation *op) { return isAccel(op) && !isa<YieldOp>(op); }
 
 static bool isEmpty(Value value) { return typeOf(value).getNumElements() == 0; }
 

@@ -8,12 +8,6 @@ using namespace mlir;
 
 namespace accel {
 
-RankedTensorType ExportBuilder::withSize(Value value, int64_t axis, int64_t size) {
-  SmallVector<int64_t> shape(shapeOf(value));
-  shape[axis] = size;
-  return typeOf(value).clone(shape);
-}
-
 SmallVector<int64_t> ExportBuilder::splitAxis(Value value, int64_t axis, int64_t outer,
                                               int64_t inner) {
   SmallVector<int64_t> shape(shapeOf(value));

@@ -8,8 +8,6 @@ using namespace mlir;
 
 namespace accel {
 
-static bool isAccel(Operation *op) { return isa_and_present<AccelDialect>(op->getDialect()); }
-
 static bool suitsAnyLayout(Operation *op) {
   if (auto rescale = dyn_cast<RescaleOp>(op))
     return getSplatValue(rescale.getMultiplier()) && getSplatValue(rescale.getShift());

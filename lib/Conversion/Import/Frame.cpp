@@ -4,17 +4,12 @@ using namespace mlir;
 
 namespace accel {
 
-SmallVector<int32_t> sequence(int64_t count, int64_t first, int64_t step) {
-  return llvm::map_to_vector(llvm::seq(count),
-                             [&](int64_t i) { return static_cast<int32_t>(first + i * step); });
-}
-
 Value machineTensorOf(Value value) {
   if (auto relayout = value.getDefiningOp<RelayoutOp>())
     value = relayout.getInput();
   Operation *op = value.getDefiningOp();
-  bool computed = op && isa_and_present<AccelDialect>(op->getDialect()) && !isa<HostOp>(op) &&
-                  shapeOf(value).size() == 4 && !isConstant(value);
+  bool computed =
+      op && isAccel(op) && !isa<HostOp>(op) && shapeOf(value).size() == 4 && !isConstant(value);
   return computed ? value : Value();
 }
 

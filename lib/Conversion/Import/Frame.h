@@ -78,9 +78,6 @@ mlir::Value broadcastIn(ImportBuilder &builder, const Frame &frame, mlir::Value 
 mlir::Value gatherAlong(ImportBuilder &builder, mlir::Value map, MapAxis axis,
                         llvm::ArrayRef<int32_t> indices, double padValue = 0);
 
-/// `first`, `first + step` and so on.
-llvm::SmallVector<int32_t> sequence(int64_t count, int64_t first = 0, int64_t step = 1);
-
 } // namespace accel
 
 #endif // ACCEL_LIB_CONVERSION_IMPORT_FRAME_H

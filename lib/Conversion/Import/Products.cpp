@@ -124,10 +124,9 @@ Value ImportBuilder::dense(Value input, Value weights, Value bias, const ZeroPoi
     kernel.factors.push_back({factor.size, 1, factor.mapAxis, factor.weight});
   weights = kernel.toFeatureMap(*this, weights);
   if (int64_t groups = channelsOf(map) / channelsOf(weights); groups > 1) {
-    SmallVector<int64_t> shape(shapeOf(weights));
-    shape.front() *= groups;
-    weights = tile(weights, shape);
-    bias = bias ? tile(reshape(bias, typeOf(bias).getNumElements()), shape.front()) : bias;
+    int64_t outputs = shapeOf(weights).front() * groups;
+    weights = tile(weights, withSize(weights, 0, outputs).getShape());
+    bias = bias ? tile(reshape(bias, typeOf(bias).getNumElements()), outputs) : bias;
   }
 
   llvm::erase_if(frame.factors, combined);

@@ -74,10 +74,6 @@ Value ImportBuilder::bitcast(Value input, Type element) {
                   typeOf(input).clone(element));
 }
 
-static bool isIdentity(ArrayRef<int32_t> indices, int64_t size) {
-  return llvm::equal(indices, llvm::seq(size));
-}
-
 static Value gatherLanes(ImportBuilder &builder, Value map, ArrayRef<int32_t> indices,
                          double padValue) {
   int64_t channels = channelsOf(map), pads = llvm::count(indices, -1);
@@ -96,16 +92,16 @@ static Value gatherLanes(ImportBuilder &builder, Value map, ArrayRef<int32_t> in
 
 Value gatherAlong(ImportBuilder &builder, Value map, MapAxis axis, ArrayRef<int32_t> indices,
                   double padValue) {
-  SmallVector<int64_t> shape(shapeOf(map));
-  if (isIdentity(indices, shape[axis]))
+  ArrayRef<int64_t> shape = shapeOf(map);
+  if (isSequence(indices, shape[axis]))
     return map;
   if (axis == Lanes)
     return gatherLanes(builder, map, indices, padValue);
   std::array axes = {sequence(shape[Images]), sequence(shape[Lines]), sequence(shape[Columns])};
   axes[axis].assign(indices);
-  shape[axis] = std::ssize(indices);
-  return builder.create<PixelMapOp>(typeOf(map).clone(shape), map, axes[Images], axes[Lines],
-                                    axes[Columns], llvm::is_contained(indices, -1) ? padValue : 0);
+  return builder.create<PixelMapOp>(withSize(map, axis, std::ssize(indices)), map, axes[Images],
+                                    axes[Lines], axes[Columns],
+                                    llvm::is_contained(indices, -1) ? padValue : 0);
 }
 
 namespace {
@@ -166,7 +162,7 @@ static std::optional<std::array<SmallVector<int32_t>, 2>> separate(ArrayRef<int3
 
 Value ImportBuilder::gather(Value input, int64_t axis, ArrayRef<int32_t> indices, double padValue) {
   SmallVector<int64_t> shape(shapeOf(input));
-  if (isIdentity(indices, shape[axis]))
+  if (isSequence(indices, shape[axis]))
     return input;
   if (axis == std::ssize(shape) - 1 && isConstant(input))
     return gatherLanes(*this, input, indices, padValue);
@@ -239,7 +235,7 @@ static Value rejoinPixels(ImportBuilder &builder, ValueRange maps, MapAxis axis)
     whole = part.getInput();
     for (auto [other, entries] : llvm::enumerate(part.getAxes()))
       if (other == axis ? llvm::is_contained(entries, -1)
-                        : !isIdentity(entries, shapeOf(whole)[other]))
+                        : !isSequence(entries, shapeOf(whole)[other]))
         return {};
     llvm::append_range(indices, part.getAxes()[axis]);
   }
@@ -252,9 +248,8 @@ static Value concatMaps(ImportBuilder &builder, ValueRange maps, MapAxis axis) {
     return builder.channelMap(maps, ChannelMap::concat(sizes));
   if (Value whole = rejoinPixels(builder, maps, axis))
     return whole;
-  SmallVector<int64_t> shape(shapeOf(maps.front()));
-  shape[axis] = llvm::sum_of(sizes);
-  return builder.create<PixelConcatOp>(typeOf(maps.front()).clone(shape), maps, int64_t{axis});
+  return builder.create<PixelConcatOp>(withSize(maps.front(), axis, llvm::sum_of(sizes)), maps,
+                                       int64_t{axis});
 }
 
 Value concatIn(ImportBuilder &builder, Frame frame, ValueRange inputs, int64_t axis) {

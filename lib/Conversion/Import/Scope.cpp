@@ -26,8 +26,7 @@ LogicalResult importFunction(FunctionOpInterface function) {
   function->removeAttr(partlyImportedAttrName);
   dissolveLayers(function);
   auto isImported = [](Operation &op) {
-    return isa_and_present<AccelDialect>(op.getDialect()) || isa<arith::ConstantOp>(op) ||
-           op.hasTrait<OpTrait::IsTerminator>();
+    return isAccel(&op) || isa<arith::ConstantOp>(op) || op.hasTrait<OpTrait::IsTerminator>();
   };
   if (llvm::all_of(function.getFunctionBody().getOps(), isImported))
     return success();

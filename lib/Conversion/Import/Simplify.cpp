@@ -54,9 +54,7 @@ struct UseArithConstant : OpTraitRewritePattern<OpTrait::ConstantLike> {
   using OpTraitRewritePattern::OpTraitRewritePattern;
 
   LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
-    auto isOurs = [](OpOperand &use) {
-      return isa_and_present<AccelDialect>(use.getOwner()->getDialect());
-    };
+    auto isOurs = [](OpOperand &use) { return isAccel(use.getOwner()); };
     ElementsAttr attr;
     if (isa<arith::ConstantOp>(op) || llvm::none_of(op->getUses(), isOurs) ||
         !matchPattern(op, m_Constant(&attr)) || attr.getType() != op->getResult(0).getType() ||

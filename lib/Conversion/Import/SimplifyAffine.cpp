@@ -1,5 +1,6 @@
 // Turns per-channel scales and offsets into biases, weights and 1x1 depthwise convs.
 #include "Simplify.h"
+#include "accel/Dialect/Accel/Fusion.h"
 
 using namespace mlir;
 
@@ -25,9 +26,7 @@ bool widensExactly(RescaleOp op) {
   if ((input != ElementType::I8 && input != ElementType::I16) || op.getInputUnsigned() ||
       elementTypeOf(op.getResult()) != ElementType::I32 || op.getOutputZp() != 0)
     return false;
-  std::optional<double> multiplier = getSplatValue(op.getMultiplier()),
-                        shift = getSplatValue(op.getShift());
-  return multiplier && shift && *shift > 0 && *multiplier == std::exp2(*shift);
+  return asLeftShift(op) == 0 && getSplatValue(op.getShift()) > 0;
 }
 
 static bool allEqual(const Channels &values, double expected) {

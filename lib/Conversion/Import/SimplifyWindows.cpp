@@ -15,7 +15,7 @@ static std::optional<WindowAxis> absorb(WindowAxis window, ArrayRef<int32_t> ent
   int64_t before = std::ssize(entries.take_while(isPad));
   ArrayRef<int32_t> kept = entries.drop_while(isPad).take_until(isPad);
   ArrayRef<int32_t> after = entries.drop_front(before + kept.size());
-  if (kept.empty() || kept != ArrayRef(sequence(std::ssize(kept))) || !llvm::all_of(after, isPad))
+  if (kept.empty() || !isSequence(kept, std::ssize(kept)) || !llvm::all_of(after, isPad))
     return std::nullopt;
   window.padBefore += before;
   window.padAfter += std::ssize(after);
@@ -46,7 +46,7 @@ static LogicalResult absorbPixelMap(Op op, PatternRewriter &rewriter) {
     lanes = nullptr;
   auto map = (lanes ? lanes.getInputs().front() : Value(op.getInput()))
                  .template getDefiningOp<PixelMapOp>();
-  if (!map || map.getImages() != ArrayRef(sequence(shapeOf(map.getInput())[Images])))
+  if (!map || !isSequence(map.getImages(), shapeOf(map.getInput())[Images]))
     return rewriter.notifyMatchFailure(op, "reads no pad or slice of lines and columns");
   if (pads(map) && !isNeutral(op, map.getPadValue()))
     return rewriter.notifyMatchFailure(op, "the pad value takes part in the result");

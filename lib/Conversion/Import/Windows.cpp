@@ -5,12 +5,6 @@ using namespace mlir;
 
 namespace accel {
 
-Type convResultElement(Type input, Type weights) {
-  if (weights.isSignlessInteger(8) && (input.isSignlessInteger(8) || input.isSignlessInteger(16)))
-    return IntegerType::get(input.getContext(), input.isInteger(8) ? 32 : 48);
-  return input == weights && input.isFloat() && elementTypeOf(input) ? input : Type();
-}
-
 static RankedTensorType slidType(Value input, const Window &window, int64_t channels,
                                  Type element) {
   ArrayRef<int64_t> shape = shapeOf(input);

@@ -11,9 +11,9 @@ namespace accel::linalg_import {
 
 static double boundWithin(Value tensor, int depth);
 
-/// `terms` is the number of products in each sum.
 template <typename Conv>
-static double boundOfSums(Conv conv, int64_t terms, int depth) {
+static double boundOfSums(Conv conv, int depth) {
+  int64_t terms = typeOf(conv.getWeights()).getNumElements() / channelsOf(conv.getResult());
   auto factor = [&](Value operand, int64_t zeroPoint) {
     return boundWithin(operand, 0) + std::abs(static_cast<double>(zeroPoint));
   };
@@ -30,17 +30,14 @@ static double boundWithin(Value tensor, int depth) {
     return ofType;
   if (std::optional<ConstantData> data = getConstantData(tensor)) {
     double largest = 0;
-    for (int64_t index : llvm::seq(data->size()))
-      largest = std::max(largest, std::abs((*data)[index]));
+    for (double value : data->values())
+      largest = std::max(largest, std::abs(value));
     return largest;
   }
-  auto termsOf = [](auto conv) {
-    return typeOf(conv.getWeights()).getNumElements() / channelsOf(conv.getResult());
-  };
   return std::min(
       ofType, TypeSwitch<Operation *, double>(op)
                   .Case<GroupedConvOp, DepthwiseConvOp>(
-                      [&](auto conv) { return boundOfSums(conv, termsOf(conv), depth - 1); })
+                      [&](auto conv) { return boundOfSums(conv, depth - 1); })
                   .Case([&](RelayoutOp move) { return boundWithin(move.getInput(), depth - 1); })
                   .Default(ofType));
 }

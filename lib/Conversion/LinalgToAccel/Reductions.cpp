@@ -2,7 +2,6 @@
 #include "Loops.h"
 #include "Patterns.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
@@ -37,12 +36,9 @@ struct Reduction {
 } // namespace
 
 static std::optional<PoolKind> kindOf(Operation *combiner) {
-  if (isa_and_present<arith::AddFOp, arith::AddIOp>(combiner))
-    return PoolKind::Sum;
-  if (isa_and_present<arith::MaximumFOp, arith::MaxSIOp>(combiner))
-    return PoolKind::Max;
-  if (isa_and_present<arith::MinimumFOp, arith::MinSIOp>(combiner))
-    return PoolKind::Min;
+  for (PoolKind kind : {PoolKind::Sum, PoolKind::Max, PoolKind::Min})
+    if (combiner && kindOfScalarOp(combiner->getName().getStringRef()) == combinerOf(kind))
+      return kind;
   return std::nullopt;
 }
 

@@ -34,7 +34,7 @@ static std::optional<Step> matchDirect(Operation *op, KnownValues &known) {
   Value first = op->getOperand(0), last = op->getOperands().back();
   Type type = op->getResult(0).getType();
   // `arith` takes true for -1, and the machine for 1.
-  bool isLogic = *kind == And || *kind == Or || *kind == Xor;
+  bool isLogic = !schemaOf(*kind).tosaOnBooleans.empty();
   if (((type.isInteger(1) || first.getType().isInteger(1)) && !isLogic) ||
       (*kind == Clz && !type.isInteger(32)))
     return std::nullopt;

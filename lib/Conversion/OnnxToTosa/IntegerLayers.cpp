@@ -12,10 +12,7 @@ using Inputs = ArrayRef<Tensor>;
 
 static std::optional<SmallVector<double>> numbersOf(Value value) {
   std::optional<ConstantData> data = value ? getConstantData(value) : std::nullopt;
-  if (!data)
-    return std::nullopt;
-  return llvm::map_to_vector(llvm::seq(data->size()),
-                             [&](int64_t index) { return (*data)[index]; });
+  return data ? std::optional(llvm::to_vector(data->values())) : std::nullopt;
 }
 
 //===----------------------------------------------------------------------===//

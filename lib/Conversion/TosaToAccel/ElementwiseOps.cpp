@@ -105,9 +105,7 @@ static std::optional<int64_t> getZeroPoint(Value value, bool isUnsigned) {
 static bool suitsRescale(Value multiplier, Value shift) {
   auto allWithin = [](Value constant, double low, double high) {
     std::optional<ConstantData> data = getConstantData(constant);
-    return !data || llvm::all_of(llvm::seq(data->size()), [&](int64_t index) {
-      return (*data)[index] >= low && (*data)[index] <= high;
-    });
+    return !data || llvm::all_of(data->values(), [&](double x) { return x >= low && x <= high; });
   };
   return allWithin(multiplier, 0, INT32_MAX) && allWithin(shift, leastShift, greatestShift);
 }

@@ -72,8 +72,8 @@ static Imported importPad(tosa::PadOp op, ImportBuilder &builder) {
 /// Each batch's indices, if they are constants and all in `[0, end)`.
 static std::optional<SmallVector<SmallVector<int32_t>>> getIndices(Value indices, int64_t end) {
   std::optional<ConstantData> data = getConstantData(indices);
-  if (!data || llvm::any_of(llvm::seq(data->size()), [&](int64_t i) {
-        return (*data)[i] < 0 || (*data)[i] >= static_cast<double>(end);
+  if (!data || llvm::any_of(data->values(), [&](double index) {
+        return index < 0 || index >= static_cast<double>(end);
       }))
     return std::nullopt;
   int64_t count = channelsOf(indices);

@@ -7,7 +7,6 @@
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/APSInt.h"
-#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/Endian.h"
 
 using namespace mlir;
@@ -221,25 +220,20 @@ static ConstantData rearrange(Operation *op, ArrayRef<ConstantData> inputs) {
   auto relayout = dyn_cast<RelayoutOp>(op);
   if (isa<TransferOp>(op) || (relayout && relayout.getOrder().isReshape()))
     return ConstantData{type, elementTypeOf(value), inputs[0].bytes, inputs[0].owner};
-  std::vector<uint8_t> bytes;
-  TypeSwitch<Operation *>(op)
-      .Case([&](ArrangeWeightsOp weights) {
-        bytes = allocate(type, static_cast<double>(weights.getInserted()));
-        arrange(weights, inputs[0], bytes.data());
-      })
-      .Case([&](PixelMapOp map) {
-        bytes = allocate(type, map.getPadValue());
-        mapPixels(map, inputs[0], bytes.data());
-      })
-      .Default([&](Operation *) {
-        bytes = allocate(type);
-        if (std::optional<ChannelMap> map = channelMapOf(op))
-          mapChannels(*map, inputs, bytes);
-        else if (relayout)
-          reorder(relayout.getOrder(), inputs[0], bytes.data());
-        else
-          concatPixels(cast<PixelConcatOp>(op), inputs, bytes.data());
-      });
+  auto weights = dyn_cast<ArrangeWeightsOp>(op);
+  auto pixels = dyn_cast<PixelMapOp>(op);
+  double fill = weights ? static_cast<double>(weights.getInserted()) : 0;
+  std::vector<uint8_t> bytes = allocate(type, pixels ? pixels.getPadValue() : fill);
+  if (weights)
+    arrange(weights, inputs[0], bytes.data());
+  else if (pixels)
+    mapPixels(pixels, inputs[0], bytes.data());
+  else if (std::optional<ChannelMap> map = channelMapOf(op))
+    mapChannels(*map, inputs, bytes);
+  else if (relayout)
+    reorder(relayout.getOrder(), inputs[0], bytes.data());
+  else
+    concatPixels(cast<PixelConcatOp>(op), inputs, bytes.data());
   return ConstantData::own(type, std::move(bytes));
 }
 

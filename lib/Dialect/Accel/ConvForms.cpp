@@ -111,13 +111,13 @@ void splitConv(RewriterBase &rewriter, GroupedConvOp conv, ArrayRef<ConvPiece> p
 static Value padKernel(GroupedConvOp conv, int64_t before, int64_t after) {
   Value trained = weightsOf(conv).trained;
   SmallVector<int64_t> shape(shapeOf(trained));
-  auto all = [&](int64_t axis) { return ChannelMap::identity(shape[axis]).getEntries().vec(); };
-  std::vector<int32_t> taps = all(2);
+  SmallVector<int32_t> taps = sequence(shape[2]);
   taps.insert(taps.begin(), before, -1);
   taps.resize(shape[2] += before + after, -1);
   OpBuilder builder(conv);
-  return PixelMapOp::create(builder, conv.getLoc(), typeOf(trained).clone(shape), trained, all(0),
-                            all(1), taps, static_cast<double>(conv.getWeightZp()));
+  return PixelMapOp::create(builder, conv.getLoc(), typeOf(trained).clone(shape), trained,
+                            sequence(shape[0]), sequence(shape[1]), taps,
+                            static_cast<double>(conv.getWeightZp()));
 }
 
 void widenKernel(GroupedConvOp conv, int64_t columns) {

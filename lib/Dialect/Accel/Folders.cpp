@@ -39,10 +39,6 @@ OpFoldResult CyclicShuffleOp::fold(FoldAdaptor) {
   return getResult();
 }
 
-static bool isSequence(ArrayRef<int32_t> entries, int64_t size) {
-  return llvm::equal(entries, llvm::seq<int64_t>(size));
-}
-
 OpFoldResult ArrangeWeightsOp::fold(FoldAdaptor) {
   ArrayRef<int64_t> shape = shapeOf(getTrained());
   if (getType() == getTrained().getType() && isSequence(getOutputs(), shape[0]) &&

@@ -35,8 +35,12 @@ ElementType elementTypeOf(Value value) {
 }
 
 RankedTensorType withChannels(Value value, int64_t channels) {
+  return withSize(value, typeOf(value).getRank() - 1, channels);
+}
+
+RankedTensorType withSize(Value value, int64_t axis, int64_t size) {
   SmallVector<int64_t> shape(shapeOf(value));
-  shape.back() = channels;
+  shape[axis] = size;
   return typeOf(value).clone(shape);
 }
 
@@ -54,8 +58,7 @@ LogicalResult forEachFunction(Operation *root,
 void eraseUnusedOps(Block &block) {
   DenseSet<Operation *> released;
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
-    bool isOurs = llvm::isa_and_present<AccelDialect>(op.getDialect()) ||
-                  (op.hasTrait<OpTrait::ConstantLike>() && released.contains(&op));
+    bool isOurs = isAccel(&op) || (op.hasTrait<OpTrait::ConstantLike>() && released.contains(&op));
     if (!isOurs || !isOpTriviallyDead(&op))
       continue;
     op.walk([&](Operation *inner) {
@@ -229,6 +232,17 @@ ElementwiseKind combinerOf(PoolKind kind) {
   if (kind == PoolKind::Max)
     return ElementwiseKind::Maximum;
   return kind == PoolKind::Min ? ElementwiseKind::Minimum : ElementwiseKind::Add;
+}
+
+Type convResultElement(Type input, Type weights) {
+  if (weights.isSignlessInteger(8) && (input.isSignlessInteger(8) || input.isSignlessInteger(16)))
+    return IntegerType::get(input.getContext(), input.isInteger(8) ? 32 : 48);
+  return input == weights && input.isFloat() && elementTypeOf(input) ? input : Type();
+}
+
+SmallVector<int32_t> sequence(int64_t count, int64_t first, int64_t step) {
+  return llvm::map_to_vector(llvm::seq(count),
+                             [&](int64_t i) { return static_cast<int32_t>(first + i * step); });
 }
 
 std::string layerName(Location loc) {

@@ -41,16 +41,14 @@ static LogicalResult verifyConv(Conv op, int64_t channels) {
     return failure();
   Type input = elementOf(op.getInput()), weights = elementOf(op.getWeights()),
        result = elementOf(op.getResult());
-  bool isInteger = weights.isSignlessInteger(8) &&
-                   ((input.isSignlessInteger(8) && result.isSignlessInteger(32)) ||
-                    (input.isSignlessInteger(16) && result.isSignlessInteger(48)));
-  if (!isInteger && !(input.isFloat() && input == weights && input == result))
+  if (convResultElement(input, weights) != result)
     return op.emitOpError("(C3) cannot convolve ")
            << input << " with " << weights << " to " << result;
   if (op.getBias() && op.getBias().getType() != RankedTensorType::get({channels}, result))
     return op.emitOpError("(C4) expected a bias of ") << channels << " x " << result;
   for (auto [type, zeroPoint] : {std::pair{input, op.getInputZp()}, {weights, op.getWeightZp()}})
-    if (zeroPoint != 0 && !(isInteger && llvm::isIntN(type.getIntOrFloatBitWidth(), zeroPoint)))
+    if (zeroPoint != 0 &&
+        !(result.isInteger() && llvm::isIntN(type.getIntOrFloatBitWidth(), zeroPoint)))
       return op.emitOpError("(C5) the zero point ") << zeroPoint << " does not suit " << type;
   return success();
 }

@@ -2,6 +2,7 @@
 #include "accel/Host/LowerTosa.h"
 
 #include "Lowering.h"
+#include "accel/Dialect/Accel/Queries.h"
 
 #include "mlir/Conversion/TosaToArith/TosaToArith.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
@@ -24,12 +25,10 @@ using namespace mlir;
 
 namespace accel::host {
 
-static RankedTensorType tensorOf(Value value) { return cast<RankedTensorType>(value.getType()); }
-
 Value reshape(ImplicitLocOpBuilder &builder, Value value, ArrayRef<int64_t> shape) {
-  if (tensorOf(value).getShape() == shape)
+  if (shapeOf(value) == shape)
     return value;
-  return tosa::ReshapeOp::create(builder, tensorOf(value).clone(shape), value,
+  return tosa::ReshapeOp::create(builder, typeOf(value).clone(shape), value,
                                  tosa::getTosaConstShape(builder, shape));
 }
 
@@ -40,12 +39,12 @@ static void replace(Operation *op, Value value) {
 
 static Value splatLike(ImplicitLocOpBuilder &builder, Value like, TypedAttr scalar) {
   auto type =
-      RankedTensorType::get(SmallVector<int64_t>(tensorOf(like).getRank(), 1), scalar.getType());
+      RankedTensorType::get(SmallVector<int64_t>(typeOf(like).getRank(), 1), scalar.getType());
   return tosa::ConstOp::create(builder, type, DenseElementsAttr::get(type, scalar));
 }
 
 static Value castTo(ImplicitLocOpBuilder &builder, Value value, Type element) {
-  return builder.createOrFold<tosa::CastOp>(tensorOf(value).clone(element), value);
+  return builder.createOrFold<tosa::CastOp>(typeOf(value).clone(element), value);
 }
 
 /// Upstream divides a negative position towards zero, and so extrapolates. With the first line or
@@ -60,14 +59,12 @@ static void avoidNegativeOffsets(ImplicitLocOpBuilder &builder, tosa::ResizeOp o
     if (offset[axis - 1] >= 0)
       continue;
     offset[axis - 1] += scale[2 * (axis - 1)];
-    SmallVector<int64_t> edge(tensorOf(input).getShape()), grown = edge;
-    edge[axis] = 1;
-    ++grown[axis];
-    Value first = tosa::SliceOp::create(builder, tensorOf(input).clone(edge), input,
-                                        tosa::getTosaConstShape(builder, {0, 0, 0, 0}),
-                                        tosa::getTosaConstShape(builder, edge));
-    input = tosa::ConcatOp::create(builder, tensorOf(input).clone(grown), ValueRange{first, input},
-                                   axis);
+    RankedTensorType edge = withSize(input, axis, 1);
+    Value first =
+        tosa::SliceOp::create(builder, edge, input, tosa::getTosaConstShape(builder, {0, 0, 0, 0}),
+                              tosa::getTosaConstShape(builder, edge.getShape()));
+    input = tosa::ConcatOp::create(builder, withSize(input, axis, shapeOf(input)[axis] + 1),
+                                   ValueRange{first, input}, axis);
   }
   op.getInputMutable().assign(input);
   op.getOffsetMutable().assign(tosa::getTosaConstShape(builder, offset));
@@ -78,14 +75,14 @@ static void subtractZeroPoints(ImplicitLocOpBuilder &builder, Operation *op) {
   MutableArrayRef<OpOperand> zeroPoints = op->getOpOperands().take_back(2);
   if (llvm::all_of(zeroPoints, [](OpOperand &zp) { return matchPattern(zp.get(), m_Constant()); }))
     return;
-  Type element = tensorOf(op->getResult(0)).getElementType();
+  Type element = elementOf(op->getResult(0));
   auto widen = [&](Value value) { return castTo(builder, value, element); };
   for (auto [operand, zeroPoint] : llvm::zip(op->getOpOperands(), zeroPoints)) {
     // Floats have no zero point but 0.
-    Type own = element.isInteger() ? element : tensorOf(operand.get()).getElementType();
+    Type own = element.isInteger() ? element : elementOf(operand.get());
     if (element.isInteger()) {
       Value wide = widen(operand.get());
-      SmallVector<int64_t> ones(tensorOf(wide).getRank(), 1);
+      SmallVector<int64_t> ones(typeOf(wide).getRank(), 1);
       operand.set(tosa::SubOp::create(builder, wide.getType(), wide,
                                       reshape(builder, widen(zeroPoint.get()), ones)));
     }
@@ -97,8 +94,8 @@ static void subtractZeroPoints(ImplicitLocOpBuilder &builder, Operation *op) {
 
 /// A transposed conv is a conv with reversed weights, on an input spread out by the stride.
 static void convolveSpreadInput(ImplicitLocOpBuilder &builder, tosa::TransposeConv2DOp op) {
-  ArrayRef<int64_t> kernel = tensorOf(op.getWeight()).getShape(), pad = op.getOutPad();
-  SmallVector<int64_t> shape(tensorOf(op.getInput()).getShape()), steps(4, 1), convPad;
+  ArrayRef<int64_t> kernel = shapeOf(op.getWeight()), pad = op.getOutPad();
+  SmallVector<int64_t> shape(shapeOf(op.getInput())), steps(4, 1), convPad;
   Value weights = op.getWeight();
   for (int64_t axis : {1, 2}) {
     steps[axis] = op.getStride()[axis - 1];
@@ -114,7 +111,7 @@ static void convolveSpreadInput(ImplicitLocOpBuilder &builder, tosa::TransposeCo
       builder, op.getInputZp(), arith::ConstantIndexOp::create(builder, 0).getResult());
   Value spread = tensor::InsertSliceOp::create(
       builder, op.getInput(), tensor::SplatOp::create(builder, zeroPoint, shape),
-      indices({0, 0, 0, 0}), indices(tensorOf(op.getInput()).getShape()), indices(steps));
+      indices({0, 0, 0, 0}), indices(shapeOf(op.getInput())), indices(steps));
   DenseI64ArrayAttr ones = builder.getDenseI64ArrayAttr({1, 1});
   replace(op, tosa::Conv2DOp::create(builder, op.getType(), spread, weights, op.getBias(),
                                      op.getInputZp(), op.getWeightZp(),
@@ -124,13 +121,13 @@ static void convolveSpreadInput(ImplicitLocOpBuilder &builder, tosa::TransposeCo
 
 /// Upstream gives a map of one pixel the wrong type. With that pixel doubled, nothing else changes.
 static void avoidOnePixel(ImplicitLocOpBuilder &builder, tosa::ResizeOp op) {
-  SmallVector<int64_t> scale, border, shape(tensorOf(op.getInput()).getShape());
+  SmallVector<int64_t> scale, border, shape(shapeOf(op.getInput()));
   if (shape[1] != 1 || shape[2] != 1 ||
       !tosa::getConstShapeValues(op.getScale().getDefiningOp(), scale) ||
       !tosa::getConstShapeValues(op.getBorder().getDefiningOp(), border))
     return;
   shape[1] = shape[2] = 2;
-  op.getInputMutable().assign(tosa::TileOp::create(builder, tensorOf(op.getInput()).clone(shape),
+  op.getInputMutable().assign(tosa::TileOp::create(builder, typeOf(op.getInput()).clone(shape),
                                                    op.getInput(),
                                                    tosa::getTosaConstShape(builder, {1, 2, 2, 1})));
   op.getBorderMutable().assign(
@@ -139,7 +136,7 @@ static void avoidOnePixel(ImplicitLocOpBuilder &builder, tosa::ResizeOp op) {
 
 /// Upstream pads by a negative amount out of bounds. Exporters mean a crop.
 static void cropAfterPadding(ImplicitLocOpBuilder &builder, tosa::PadOp op) {
-  SmallVector<int64_t> padding, starts, shape(tensorOf(op.getInput1()).getShape());
+  SmallVector<int64_t> padding, starts, shape(shapeOf(op.getInput1()));
   if (!tosa::getConstShapeValues(op.getPadding().getDefiningOp(), padding) ||
       llvm::none_of(padding, [](int64_t amount) { return amount < 0; }))
     return;
@@ -149,29 +146,29 @@ static void cropAfterPadding(ImplicitLocOpBuilder &builder, tosa::PadOp op) {
     amount = std::max<int64_t>(amount, 0);
     shape[index / 2] += amount;
   }
-  Value padded = tosa::PadOp::create(builder, tensorOf(op).clone(shape), op.getInput1(),
+  Value padded = tosa::PadOp::create(builder, typeOf(op).clone(shape), op.getInput1(),
                                      tosa::getTosaConstShape(builder, padding), op.getPadConst());
   replace(op, tosa::SliceOp::create(builder, op.getType(), padded,
                                     tosa::getTosaConstShape(builder, starts),
-                                    tosa::getTosaConstShape(builder, tensorOf(op).getShape())));
+                                    tosa::getTosaConstShape(builder, shapeOf(op))));
 }
 
 /// Upstream's max pool ignores NaN even where a window holds nothing else.
 static void keepWindowsOfNan(ImplicitLocOpBuilder &builder, tosa::MaxPool2dOp op) {
-  auto element = dyn_cast<FloatType>(tensorOf(op).getElementType());
+  auto element = dyn_cast<FloatType>(elementOf(op));
   if (!element || op.getNanMode() != tosa::NanPropagationMode::IGNORE)
     return;
   Value input = op.getInput();
   auto pool = [&](Value values) -> Value {
-    return tosa::MaxPool2dOp::create(builder, tensorOf(op).clone(tensorOf(values).getElementType()),
-                                     values, op.getKernel(), op.getStride(), op.getPad());
+    return tosa::MaxPool2dOp::create(builder, typeOf(op).clone(elementOf(values)), values,
+                                     op.getKernel(), op.getStride(), op.getPad());
   };
   auto orElse = [&](Value condition, Value values, const APFloat &other) -> Value {
     return tosa::SelectOp::create(builder, values.getType(), condition, values,
                                   splatLike(builder, values, FloatAttr::get(element, other)));
   };
   Value isNumber =
-      tosa::EqualOp::create(builder, tensorOf(input).clone(builder.getI1Type()), input, input);
+      tosa::EqualOp::create(builder, typeOf(input).clone(builder.getI1Type()), input, input);
   Value hasNumber = pool(castTo(builder, isNumber, builder.getI8Type()));
   const llvm::fltSemantics &format = element.getFloatSemantics();
   Value largest = pool(orElse(isNumber, input, APFloat::getInf(format, /*Negative=*/true)));
@@ -183,9 +180,9 @@ static void keepWindowsOfNan(ImplicitLocOpBuilder &builder, tosa::MaxPool2dOp op
 static void widenUnsigned(ImplicitLocOpBuilder &builder, Operation *op) {
   Type i64 = builder.getI64Type();
   auto highestOf = [](Type element) { return llvm::maxUIntN(element.getIntOrFloatBitWidth()); };
-  Type result = tensorOf(op->getResult(0)).getElementType();
+  Type result = elementOf(op->getResult(0));
   for (OpOperand &operand : op->getOpOperands()) {
-    Type element = tensorOf(operand.get()).getElementType();
+    Type element = elementOf(operand.get());
     if (!element.isUnsignedInteger() || element.isInteger(64))
       continue;
     Value wide = castTo(builder, operand.get(), i64);
@@ -193,21 +190,20 @@ static void widenUnsigned(ImplicitLocOpBuilder &builder, Operation *op) {
         builder, wide.getType(), wide,
         splatLike(builder, wide, builder.getIntegerAttr(i64, highestOf(element)))));
     if (isa<tosa::MulOp>(op) || result == element)
-      op->getResult(0).setType(tensorOf(op->getResult(0)).clone(i64));
+      op->getResult(0).setType(typeOf(op->getResult(0)).clone(i64));
   }
-  if (auto clamp = dyn_cast<tosa::ClampOp>(op);
-      clamp && tensorOf(clamp).getElementType() != result) {
+  if (auto clamp = dyn_cast<tosa::ClampOp>(op); clamp && elementOf(clamp) != result) {
     auto widen = [&](Attribute bound) {
       return builder.getIntegerAttr(i64, cast<IntegerAttr>(bound).getValue().zext(64));
     };
     clamp.setMinValAttr(widen(clamp.getMinVal()));
     clamp.setMaxValAttr(widen(clamp.getMaxVal()));
   }
-  bool fromFloat = tensorOf(op->getOperand(0)).getElementType().isFloat();
+  bool fromFloat = elementOf(op->getOperand(0)).isFloat();
   if (fromFloat && result.isUnsignedInteger())
-    op->getResult(0).setType(tensorOf(op->getResult(0)).clone(i64));
+    op->getResult(0).setType(typeOf(op->getResult(0)).clone(i64));
   Value value = op->getResult(0);
-  if (tensorOf(value).getElementType() == result)
+  if (elementOf(value) == result)
     return;
   auto uses = llvm::to_vector(llvm::make_pointer_range(value.getUses()));
   builder.setInsertionPointAfter(op);
@@ -236,7 +232,7 @@ static void hideLoneConstant(ImplicitLocOpBuilder &builder, tosa::RescaleOp op) 
 /// Upstream reads a condition as a tensor of rank 0.
 static void flattenCondition(OpOperand &condition) {
   ImplicitLocOpBuilder builder(condition.getOwner()->getLoc(), condition.getOwner());
-  if (tensorOf(condition.get()).getRank() > 0)
+  if (typeOf(condition.get()).getRank() > 0)
     condition.set(reshape(builder, condition.get(), {}));
 }
 
@@ -261,7 +257,7 @@ static void closeGap(Operation *op) {
       })
       .Case([&](tosa::SliceOp slice) {
         // Upstream takes a size of -1, which means the rest of the axis, for a dynamic one.
-        slice.getSizeMutable().assign(tosa::getTosaConstShape(builder, tensorOf(slice).getShape()));
+        slice.getSizeMutable().assign(tosa::getTosaConstShape(builder, shapeOf(slice)));
       })
       .Case([](tosa::IfOp branch) { flattenCondition(branch.getConditionMutable()); })
       .Case([](tosa::WhileOp loop) {
@@ -274,7 +270,7 @@ static void closeGap(Operation *op) {
           rescale.setRoundingMode(tosa::RoundingMode::SINGLE_ROUND);
       })
       .Case([&](tensor::ReshapeOp view) {
-        replace(view, reshape(builder, view.getSource(), tensorOf(view).getShape()));
+        replace(view, reshape(builder, view.getSource(), shapeOf(view)));
       });
 }
 

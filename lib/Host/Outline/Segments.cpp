@@ -15,8 +15,7 @@ using namespace mlir;
 namespace accel::host {
 
 bool isLeftOver(Operation *op) {
-  if (!op || isa_and_present<AccelDialect>(op->getDialect()) ||
-      op->hasTrait<OpTrait::IsTerminator>())
+  if (!op || isAccel(op) || op->hasTrait<OpTrait::IsTerminator>())
     return false;
   return !op->hasTrait<OpTrait::ConstantLike>() || !canCross(op->getResult(0).getType());
 }

@@ -6,6 +6,7 @@
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
+#include "llvm/ADT/Sequence.h"
 
 #include <memory>
 
@@ -25,6 +26,10 @@ struct ConstantData {
 
   int64_t size() const { return type.getNumElements(); }
   double operator[](int64_t index) const;
+  /// Each element as by `operator[]`. The range refers to this object.
+  auto values() const {
+    return llvm::map_range(llvm::seq(size()), [this](int64_t i) { return (*this)[i]; });
+  }
   /// Unlike `operator[]`, this keeps all the bits of an i64.
   int64_t integerAt(int64_t index) const;
   /// The value, if all elements have the same bits and a double holds it.

@@ -19,6 +19,10 @@ inline constexpr llvm::StringLiteral targetAttrName = "accel.target";
 mlir::FailureOr<Target> targetOf(mlir::Operation *op, llvm::StringRef name = {},
                                  llvm::StringRef fallback = "ref16");
 
+inline bool isAccel(mlir::Operation *op) {
+  return llvm::isa_and_present<AccelDialect>(op->getDialect());
+}
+
 inline mlir::RankedTensorType typeOf(mlir::Value value) {
   return llvm::cast<mlir::RankedTensorType>(value.getType());
 }
@@ -30,6 +34,8 @@ inline int64_t channelsOf(mlir::Value value) { return shapeOf(value).back(); }
 inline int64_t pixelsOf(mlir::Value value) { return llvm::product_of(shapeOf(value).drop_back()); }
 /// The lane type of a tensor that an `accel` op takes or gives.
 ElementType elementTypeOf(mlir::Value value);
+/// The type of `value`, with another size on `axis`.
+mlir::RankedTensorType withSize(mlir::Value value, int64_t axis, int64_t size);
 /// The type of `value`, with another number of channels.
 mlir::RankedTensorType withChannels(mlir::Value value, int64_t channels);
 
@@ -95,6 +101,15 @@ double limitOf(mlir::Type element, bool highest);
 double identityOf(PoolKind kind, mlir::Type element);
 /// The op with which `kind` combines two values.
 ElementwiseKind combinerOf(PoolKind kind);
+
+/// The element type of a conv or matmul of these operands, or null if the machine has none.
+mlir::Type convResultElement(mlir::Type input, mlir::Type weights);
+
+/// `first`, `first + step` and so on.
+llvm::SmallVector<int32_t> sequence(int64_t count, int64_t first = 0, int64_t step = 1);
+inline bool isSequence(llvm::ArrayRef<int32_t> entries, int64_t count) {
+  return llvm::equal(entries, llvm::seq(count));
+}
 
 /// The name of the source layer at `loc`, or else its line and column.
 std::string layerName(mlir::Location loc);
