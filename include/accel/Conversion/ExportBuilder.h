@@ -79,6 +79,10 @@ public:
   /// `element`, the result is i1 for a comparison, and otherwise has the last operand's type.
   Value elementwise(ElementwiseKind kind, mlir::ValueRange inputs, mlir::Type element = {},
                     int64_t shift = 0);
+  Value binary(ElementwiseKind kind, Value x, Value y) { return elementwise(kind, {x, y}); }
+  Value binary(ElementwiseKind kind, Value x, double y) {
+    return binary(kind, x, scalarLike(x, y));
+  }
   Value cast(Value input, mlir::Type element);
   /// `input` where `mask`, which broadcasts from `shape`, is not zero, and `other` elsewhere.
   Value keepWhere(Value input, Ints shape, llvm::ArrayRef<double> mask, double other);
@@ -96,6 +100,13 @@ public:
   virtual Value depthwiseConv(const Conv &conv) = 0;
   /// As the dialect's own pool, or else from `combine`.
   virtual Value pool(const Pool &pool);
+
+  // The indexing maps of a `linalg.generic`.
+
+  /// The map that reads an operand of `sizes` by these loops, or at 0 along an axis of size 1.
+  mlir::AffineMap access(Ints sizes, Ints loops, Ints loopSizes);
+  /// Operands line up with `shape` at their last axis, and a size of 1 broadcasts.
+  llvm::SmallVector<mlir::AffineMap> broadcastMaps(mlir::ValueRange inputs, Ints shape);
 
 protected:
   virtual Value buildSlice(Value input, int64_t axis, int64_t first, int64_t count,

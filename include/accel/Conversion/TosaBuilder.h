@@ -39,6 +39,8 @@ protected:
   Value combineAlong(PoolKind kind, Value input, int64_t axis, const WindowAxis &window);
   Value shape(Ints sizes);
   Value zeroPoint(mlir::Type element, int64_t value);
+  /// `rescale`, with a multiplier and a shift that make a factor of 1.
+  Rescale byOne(Rescale rescale);
 
 private:
   Value convert(Value input, mlir::Type element);

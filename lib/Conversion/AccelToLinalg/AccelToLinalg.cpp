@@ -243,24 +243,15 @@ private:
   template <typename Op>
   Value slide(ValueRange inputs, Value init, const Window &window) {
     return create<Op>(init.getType(), inputs, init,
-                      builder.getI64TensorAttr({window[0].stride, window[1].stride}),
-                      builder.getI64TensorAttr({window[0].dilation, window[1].dilation}));
+                      builder.getI64TensorAttr(listOf(window, &WindowAxis::stride)),
+                      builder.getI64TensorAttr(listOf(window, &WindowAxis::dilation)));
   }
 
   /// An element-wise op. Operands line up at their last axis, and a size of 1 broadcasts.
   Value map(ValueRange inputs, RankedTensorType type,
             function_ref<Value(ScalarBuilder &, ValueRange)> body) {
     auto rank = static_cast<unsigned>(type.getRank());
-    SmallVector<AffineMap> maps;
-    for (Value input : inputs) {
-      SmallVector<AffineExpr> index;
-      for (int64_t size : shapeOf(input)) {
-        unsigned axis = rank - shapeOf(input).size() + index.size();
-        index.push_back(size == type.getDimSize(axis) ? builder.getAffineDimExpr(axis)
-                                                      : builder.getAffineConstantExpr(0));
-      }
-      maps.push_back(AffineMap::get(rank, 0, index, builder.getContext()));
-    }
+    SmallVector<AffineMap> maps = broadcastMaps(inputs, type.getShape());
     maps.push_back(builder.getMultiDimIdentityMap(rank));
     SmallVector<utils::IteratorType> loops(rank, utils::IteratorType::parallel);
     return create<linalg::GenericOp>(

@@ -79,12 +79,12 @@ Value TosaBuilder::convert(Value input, Type element) {
   if (from == element)
     return input;
   if (from.isUnsignedInteger()) {
-    Value factor = constant(1, i32, 1 << 30), shift = constant(1, builder.getI8Type(), 30);
     if (from.isInteger(8))
-      return convert(buildRescale({input, factor, shift, builder.getI16Type(), 0, 0, false, true}),
+      return convert(buildRescale(byOne(
+                         {.input = input, .element = builder.getI16Type(), .inputUnsigned = true})),
                      element);
     Value bits = convert(bitcast(input, builder.getI16Type()), i32);
-    return convert(elementwise(ElementwiseKind::And, {bits, scalarLike(bits, 0xffff)}), element);
+    return convert(binary(ElementwiseKind::And, bits, 0xffff), element);
   }
   if (element.isUnsignedInteger()) {
     if (from.isFloat())
@@ -93,8 +93,7 @@ Value TosaBuilder::convert(Value input, Type element) {
                    element);
   }
   if (from.isFloat() && element.isInteger(1))
-    return elementwise(ElementwiseKind::Not,
-                       elementwise(ElementwiseKind::Equal, {input, scalarLike(input, 0)}));
+    return elementwise(ElementwiseKind::Not, binary(ElementwiseKind::Equal, input, 0.0));
   if (from.isInteger(1) && element.isFloat())
     input = convert(input, builder.getI8Type());
   else if (from.isFloat(16) && element.isFloat(16))
@@ -116,16 +115,14 @@ Value TosaBuilder::bitcast(Value input, Type element) {
   bool toUnsigned = element.isUnsignedInteger();
   int64_t half = int64_t{1} << (element.getIntOrFloatBitWidth() - 1);
   auto flip = [&](Value bits) {
-    return elementwise(ElementwiseKind::Xor, {bits, scalarLike(bits, -static_cast<double>(half))});
+    return binary(ElementwiseKind::Xor, bits, -static_cast<double>(half));
   };
-  Value moved = buildRescale({.input = toUnsigned ? flip(input) : input,
-                              .multiplier = constant(1, builder.getI32Type(), 1 << 30),
-                              .shift = constant(1, builder.getI8Type(), 30),
-                              .element = element,
-                              .inputZp = toUnsigned ? 0 : half,
-                              .outputZp = toUnsigned ? half : 0,
-                              .inputUnsigned = !toUnsigned,
-                              .outputUnsigned = toUnsigned});
+  Value moved = buildRescale(byOne({.input = toUnsigned ? flip(input) : input,
+                                    .element = element,
+                                    .inputZp = toUnsigned ? 0 : half,
+                                    .outputZp = toUnsigned ? half : 0,
+                                    .inputUnsigned = !toUnsigned,
+                                    .outputUnsigned = toUnsigned}));
   return toUnsigned ? moved : flip(moved);
 }
 
@@ -134,8 +131,13 @@ Value TosaBuilder::clamp(Value input, double low, double high, bool ignoreNan) {
   if (element.isFloat() || element.isSignlessInteger(8) || element.isSignlessInteger(16))
     return create<tosa::ClampOp>(input.getType(), input, scalarAttr(element, low),
                                  scalarAttr(element, high), nanMode(ignoreNan));
-  Value raised = elementwise(ElementwiseKind::Maximum, {input, scalarLike(input, low)});
-  return elementwise(ElementwiseKind::Minimum, {raised, scalarLike(input, high)});
+  return binary(ElementwiseKind::Minimum, binary(ElementwiseKind::Maximum, input, low), high);
+}
+
+ExportBuilder::Rescale TosaBuilder::byOne(Rescale rescale) {
+  rescale.multiplier = constant(1, builder.getI32Type(), 1 << 30);
+  rescale.shift = constant(1, builder.getI8Type(), 30);
+  return rescale;
 }
 
 Value TosaBuilder::buildRescale(const Rescale &rescale) {
@@ -180,7 +182,7 @@ Value TosaBuilder::rescale(const Rescale &rescale) {
   };
   Type i32 = builder.getI32Type(), from = elementOf(legal.input);
   auto apply = [&](ElementwiseKind kind, Value values, int64_t operand) {
-    return elementwise(kind, {values, scalarLike(values, static_cast<double>(operand))});
+    return binary(kind, values, static_cast<double>(operand));
   };
   if (!isLegal(from, legal.inputUnsigned, legal.inputZp, legal.element, legal.outputUnsigned)) {
     legal.input = convert(legal.input, i32);

@@ -9,14 +9,6 @@ using namespace mlir;
 
 namespace accel {
 
-static SmallVector<int64_t> padOf(const Window &window) {
-  return {window[0].padBefore, window[0].padAfter, window[1].padBefore, window[1].padAfter};
-}
-
-static SmallVector<int64_t> both(const Window &window, int64_t WindowAxis::*field) {
-  return {window[0].*field, window[1].*field};
-}
-
 static Type accumulatorOf(Type result) {
   return result.isFloat() ? Float32Type::get(result.getContext()) : result;
 }
@@ -42,8 +34,8 @@ Value TosaBuilder::buildConv(const Conv &conv) {
   Value inputZp = zeroPoint(elementOf(conv.input), conv.inputZp);
   Value weightZp = zeroPoint(elementOf(conv.weights), conv.weightZp);
   return create<Op>(conv.type, conv.input, conv.weights, bias, inputZp, weightZp,
-                    padOf(conv.window), both(conv.window, &WindowAxis::stride),
-                    both(conv.window, &WindowAxis::dilation), accumulatorOf(result));
+                    padsOf(conv.window), listOf(conv.window, &WindowAxis::stride),
+                    listOf(conv.window, &WindowAxis::dilation), accumulatorOf(result));
 }
 
 Value TosaBuilder::groupedConv(const Conv &conv, int64_t groups) {
@@ -84,11 +76,10 @@ static bool isTosaPool(const ExportBuilder::Pool &pool) {
 Value TosaBuilder::pool(const Pool &pool) {
   Value input = pool.input;
   if (pool.kind == PoolKind::Sum && pool.inputZp != 0 && elementOf(input).isSignlessInteger(8)) {
-    Type wide = builder.getI32Type();
     Pool centred = pool;
-    centred.input =
-        rescale({input, constant(1, wide, 1 << 30), constant(1, builder.getI8Type(), 30), wide,
-                 std::exchange(centred.inputZp, 0)});
+    centred.input = rescale(byOne({.input = input,
+                                   .element = builder.getI32Type(),
+                                   .inputZp = std::exchange(centred.inputZp, 0)}));
     return ExportBuilder::pool(centred);
   }
   if (!isTosaPool(pool))
@@ -96,14 +87,14 @@ Value TosaBuilder::pool(const Pool &pool) {
   Window window = pool.window;
   input = trim(input, window, 0);
   if (pool.kind == PoolKind::Max)
-    return create<tosa::MaxPool2dOp>(pool.type, input, both(window, &WindowAxis::kernel),
-                                     both(window, &WindowAxis::stride), padOf(window));
+    return create<tosa::MaxPool2dOp>(pool.type, input, listOf(window, &WindowAxis::kernel),
+                                     listOf(window, &WindowAxis::stride), padsOf(window));
   Type element = elementOf(input);
   Value inputZp = zeroPoint(element, pool.inputZp);
   Value outputZp = zeroPoint(element, pool.outputZp);
   return create<tosa::AvgPool2dOp>(
-      pool.type, input, inputZp, outputZp, both(window, &WindowAxis::kernel),
-      both(window, &WindowAxis::stride), padOf(window),
+      pool.type, input, inputZp, outputZp, listOf(window, &WindowAxis::kernel),
+      listOf(window, &WindowAxis::stride), padsOf(window),
       element.isFloat() ? accumulatorOf(element) : builder.getI32Type());
 }
 

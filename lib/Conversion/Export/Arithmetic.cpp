@@ -74,6 +74,21 @@ Value ExportBuilder::keepWhere(Value input, Ints shape, ArrayRef<double> mask, d
                      {constant(shape, builder.getI1Type(), mask), input, scalarLike(input, other)});
 }
 
+AffineMap ExportBuilder::access(Ints sizes, Ints loops, Ints loopSizes) {
+  SmallVector<AffineExpr> index;
+  for (auto [size, loop] : llvm::zip_equal(sizes, loops))
+    index.push_back(size == loopSizes[loop] ? builder.getAffineDimExpr(loop)
+                                            : builder.getAffineConstantExpr(0));
+  return AffineMap::get(loopSizes.size(), 0, index, builder.getContext());
+}
+
+SmallVector<AffineMap> ExportBuilder::broadcastMaps(ValueRange inputs, Ints shape) {
+  auto loops = llvm::to_vector(llvm::seq<int64_t>(std::ssize(shape)));
+  return llvm::map_to_vector(inputs, [&](Value input) {
+    return access(shapeOf(input), Ints(loops).take_back(shapeOf(input).size()), shape);
+  });
+}
+
 /// How many real pixels each window of `pool` holds, line by line; or one count, if all agree.
 static SmallVector<double> windowSizesOf(const ExportBuilder::Pool &pool) {
   auto count = [&](int64_t axis, int64_t position) {
@@ -127,8 +142,7 @@ Value ExportBuilder::pool(const Pool &pool) {
     element = builder.getIntegerType(element.getIntOrFloatBitWidth() > 32 ? 64 : 32);
   Value values = cast(input, element);
   if (kind == PoolKind::Sum && pool.inputZp != 0)
-    values = elementwise(ElementwiseKind::Sub,
-                         {values, scalarLike(values, static_cast<double>(pool.inputZp))});
+    values = binary(ElementwiseKind::Sub, values, static_cast<double>(pool.inputZp));
   Window window = pool.window;
   values = padWindow(values, window, identityOf(kind, element));
   for (WindowAxis &axis : window)

@@ -179,12 +179,7 @@ private:
     return b.transpose(b.reshape(value, order.getSplit()), order.getPermutation());
   }
 
-  Value apply(ElementwiseKind kind, Value left, Value right) {
-    return b.elementwise(kind, {left, right});
-  }
-  Value apply(ElementwiseKind kind, Value left, double right) {
-    return apply(kind, left, b.scalarLike(left, right));
-  }
+  Value apply(ElementwiseKind kind, Value left, auto right) { return b.binary(kind, left, right); }
 
   Value replaceZeros(Value values, double replacement) {
     if (!isConstant(values))

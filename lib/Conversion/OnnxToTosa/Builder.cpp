@@ -52,6 +52,14 @@ Value Builder::limit(Value input, double low, double high) {
                std::clamp(high, lowest, highest), false);
 }
 
+Value Builder::moveZeroPoint(Value input, Type element, int64_t from, int64_t to) {
+  Rescale step = byOne({.element = element, .inputZp = from, .outputZp = to});
+  step.input = withRank(input, std::max<int64_t>(rankOf(input), 1));
+  step.inputUnsigned = elementOf(input).isUnsignedInteger();
+  step.outputUnsigned = element.isUnsignedInteger();
+  return reshape(rescale(step), shapeOf(input));
+}
+
 Value Builder::withRank(Value input, int64_t rank) {
   Shape sizes(rank - rankOf(input), 1);
   llvm::append_range(sizes, shapeOf(input));
@@ -149,20 +157,8 @@ Value Builder::generic(ValueRange inputs, ArrayRef<AffineMap> maps, RankedTensor
                                    });
 }
 
-AffineMap Builder::access(Ints sizes, Ints loops, Ints loopSizes) {
-  SmallVector<AffineExpr> index;
-  for (auto [size, loop] : llvm::zip_equal(sizes, loops))
-    index.push_back(size == loopSizes[loop] ? builder.getAffineDimExpr(loop)
-                                            : builder.getAffineConstantExpr(0));
-  return AffineMap::get(loopSizes.size(), 0, index, builder.getContext());
-}
-
 Value Builder::map(ValueRange inputs, RankedTensorType type, Body body) {
-  auto maps = llvm::map_to_vector(inputs, [&](Value input) {
-    return access(shapeOf(input), sequence(rankOf(input), type.getRank() - rankOf(input)),
-                  type.getShape());
-  });
-  return generic(inputs, maps, type, body);
+  return generic(inputs, broadcastMaps(inputs, type.getShape()), type, body);
 }
 
 Value Builder::map(StringRef name, ValueRange inputs) {

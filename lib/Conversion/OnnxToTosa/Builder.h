@@ -48,6 +48,8 @@ public:
   }
   /// Between bounds that may lie beyond the element type.
   Value limit(Value input, double low, double high);
+  /// A rescale by 1, at any rank. Each side is unsigned if its type is.
+  Value moveZeroPoint(Value input, Type element, int64_t from, int64_t to);
 
   // Rearrangements.
 
@@ -76,8 +78,6 @@ public:
   Value map(mlir::ValueRange inputs, mlir::RankedTensorType type, Body body);
   /// The scalar op of that name, on tensors of one element type.
   Value map(llvm::StringRef name, mlir::ValueRange inputs);
-  /// The map that reads an operand of `sizes` by these loops, or at 0 along an axis of size 1.
-  mlir::AffineMap access(Ints sizes, Ints loops, Ints loopSizes);
 
 private:
   /// The importer turns slices into addressing.

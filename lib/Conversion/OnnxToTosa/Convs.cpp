@@ -33,6 +33,17 @@ static RankedTensorType mapType(OnnxNode &n, Value input, int64_t channels) {
   return RankedTensorType::get(sizes, sumOf(n, input));
 }
 
+/// The window of one or two spatial axes.
+static Window asPlane(ArrayRef<WindowAxis> window) {
+  return {window.size() == 2 ? window[0] : WindowAxis(), window.back()};
+}
+
+/// The input and the weights are planes with their channels last.
+static ExportBuilder::Conv describe(OnnxNode &n, const Factors &f, ArrayRef<WindowAxis> window) {
+  RankedTensorType type = mapType(n, f.input, n.resultShape()[1]);
+  return {f.input, f.weights, f.bias, asPlane(window), f.inputZp, f.weightZp, type};
+}
+
 /// An `Op` for each group. The input and the weights have their channels last.
 template <typename Op, typename... Settings>
 static Value convolveEach(OnnxNode &n, const Factors &f, int64_t groups, Settings... settings) {
@@ -80,13 +91,7 @@ Results convolve(OnnxNode &n, const Factors &factors) {
   f.weights = asPlane(n, channelsLast(n, f.weights));
   if (window.size() == 3)
     return asResult(n, convolveVolume(n, f, window, groups));
-  ExportBuilder::Conv conv{f.input,
-                           f.weights,
-                           f.bias,
-                           {window.size() == 2 ? window[0] : WindowAxis(), window.back()},
-                           f.inputZp,
-                           f.weightZp,
-                           mapType(n, f.input, outputs)};
+  ExportBuilder::Conv conv = describe(n, f, window);
   if (groups == 1 || channelsOf(f.weights) > 1)
     return asResult(n, n.groupedConv(conv, groups));
   Ints kernel = shapeOf(f.weights);
@@ -133,11 +138,8 @@ Results convolveTransposed(OnnxNode &n, const Factors &factors) {
       along.padBefore = n.text("auto_pad") == "SAME_UPPER" ? total / 2 : total - total / 2;
     along.padAfter = excess - along.padBefore;
   }
-  auto suitsTosa = [](const WindowAxis &along) {
-    return along.dilation == 1 && std::max(along.padBefore, along.padAfter) < along.kernel;
-  };
-  if (count < 3 && llvm::all_of(window, suitsTosa)) {
-    WindowAxis lines = count == 2 ? window[0] : WindowAxis(), columns = window.back();
+  if (count < 3 && llvm::all_of(window, std::mem_fn(&WindowAxis::alwaysMeetsAPixel))) {
+    auto [lines, columns] = asPlane(window);
     f.input = asPlane(n, f.input);
     f.weights = asPlane(n, f.weights);
     return asResult(
@@ -158,14 +160,9 @@ Results convolveTransposed(OnnxNode &n, const Factors &factors) {
   }
   if (count == 3)
     return asResult(n, convolveVolume(n, f, window, groups));
-  return asResult(n, n.groupedConv({asPlane(n, f.input),
-                                    asPlane(n, f.weights),
-                                    f.bias,
-                                    {count == 2 ? window[0] : WindowAxis(), window.back()},
-                                    f.inputZp,
-                                    f.weightZp,
-                                    mapType(n, f.input, n.resultShape()[1])},
-                                   groups));
+  f.input = asPlane(n, f.input);
+  f.weights = asPlane(n, f.weights);
+  return asResult(n, n.groupedConv(describe(n, f, window), groups));
 }
 
 void addConvs(Patterns &patterns) {

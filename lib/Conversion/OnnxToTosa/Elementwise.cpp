@@ -50,12 +50,8 @@ static Results lowerMod(OnnxNode &n) {
 
 static Results lowerClip(OnnxNode &n) {
   Value x = n[0];
-  auto bound = [&](size_t index, StringRef attribute) -> std::optional<double> {
-    if (n[index])
-      return getSplatValue(n[index]);
-    return n.real(attribute, limitOf(elementOf(x), /*highest=*/index == 2));
-  };
-  std::optional<double> low = bound(1, "min"), high = bound(2, "max");
+  std::optional<double> low = n.number(1, "min", limitOf(elementOf(x), /*highest=*/false)),
+                        high = n.number(2, "max", limitOf(elementOf(x), /*highest=*/true));
   if (low && high && !std::isnan(*low) && !std::isnan(*high))
     return n.limit(x, *low, *high);
   x = n[1] ? n.apply(Maximum, {x, n[1]}) : x;

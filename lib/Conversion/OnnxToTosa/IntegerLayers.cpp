@@ -273,11 +273,8 @@ static std::optional<Scaled> scaleAveragePool(OnnxNode &n, Inputs inputs) {
 }
 
 static std::optional<Scaled> scaleClip(OnnxNode &n, Inputs inputs) {
-  auto bound = [&](size_t index, StringRef attribute, double otherwise) {
-    return n[index] ? getSplatValue(n[index]) : n.real(attribute, otherwise);
-  };
-  std::optional<double> low = bound(1, "min", n.name() == "Relu" ? 0 : -HUGE_VAL),
-                        high = bound(2, "max", HUGE_VAL);
+  std::optional<double> low = n.number(1, "min", n.name() == "Relu" ? 0 : -HUGE_VAL),
+                        high = n.number(2, "max", HUGE_VAL);
   std::optional<Scaled> x = inputs[0].scaled;
   if (!x || !low || !high || !(*low <= *high))
     return std::nullopt;
@@ -288,7 +285,7 @@ static std::optional<Scaled> scaleClip(OnnxNode &n, Inputs inputs) {
 
 static std::optional<Scaled> scalePad(OnnxNode &n, Inputs inputs, const Relower &relower) {
   const Scaled *x = plain(inputs[0]);
-  if (!x || (n[2] ? getSplatValue(n[2]) : n.real("value")) != 0)
+  if (!x || n.number(2, "value") != 0)
     return std::nullopt;
   Scaled padded = *x;
   padded.integers =

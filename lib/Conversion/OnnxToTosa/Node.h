@@ -38,6 +38,11 @@ public:
   llvm::StringRef text(llvm::StringRef attribute, llvm::StringRef otherwise = "") const;
   Shape integers(llvm::StringRef attribute, Ints otherwise = {}) const;
   llvm::ArrayRef<double> reals(llvm::StringRef attribute) const;
+  /// Input `index` if that is one constant, or without that input the attribute.
+  std::optional<double> number(size_t index, llvm::StringRef attribute,
+                               double otherwise = 0) const {
+    return (*this)[index] ? getSplatValue(inputs[index]) : real(attribute, otherwise);
+  }
   /// The attribute `axis`, counted from the front of the first input.
   int64_t axis() const;
   /// Likewise `axes`. Without that attribute, all of them.

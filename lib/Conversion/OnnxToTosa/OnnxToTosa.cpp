@@ -45,12 +45,7 @@ static Value shiftRange(Builder &b, Value value, Type element) {
       bytes[top] ^= 0x80;
     return b.constant(toAttribute(ConstantData::own(data->type.clone(element), std::move(bytes))));
   }
-  Value one = b.constant(1, b.integerType(32), 1 << 30),
-        shift = b.constant(1, b.integerType(8), 30);
-  Value moved =
-      b.rescale({b.withRank(value, std::max<int64_t>(rankOf(value), 1)), one, shift, element,
-                 toUnsigned ? 0 : half, toUnsigned ? half : 0, false, !toUnsigned, toUnsigned});
-  return b.reshape(moved, shapeOf(value));
+  return b.moveZeroPoint(value, element, toUnsigned ? 0 : half, toUnsigned ? half : 0);
 }
 
 /// Runs `pattern` on `inputs`, which stand for the operands of `op` as `Tensor::value` does.

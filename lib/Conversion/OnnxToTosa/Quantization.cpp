@@ -39,12 +39,7 @@ static Results lowerQuantize(OnnxNode &n) {
   auto offset = static_cast<int64_t>(data ? *data->getSplat() : *getSplatValue(zeroPoint));
   if (offset == 0)
     return n.cast(steps, stored);
-  Value whole = n.cast(steps, n.integerType(16));
-  Value one = n.constant(1, n.integerType(32), 1 << 30),
-        shift = n.constant(1, n.integerType(8), 30);
-  return n.reshape(n.rescale({n.withRank(whole, std::max<int64_t>(rankOf(whole), 1)), one, shift,
-                              stored, 0, offset}),
-                   shapeOf(whole));
+  return n.moveZeroPoint(n.cast(steps, n.integerType(16)), stored, 0, offset);
 }
 
 static Results lowerDequantize(OnnxNode &n) {
