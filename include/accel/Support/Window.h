@@ -20,12 +20,14 @@ struct WindowAxis {
 
   /// The input pixels from the first tap to the last.
   int64_t extent() const { return dilation * (kernel - 1) + 1; }
+  /// The input pixels, padding included, that `outputs` windows in a row cover.
+  int64_t span(int64_t outputs) const { return (outputs - 1) * stride + extent(); }
   int64_t outputSize(int64_t input) const {
     return llvm::divideFloorSigned(input + padBefore + padAfter - extent(), stride) + 1;
   }
   /// The last of the `input` pixels that no window reaches.
   int64_t unreadPixels(int64_t input) const {
-    return std::max<int64_t>(input + padBefore - (outputSize(input) - 1) * stride - extent(), 0);
+    return std::max<int64_t>(input + padBefore - span(outputSize(input)), 0);
   }
   /// How many of the taps of the window at `position` meet one of the `input` pixels.
   int64_t countPixels(int64_t position, int64_t input) const {
@@ -37,8 +39,7 @@ struct WindowAxis {
   /// Which of the `input` pixels `outputs` read, and the window over just those. Outputs that read
   /// nothing but padding take the whole axis.
   std::pair<Interval, WindowAxis> part(int64_t input, Interval outputs) const {
-    int64_t first = outputs.begin * stride - padBefore,
-            end = first + (outputs.size() - 1) * stride + extent();
+    int64_t first = outputs.begin * stride - padBefore, end = first + span(outputs.size());
     auto clamp = [&](int64_t pixel) {
       return static_cast<int32_t>(std::clamp<int64_t>(pixel, 0, input));
     };
@@ -66,6 +67,11 @@ inline std::array<int64_t, 2> listOf(const Window &window, int64_t WindowAxis::*
 }
 inline std::array<int64_t, 4> padsOf(const Window &window) {
   return {window[0].padBefore, window[0].padAfter, window[1].padBefore, window[1].padAfter};
+}
+/// The shape of what `window` makes of an NHWC map.
+inline std::array<int64_t, 4> slidShape(llvm::ArrayRef<int64_t> input, const Window &window,
+                                        int64_t channels) {
+  return {input[0], window[0].outputSize(input[1]), window[1].outputSize(input[2]), channels};
 }
 inline int64_t tapsOf(const Window &window) { return window[0].kernel * window[1].kernel; }
 

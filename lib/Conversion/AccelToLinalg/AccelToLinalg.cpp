@@ -154,12 +154,10 @@ private:
   }
 
   Value combine(PoolKind kind, Value input, const Window &window) override {
-    Ints shape = shapeOf(input);
     Type element = elementOf(input);
     Value taps = empty({window[0].kernel, window[1].kernel}, element);
-    Value init =
-        fill({shape[0], window[0].outputSize(shape[1]), window[1].outputSize(shape[2]), shape[3]},
-             element, identityOf(kind, element));
+    Value init = fill(slidShape(shapeOf(input), window, channelsOf(input)), element,
+                      identityOf(kind, element));
     if (kind == PoolKind::Sum)
       return slide<linalg::PoolingNhwcSumOp>({input, taps}, init, window);
     return kind == PoolKind::Max ? slide<linalg::PoolingNhwcMaxOp>({input, taps}, init, window)

@@ -17,7 +17,7 @@ static Type accumulatorOf(Type result) {
 /// the pixels, that no window reads.
 Value TosaBuilder::trim(Value input, Window &window, double padValue) {
   for (auto [axis, along] : llvm::zip_equal(llvm::seq<int64_t>(1, 3), window)) {
-    int64_t span = (along.outputSize(shapeOf(input)[axis]) - 1) * along.stride + along.extent();
+    int64_t span = along.span(along.outputSize(shapeOf(input)[axis]));
     if (span <= along.padBefore) // No window reaches the map.
       input = padAxis(input, axis, std::exchange(along.padBefore, 0), 0, padValue);
     int64_t pixels = std::min(span - along.padBefore, shapeOf(input)[axis]);

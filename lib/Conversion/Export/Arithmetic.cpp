@@ -53,14 +53,10 @@ static Type workingType(ElementwiseKind kind, ValueRange values, Type result) {
 
 Value ExportBuilder::elementwise(ElementwiseKind kind, ValueRange inputs, Type element,
                                  int64_t shift) {
-  if (!element)
-    element = isComparison(kind) ? builder.getI1Type() : elementOf(inputs.back());
-  SmallVector<int64_t> shape(shapeOf(inputs.front()));
-  for (Value input : inputs)
-    for (auto [size, other] : llvm::zip_equal(shape, shapeOf(input)))
-      size = std::max(size, other);
-  Type within = workingType(kind, inputs.drop_front(kind == ElementwiseKind::Select), element);
-  return buildElementwise(kind, inputs, within, RankedTensorType::get(shape, element), shift);
+  RankedTensorType type = elementwiseType(kind, inputs, element);
+  Type within =
+      workingType(kind, inputs.drop_front(kind == ElementwiseKind::Select), type.getElementType());
+  return buildElementwise(kind, inputs, within, type, shift);
 }
 
 Value ExportBuilder::cast(Value input, Type element) {

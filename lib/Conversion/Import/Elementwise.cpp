@@ -51,15 +51,10 @@ static bool isSplat(Value value) {
 
 Value ImportBuilder::elementwise(ElementwiseKind kind, ValueRange inputs, Type element,
                                  int64_t shift) {
-  if (!element)
-    element = isComparison(kind) ? rewriter.getI1Type() : elementOf(inputs.back());
-  if (kind == ElementwiseKind::Cast && elementOf(inputs.front()) == element)
+  RankedTensorType type = elementwiseType(kind, inputs, element);
+  if (kind == ElementwiseKind::Cast && elementOf(inputs.front()) == type.getElementType())
     return inputs.front();
-  SmallVector<int64_t> shape(shapeOf(inputs.front()));
-  for (Value input : inputs)
-    for (auto [size, own] : llvm::zip_equal(shape, shapeOf(input)))
-      size = std::max(size, own);
-  auto type = RankedTensorType::get(shape, element);
+  Ints shape = type.getShape();
   if (type.getNumElements() > 1 && llvm::all_of(inputs, isSplat)) {
     auto scalars = llvm::map_to_vector(
         inputs, [&](Value input) { return tile(input, SmallVector<int64_t>(shape.size(), 1)); });
@@ -71,9 +66,8 @@ Value ImportBuilder::elementwise(ElementwiseKind kind, ValueRange inputs, Type e
   Frame frame = Frame::of(leadingOperand(inputs)).resized(shape);
   auto maps =
       llvm::map_to_vector(inputs, [&](Value input) { return broadcastIn(*this, frame, input); });
-  return frame.toTensor(
-      *this,
-      create<ElementwiseOp>(RankedTensorType::get(frame.mapShape(), element), kind, maps, shift));
+  return frame.toTensor(*this,
+                        create<ElementwiseOp>(type.clone(frame.mapShape()), kind, maps, shift));
 }
 
 static Value inOwnFrame(ImportBuilder &builder, Value input, function_ref<Value(Value)> build) {

@@ -22,7 +22,7 @@ static std::optional<WindowAxis> absorb(WindowAxis window, ArrayRef<int32_t> ent
   if (std::ssize(kept) == size)
     return window;
   // Trimmed pixels come back. No window may reach them, and they may not make room for another.
-  int64_t reach = (outputs - 1) * window.stride + window.extent() - window.padBefore;
+  int64_t reach = window.span(outputs) - window.padBefore;
   window.padAfter = 0;
   if (reach > std::ssize(kept) || window.outputSize(size) != outputs)
     return std::nullopt;

@@ -5,19 +5,12 @@ using namespace mlir;
 
 namespace accel {
 
-static RankedTensorType slidType(Value input, const Window &window, int64_t channels,
-                                 Type element) {
-  ArrayRef<int64_t> shape = shapeOf(input);
-  return RankedTensorType::get({shape[Images], window[0].outputSize(shape[Lines]),
-                                window[1].outputSize(shape[Columns]), channels},
-                               element);
-}
-
 static RankedTensorType convType(Value input, Value weights, ArrayRef<int64_t> kernel,
                                  Window window, int64_t channels) {
   window[0].kernel = kernel[0];
   window[1].kernel = kernel[1];
-  return slidType(input, window, channels, convResultElement(elementOf(input), elementOf(weights)));
+  return RankedTensorType::get(slidShape(shapeOf(input), window, channels),
+                               convResultElement(elementOf(input), elementOf(weights)));
 }
 
 static Value biasFor(ImportBuilder &builder, Value bias, int64_t channels) {
@@ -56,11 +49,11 @@ Value ImportBuilder::depthwiseConv(Value input, Value weights, Value bias, const
 
 Value ImportBuilder::pool(PoolKind kind, Value input, const Window &window,
                           const ZeroPoints &zeroPoints, Type element) {
-  element = element ? element : elementOf(input);
-  return create<PoolOp>(slidType(input, window, channelsOf(input), element), kind, input,
-                        listOf(window, &WindowAxis::kernel), listOf(window, &WindowAxis::stride),
-                        listOf(window, &WindowAxis::dilation), padsOf(window), zeroPoints.input,
-                        zeroPoints.output);
+  auto type = RankedTensorType::get(slidShape(shapeOf(input), window, channelsOf(input)),
+                                    element ? element : elementOf(input));
+  return create<PoolOp>(type, kind, input, listOf(window, &WindowAxis::kernel),
+                        listOf(window, &WindowAxis::stride), listOf(window, &WindowAxis::dilation),
+                        padsOf(window), zeroPoints.input, zeroPoints.output);
 }
 
 namespace {

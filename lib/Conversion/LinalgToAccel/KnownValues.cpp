@@ -1,6 +1,6 @@
 #include "KnownValues.h"
 
-#include "accel/Conversion/ImportBuilder.h"
+#include "accel/Dialect/Accel/Queries.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

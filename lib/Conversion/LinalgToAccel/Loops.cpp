@@ -120,7 +120,7 @@ Value Plane::trim(ImportBuilder &builder, Value input) const {
   SmallVector<int64_t> shape(shapeOf(input));
   for (size_t axis : {0, 1})
     if (WindowAxis window = getAxis(axis); window.outputSize(shape[axis + 1]) != positions[axis])
-      shape[axis + 1] = (positions[axis] - 1) * window.stride + window.extent();
+      shape[axis + 1] = window.span(positions[axis]);
   return builder.slice(input, {0, 0, 0, 0}, shape);
 }
 

@@ -84,7 +84,7 @@ static Value absorbPadding(ImportBuilder &builder, const Reduction &r, const Pla
   for (size_t axis : {0, 1}) {
     ArrayRef<int32_t> &entries = pixels[axis + 1];
     WindowAxis &along = padded[axis];
-    int64_t reach = (plane.positions[axis] - 1) * along.stride + along.extent();
+    int64_t reach = along.span(plane.positions[axis]);
     along.padBefore = std::ssize(entries.take_while([](int32_t entry) { return entry < 0; }));
     entries = entries.drop_front(along.padBefore);
     while (!entries.empty() && entries.back() < 0)

@@ -70,8 +70,7 @@ static Value convolveVolume(OnnxNode &n, Factors f, ArrayRef<WindowAxis> window,
   for (auto [axis, along] : llvm::zip_equal(llvm::seq<int64_t>(1, 4), window)) {
     f.input =
         n.padAxis(f.input, axis, along.padBefore, along.padAfter, static_cast<double>(f.inputZp));
-    f.input =
-        n.slice(f.input, axis, 0, (n.resultShape()[axis + 1] - 1) * along.stride + along.extent());
+    f.input = n.slice(f.input, axis, 0, along.span(n.resultShape()[axis + 1]));
     strides.push_back(along.stride);
     dilations.push_back(along.dilation);
   }
@@ -131,8 +130,7 @@ Results convolveTransposed(OnnxNode &n, const Factors &factors) {
   for (auto [axis, along, extra] :
        llvm::zip_equal(llvm::seq<int64_t>(1, count + 1), window, extras)) {
     // Here the pads are what the result lacks of the full sums.
-    int64_t excess =
-        (shapeOf(f.input)[axis] - 1) * along.stride + along.extent() - n.resultShape()[axis + 1];
+    int64_t excess = along.span(shapeOf(f.input)[axis]) - n.resultShape()[axis + 1];
     if (int64_t total = std::max<int64_t>(excess + extra, 0);
         n.has("output_shape") || n.text("auto_pad").starts_with("SAME"))
       along.padBefore = n.text("auto_pad") == "SAME_UPPER" ? total / 2 : total - total / 2;

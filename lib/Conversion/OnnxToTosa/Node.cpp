@@ -55,7 +55,7 @@ SmallVector<WindowAxis> OnnxNode::window(Ints kernel) const {
         WindowAxis{kernel[i], strides[i], dilations[i], pads[i], pads[count + i]});
     if (!mode.starts_with("SAME"))
       continue;
-    int64_t reach = (resultShape()[2 + i] - 1) * axis.stride + axis.extent();
+    int64_t reach = axis.span(resultShape()[2 + i]);
     int64_t total = std::max<int64_t>(reach - shapeOf(inputs.front())[2 + i], 0);
     axis.padBefore = mode == "SAME_UPPER" ? total / 2 : total - total / 2;
     axis.padAfter = total - axis.padBefore;

@@ -21,8 +21,7 @@ Value slide(OnnxNode &n, PoolKind kind, Value input, SmallVector<WindowAxis> win
       WindowAxis &along = plane[own - 1] = window[axis - 1];
       from[own] = std::exchange(sizes[axis], to[own] = n.resultShape()[axis + 1]);
       // With ceil_mode, the last window may reach past the pads.
-      along.padAfter = std::max<int64_t>(
-          (to[own] - 1) * along.stride + along.extent() - along.padBefore - from[own], 0);
+      along.padAfter = std::max<int64_t>(along.span(to[own]) - along.padBefore - from[own], 0);
     }
     x = n.reshape(n.pool({kind, n.reshape(x, from), plane, typeOf(x).clone(to)}), sizes);
   }

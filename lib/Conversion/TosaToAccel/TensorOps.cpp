@@ -19,47 +19,39 @@ static std::optional<Window> getWindow(ArrayRef<int64_t> stride, ArrayRef<int64_
   return makeWindow(kernel, stride.take_back(2), dilation.take_back(2), pad.take_back(4));
 }
 
+static std::optional<Window> getWindow(tosa::TransposeConv2DOp op) {
+  return getWindow(op.getStride(), op.getOutPad());
+}
+static std::optional<Window> getWindow(auto conv) {
+  return getWindow(conv.getStride(), conv.getPad(), conv.getDilation());
+}
+
 /// Makes the checks that all convs share, and then calls `build` with the zero points.
 template <typename Op>
-static Imported importConv(Op op, const std::optional<Window> &window, int64_t weightChannels,
-                           function_ref<Value(const Window &, ZeroPoints)> build) {
+static Imported importConv(Op op, function_ref<Value(const Window &, ZeroPoints)> build) {
   Type result = elementOf(op.getOutput());
   if (convResultElement(elementOf(op.getInput()), elementOf(op.getWeight())) != result ||
       elementOf(op.getBias()) != result)
     return noSuchProduct;
-  if (weightChannels != channelsOf(op.getInput()))
+  ArrayRef<int64_t> kernel = shapeOf(op.getWeight());
+  if ((std::is_same_v<Op, tosa::DepthwiseConv2DOp> ? kernel[2] : kernel.back()) !=
+      channelsOf(op.getInput()))
     return "the weights are for another number of channels";
   std::optional<int64_t> input = getInteger(op.getInputZp()),
                          weights = getInteger(op.getWeightZp());
   if (!input || !weights)
     return notConstant;
+  std::optional<Window> window = getWindow(op);
   if (!window)
     return hugeWindow;
   return build(*window, {*input, *weights});
 }
 
-static Imported importConv2D(tosa::Conv2DOp op, ImportBuilder &builder) {
-  return importConv(op, getWindow(op.getStride(), op.getPad(), op.getDilation()),
-                    channelsOf(op.getWeight()), [&](const Window &window, ZeroPoints zeroPoints) {
-                      return builder.conv(op.getInput(), op.getWeight(), op.getBias(), window,
-                                          zeroPoints);
-                    });
-}
-
-static Imported importDepthwise(tosa::DepthwiseConv2DOp op, ImportBuilder &builder) {
-  return importConv(op, getWindow(op.getStride(), op.getPad(), op.getDilation()),
-                    shapeOf(op.getWeight())[2], [&](const Window &window, ZeroPoints zeroPoints) {
-                      return builder.depthwiseConv(op.getInput(), op.getWeight(), op.getBias(),
-                                                   window, zeroPoints);
-                    });
-}
-
-static Imported importTransposeConv(tosa::TransposeConv2DOp op, ImportBuilder &builder) {
-  return importConv(op, getWindow(op.getStride(), op.getOutPad()), channelsOf(op.getWeight()),
-                    [&](const Window &window, ZeroPoints zeroPoints) {
-                      return builder.transposedConv(op.getInput(), op.getWeight(), op.getBias(),
-                                                    window, zeroPoints);
-                    });
+template <typename Op, auto Build>
+static Imported importConv2D(Op op, ImportBuilder &builder) {
+  return importConv(op, [&](const Window &window, ZeroPoints zeroPoints) {
+    return (builder.*Build)(op.getInput(), op.getWeight(), op.getBias(), window, zeroPoints);
+  });
 }
 
 /// For each tap along the depth, the planes that it meets, side by side in the channels.
@@ -76,18 +68,16 @@ static Value unrollDepth(tosa::Conv3DOp op, ImportBuilder &builder, int64_t zero
 }
 
 static Imported importConv3D(tosa::Conv3DOp op, ImportBuilder &builder) {
-  return importConv(op, getWindow(op.getStride(), op.getPad(), op.getDilation()),
-                    channelsOf(op.getWeight()), [&](const Window &window, ZeroPoints zeroPoints) {
-                      Value planes = unrollDepth(op, builder, zeroPoints.input);
-                      ArrayRef<int64_t> in = shapeOf(planes), kernel = shapeOf(op.getWeight());
-                      Value input = builder.reshape(planes, {in[0] * in[1], in[2], in[3], in[4]});
-                      Value weights =
-                          builder.reshape(builder.transpose(op.getWeight(), {0, 2, 3, 1, 4}),
-                                          {kernel[0], kernel[2], kernel[3], in[4]});
-                      Value sums = builder.conv(input, weights, op.getBias(), window, zeroPoints);
-                      ArrayRef<int64_t> out = shapeOf(sums);
-                      return builder.reshape(sums, {in[0], in[1], out[1], out[2], out[3]});
-                    });
+  return importConv(op, [&](const Window &window, ZeroPoints zeroPoints) {
+    Value planes = unrollDepth(op, builder, zeroPoints.input);
+    ArrayRef<int64_t> in = shapeOf(planes), kernel = shapeOf(op.getWeight());
+    Value input = builder.reshape(planes, {in[0] * in[1], in[2], in[3], in[4]});
+    Value weights = builder.reshape(builder.transpose(op.getWeight(), {0, 2, 3, 1, 4}),
+                                    {kernel[0], kernel[2], kernel[3], in[4]});
+    Value sums = builder.conv(input, weights, op.getBias(), window, zeroPoints);
+    ArrayRef<int64_t> out = shapeOf(sums);
+    return builder.reshape(sums, {in[0], in[1], out[1], out[2], out[3]});
+  });
 }
 
 static Imported importMatmul(tosa::MatMulOp op, ImportBuilder &builder) {
@@ -191,9 +181,10 @@ void populateTosaWideningPatterns(RewritePatternSet &patterns) {
 
 void addTensorImports(TosaImports &imports) {
   addImport(imports, importAveragePool);
-  addImport(imports, importConv2D);
+  addImport(imports, importConv2D<tosa::Conv2DOp, &ImportBuilder::conv>);
+  addImport(imports, importConv2D<tosa::DepthwiseConv2DOp, &ImportBuilder::depthwiseConv>);
+  addImport(imports, importConv2D<tosa::TransposeConv2DOp, &ImportBuilder::transposedConv>);
   addImport(imports, importConv3D);
-  addImport(imports, importDepthwise);
   addImport(imports, importMatmul);
   addImport(imports, importMaxPool);
   addImport(imports, importReduction<tosa::ReduceAllOp, PoolKind::Min>);
@@ -201,7 +192,6 @@ void addTensorImports(TosaImports &imports) {
   addImport(imports, importReduction<tosa::ReduceMaxOp, PoolKind::Max>);
   addImport(imports, importReduction<tosa::ReduceMinOp, PoolKind::Min>);
   addImport(imports, importReduction<tosa::ReduceSumOp, PoolKind::Sum>);
-  addImport(imports, importTransposeConv);
 }
 
 } // namespace accel

@@ -234,6 +234,17 @@ ElementwiseKind combinerOf(PoolKind kind) {
   return kind == PoolKind::Min ? ElementwiseKind::Minimum : ElementwiseKind::Add;
 }
 
+RankedTensorType elementwiseType(ElementwiseKind kind, ValueRange inputs, Type element) {
+  Value last = inputs.back();
+  if (!element)
+    element = isComparison(kind) ? IntegerType::get(last.getContext(), 1) : elementOf(last);
+  SmallVector<int64_t> shape(shapeOf(last));
+  for (Value input : inputs)
+    for (auto [size, own] : llvm::zip_equal(shape, shapeOf(input)))
+      size = std::max(size, own);
+  return RankedTensorType::get(shape, element);
+}
+
 Type convResultElement(Type input, Type weights) {
   if (weights.isSignlessInteger(8) && (input.isSignlessInteger(8) || input.isSignlessInteger(16)))
     return IntegerType::get(input.getContext(), input.isInteger(8) ? 32 : 48);

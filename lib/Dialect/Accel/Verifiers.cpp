@@ -25,13 +25,10 @@ static LogicalResult verifyPadValue(Op op) {
 }
 
 static LogicalResult verifyWindow(Operation *op, int64_t channels) {
-  ArrayRef<int64_t> input = shapeOf(op->getOperand(0));
-  auto [lines, columns] = windowOf(op);
-  SmallVector<int64_t> expected = {input[0], lines.outputSize(input[1]),
-                                   columns.outputSize(input[2]), channels};
+  std::array expected = slidShape(shapeOf(op->getOperand(0)), windowOf(op), channels);
   if (shapeOf(op->getResult(0)) != ArrayRef(expected))
     return op->emitOpError("(C2) expected a result of shape ")
-           << expected << ", not " << op->getResult(0).getType();
+           << ArrayRef(expected) << ", not " << op->getResult(0).getType();
   return success();
 }
 

@@ -102,6 +102,10 @@ double identityOf(PoolKind kind, mlir::Type element);
 /// The op with which `kind` combines two values.
 ElementwiseKind combinerOf(PoolKind kind);
 
+/// The result of `kind` on operands of one rank that broadcast. Without `element`, it is i1 for a
+/// comparison, and otherwise has the last operand's element type.
+mlir::RankedTensorType elementwiseType(ElementwiseKind kind, mlir::ValueRange inputs,
+                                       mlir::Type element);
 /// The element type of a conv or matmul of these operands, or null if the machine has none.
 mlir::Type convResultElement(mlir::Type input, mlir::Type weights);
 
