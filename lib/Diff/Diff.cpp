@@ -81,11 +81,6 @@ static void startFromInitialState(func::FuncOp model) {
 
 static func::FuncOp functionOf(ModuleOp module) { return *module.getOps<func::FuncOp>().begin(); }
 
-static AccelHostBuffer bufferOf(ArrayView array) {
-  return {static_cast<int32_t>(array.type), static_cast<int32_t>(array.shape.size()),
-          array.shape.data(), const_cast<uint8_t *>(array.data.data())};
-}
-
 using Arrays = DenseMap<Value, Array>;
 
 static FailureOr<Arrays> runReference(func::FuncOp model, ArrayRef<Value> values,

@@ -2,7 +2,6 @@
 
 #include "Encoding.h"
 #include "accel/ISA/Verifier.h"
-#include "accel/Support/OutputFiles.h"
 #include "accel/Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -112,10 +111,6 @@ void encodeProgram(const Program &program, llvm::raw_ostream &stream) {
     stream.write_zeros(paddingAfter(offset)) << llvm::toStringRef(data);
     offset += paddingAfter(offset) + data.size();
   }
-}
-
-llvm::Error writeProgram(const Program &program, llvm::StringRef path) {
-  return writeFile(path, [&](llvm::raw_ostream &stream) { encodeProgram(program, stream); });
 }
 
 llvm::Expected<Program> decodeProgram(std::unique_ptr<llvm::MemoryBuffer> buffer) {

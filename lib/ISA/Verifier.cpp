@@ -34,12 +34,16 @@ constexpr int64_t maxCycles = int64_t{1} << 50;
 constexpr size_t maxArguments = 4096;
 constexpr size_t maxHostPrograms = 4096;
 
+double tensorBytes(const HostTensor &tensor) {
+  return elementCount(tensor.shape) * static_cast<double>(byteSize(tensor.type));
+}
+
 void checkTensors(Checker &check) {
   for (auto [index, tensor] : llvm::enumerate(check.program.tensors)) {
     check.inRange("a tensor's rank", std::ssize(tensor.shape), 0, 16);
     for (int64_t size : tensor.shape)
       check.inRange("a tensor's size", size, 1, INT32_MAX);
-    double bytes = elementCount(tensor.shape) * static_cast<double>(byteSize(tensor.type));
+    double bytes = tensorBytes(tensor);
     size_t contents = tensor.contents.data.size();
     check.require(contents == 0 || static_cast<double>(contents) == bytes,
                   "tensor {0} has {1} bytes of contents, not {2:F0}", index, contents, bytes);
@@ -63,8 +67,7 @@ void checkSignature(Checker &check) {
   double outputBytes = 0;
   for (int32_t output : program.outputs)
     if (check.isIndex("tensor", output, program.tensors.size()))
-      outputBytes += elementCount(program.tensors[output].shape) *
-                     static_cast<double>(byteSize(program.tensors[output].type));
+      outputBytes += tensorBytes(program.tensors[output]);
   check.require(outputBytes <= maxHostBytes, "the outputs pass the limit of 8 GiB");
 }
 
@@ -81,9 +84,8 @@ void checkVariables(Checker &check) {
                       taken.insert(variable.next).second,
                   "variable {0} shares a tensor with a constant, an input or a variable", index);
     size_t initial = variable.initial.data.size();
-    double bytes = elementCount(now.shape) * static_cast<double>(byteSize(now.type));
     check.require(now.type == next.type && now.shape == next.shape &&
-                      (initial == 0 || static_cast<double>(initial) == bytes),
+                      (initial == 0 || static_cast<double>(initial) == tensorBytes(now)),
                   "the values of variable {0} differ in type or size", index);
   }
 }

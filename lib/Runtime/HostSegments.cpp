@@ -46,19 +46,16 @@ llvm::Error HostSegments::compile(const SessionOptions &options) {
   return llvm::Error::success();
 }
 
-AccelHostBuffer HostSegments::bufferOf(int32_t tensor, const uint8_t *data) const {
-  const isa::HostTensor &host = program.tensors[tensor];
-  return {static_cast<int32_t>(host.type), static_cast<int32_t>(host.shape.size()),
-          host.shape.data(), const_cast<uint8_t *>(data)};
-}
-
 llvm::Error HostSegments::run(const isa::HostCall &call, InputArrays inputs,
                               OutputArrays outputs) const {
-  std::vector<AccelHostBuffer> in, out;
-  for (auto [tensor, bytes] : llvm::zip_equal(call.inputs, inputs))
-    in.push_back(bufferOf(tensor, bytes.data()));
-  for (auto [tensor, bytes] : llvm::zip_equal(call.outputs, outputs))
-    out.push_back(bufferOf(tensor, bytes.data()));
+  auto buffersOf = [&](llvm::ArrayRef<int32_t> tensors, auto arrays) {
+    std::vector<AccelHostBuffer> buffers;
+    for (auto [tensor, bytes] : llvm::zip_equal(tensors, arrays))
+      buffers.push_back(
+          bufferOf({program.tensors[tensor].type, program.tensors[tensor].shape, bytes}));
+    return buffers;
+  };
+  auto in = buffersOf(call.inputs, inputs), out = buffersOf(call.outputs, outputs);
   std::string message;
   if (runSegment(segments.at(&call).get(), in.data(), in.size(), out.data(), out.size(),
                  appendMessage, &message))

@@ -21,7 +21,6 @@ private:
   using Segment = std::unique_ptr<AccelHostSegment, decltype(&accelHostDestroy)>;
 
   llvm::Error loadLibrary(const std::string &path);
-  AccelHostBuffer bufferOf(int32_t tensor, const uint8_t *data) const;
 
   const isa::Program &program;
   std::map<const isa::HostCall *, Segment> segments;

@@ -107,8 +107,7 @@ llvm::Expected<std::vector<uint8_t>> readMemory(const Machine &machine, MemoryLo
   return bytes;
 }
 
-} // namespace
-
+/// Reads `[CORE:]MEMORY:ADDRESS`, such as `scratchpad:0x100` or `1:dram:4096`.
 llvm::Expected<MemoryLocation> parseLocation(llvm::StringRef text) {
   llvm::SmallVector<llvm::StringRef> parts;
   text.split(parts, ':');
@@ -124,6 +123,17 @@ llvm::Expected<MemoryLocation> parseLocation(llvm::StringRef text) {
   location.memory = *memory;
   return location;
 }
+
+/// Writes bytes as Verilog's `$readmemh` reads them into an array of bytes.
+void printHex(int64_t address, llvm::ArrayRef<uint8_t> bytes, llvm::raw_ostream &stream) {
+  stream << '@' << llvm::utohexstr(address, /*LowerCase=*/true);
+  for (auto [index, byte] : llvm::enumerate(bytes))
+    stream << (index % bytesPerHexLine == 0 ? '\n' : ' ') << llvm::hexdigit(byte >> 4, true)
+           << llvm::hexdigit(byte & 15, true);
+  stream << '\n';
+}
+
+} // namespace
 
 llvm::Expected<InstructionId> parseInstructionId(llvm::StringRef text) {
   llvm::SmallVector<llvm::StringRef> parts;
@@ -177,14 +187,6 @@ llvm::Error dump(const Machine &machine, llvm::StringRef request, OutputFiles &f
     else
       stream << llvm::toStringRef(*bytes);
   });
-}
-
-void printHex(int64_t address, llvm::ArrayRef<uint8_t> bytes, llvm::raw_ostream &stream) {
-  stream << '@' << llvm::utohexstr(address, /*LowerCase=*/true);
-  for (auto [index, byte] : llvm::enumerate(bytes))
-    stream << (index % bytesPerHexLine == 0 ? '\n' : ' ') << llvm::hexdigit(byte >> 4, true)
-           << llvm::hexdigit(byte & 15, true);
-  stream << '\n';
 }
 
 llvm::Expected<llvm::raw_ostream &> WriteLog::streamFor(const Target &target, int64_t core,

@@ -21,13 +21,12 @@ llvm::SmallVector<Interval> splitAtMultiples(Interval range, int32_t period) {
 }
 
 bool poolsWholeImages(const Graph &graph, const Layer &layer) {
-  const auto *lanewise = std::get_if<Lanewise>(&layer.work);
   const Tensor &output = graph.outputOf(layer);
   auto coversInput = [](const isa::WindowAxis &axis) {
     return axis.kernel == axis.inputSize && axis.pad == 0 && axis.dilation == 1;
   };
-  return lanewise && std::holds_alternative<isa::Pool>(lanewise->operation) && output.height == 1 &&
-         output.width == 1 && coversInput(layer.window.y) && coversInput(layer.window.x);
+  return isLanewise<isa::Pool>(layer) && output.height == 1 && output.width == 1 &&
+         coversInput(layer.window.y) && coversInput(layer.window.x);
 }
 
 const Tensor &domainOf(const Graph &graph, const Layer &layer) {

@@ -31,6 +31,13 @@ struct Section {
   bool operator==(const Section &) const = default;
 };
 
+/// Whether the layer is lane-wise, and its instruction an `Op`.
+template <typename Op>
+bool isLanewise(const Layer &layer) {
+  const auto *lanewise = std::get_if<Lanewise>(&layer.work);
+  return lanewise && std::holds_alternative<Op>(lanewise->operation);
+}
+
 /// Whether the layer pools each whole image to one pixel. It can then take its input bit by bit.
 bool poolsWholeImages(const Graph &graph, const Layer &layer);
 

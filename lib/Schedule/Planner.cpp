@@ -203,8 +203,7 @@ void workInPlace(const Profile &profile, Plan &plan, const Stage &stage,
                  const Stage::Member &member) {
   const Graph &graph = profile.graph;
   const Layer &layer = graph.layers[member.layer];
-  const auto *lanewise = std::get_if<Lanewise>(&layer.work);
-  if (!lanewise || !std::holds_alternative<isa::Elementwise>(lanewise->operation))
+  if (!isLanewise<isa::Elementwise>(layer))
     return;
   const Tensor &output = graph.outputOf(layer);
   Storage &storage = plan.tensors[layer.output];

@@ -50,11 +50,6 @@ static void addWork(const Graph &graph, const TargetCostModel &costs, const Laye
   profile.vector = costs.vectorTime(steps, output.type);
 }
 
-static bool isDepthwise(const Layer &layer) {
-  const auto *lanewise = std::get_if<Lanewise>(&layer.work);
-  return lanewise && std::holds_alternative<isa::Depthwise>(lanewise->operation);
-}
-
 Profile::Profile(const Graph &graph, const TargetCostModel &costs)
     : graph(graph), costs(costs), layers(graph.layers.size()), lastReader(graph.tensors.size(), -1),
       cores(graph.target().numCores()) {
@@ -81,7 +76,7 @@ Profile::Profile(const Graph &graph, const TargetCostModel &costs)
       }
     }
     addWork(graph, costs, layer, profile);
-    hasDepthwiseHalos |= isDepthwise(layer) && layer.window.y.kernel > 1;
+    hasDepthwiseHalos |= isLanewise<isa::Depthwise>(layer) && layer.window.y.kernel > 1;
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -220,11 +221,8 @@ private:
     return key != keys.end();
   }
 
-  static std::vector<llvm::StringRef> namesOf(llvm::ArrayRef<TargetKey> keys) {
-    std::vector<llvm::StringRef> names;
-    for (const TargetKey &key : keys)
-      names.push_back(key.name);
-    return names;
+  static llvm::SmallVector<llvm::StringRef> namesOf(llvm::ArrayRef<TargetKey> keys) {
+    return llvm::map_to_vector(keys, [](const TargetKey &key) { return key.name; });
   }
 
   void failOnUnknownKey(const Entry &entry, llvm::StringRef kind,

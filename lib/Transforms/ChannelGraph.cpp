@@ -35,8 +35,6 @@ bool mapsFeatures(Operation *op) {
   return isa<ChannelMapOpInterface>(op) && isFeatureMap(op->getResult(0));
 }
 
-static int64_t bytesOf(Value value) { return byteSize(elementTypeOf(value)); }
-
 static Groups groupsOf(ArrayRef<int32_t> trained, int64_t groups, int64_t width) {
   Groups result(groups);
   for (auto [channel, index] : llvm::enumerate(trained))
@@ -296,8 +294,8 @@ void GraphBuilder::addOp(Operation *op) {
   Node &node = graph.nodes[id];
   node.ops.push_back(op);
   node.live |= liveOf(result);
-  if (bytesOf(result) < byteSize(node.type))
-    node.type = elementTypeOf(result);
+  if (ElementType type = elementTypeOf(result); byteSize(type) < byteSize(node.type))
+    node.type = type;
   if (auto conv = dyn_cast<GroupedConvOp>(op))
     addConvOperands(conv, id);
   else

@@ -22,22 +22,7 @@ using Order = std::vector<int32_t>;
 
 /// Whether `map` does more than join, slice and pad. One that repeats a channel cannot be undone by
 /// reordering, and does not count.
-static bool isShuffle(const ChannelMap &map) {
-  llvm::SmallDenseSet<int32_t> entries, operands;
-  std::optional<ChannelMap::Source> last;
-  bool reorders = false;
-  for (int64_t position = 0; position < map.size(); ++position) {
-    std::optional<ChannelMap::Source> source = map.sourceOf(position);
-    if (!source)
-      continue;
-    if (!entries.insert(map.entryOf(*source)).second)
-      return false;
-    reorders |= last && last->operand == source->operand ? source->index < last->index
-                                                         : !operands.insert(source->operand).second;
-    last = source;
-  }
-  return reorders;
-}
+static bool isShuffle(const ChannelMap &map) { return reorders(map) && !repeatsChannels(map); }
 
 /// The order that sorts the positions that have a key, and leaves those with -1 where they are.
 static Order sortByKey(ArrayRef<int32_t> keys) {
@@ -99,13 +84,9 @@ static bool tryOrder(Plan &plan, NodeId start, const Order &order) {
 
 static void foldShuffle(Plan &plan, const Read &read) {
   ChannelMap map = plan.mapOf(read);
-  if (!isShuffle(map) || tryOrder(plan, read.target, sortByKey(map.getEntries())) ||
-      read.sources.size() != 1)
-    return;
-  Layout landing(map.getOperandSize(0), map.getEntries());
-  auto positions = llvm::map_to_vector(llvm::seq(landing.getNumChannels()),
-                                       [&](int64_t entry) { return landing.positionOf(entry); });
-  tryOrder(plan, read.sources.front(), sortByKey(positions));
+  if (isShuffle(map) && !tryOrder(plan, read.target, sortByKey(map.getEntries())) &&
+      read.sources.size() == 1)
+    tryOrder(plan, read.sources.front(), sortByKey(landingsOf(map)));
 }
 
 /// Returns whether the block has a shuffle.

@@ -15,21 +15,10 @@ static bool takesEpilogue(Value value, Operation *map) {
          op->getBlock() == map->getBlock();
 }
 
-static bool repeatsChannels(const ChannelMap &map) {
-  llvm::SmallDenseSet<int32_t> seen;
-  return llvm::any_of(map.getEntries(), [&](int32_t entry) {
-    return entry != ChannelMap::filler && !seen.insert(entry).second;
-  });
-}
-
 /// `epilogue` on one operand of `map`, with its constants taken back through the map.
 static Value cloneAhead(OpBuilder &builder, Operation *epilogue, const ChannelMap &map,
                         OpOperand &operand) {
-  std::vector<int32_t> lanes(channelsOf(operand.get()), ChannelMap::filler);
-  for (int32_t lane = 0; lane < map.size(); ++lane)
-    if (auto source = map.sourceOf(lane);
-        source && std::cmp_equal(source->operand, operand.getOperandNumber()))
-      lanes[source->index] = lane;
+  std::vector<int32_t> lanes = landingsOf(map, static_cast<int32_t>(operand.getOperandNumber()));
   Operation *clone = epilogue->clone();
   SmallVector<OpOperand *> operands = perChannelOperands(clone);
   for (OpOperand *constant : llvm::drop_begin(operands))

@@ -137,4 +137,34 @@ bool movesWholeRows(const ChannelMap &map, int64_t lanes) {
   });
 }
 
+bool reorders(const ChannelMap &map) {
+  llvm::SmallDenseMap<int32_t, int32_t> latest;
+  std::optional<int32_t> operand;
+  for (const ChannelMap::Run &run : map.getRuns()) {
+    if (!run.first)
+      continue;
+    auto [seen, isNew] = latest.try_emplace(run.first->operand, run.first->index);
+    if (!isNew && (operand != run.first->operand || run.first->index < seen->second))
+      return true;
+    seen->second = run.first->index;
+    operand = run.first->operand;
+  }
+  return false;
+}
+
+bool repeatsChannels(const ChannelMap &map) {
+  llvm::SmallDenseSet<int32_t> seen;
+  return llvm::any_of(map.getEntries(), [&](int32_t entry) {
+    return entry != ChannelMap::filler && !seen.insert(entry).second;
+  });
+}
+
+std::vector<int32_t> landingsOf(const ChannelMap &map, int32_t operand) {
+  std::vector<int32_t> landings(map.getOperandSize(operand), ChannelMap::filler);
+  for (int32_t lane = 0; lane < map.size(); ++lane)
+    if (auto source = map.sourceOf(lane); source && source->operand == operand)
+      landings[source->index] = lane;
+  return landings;
+}
+
 } // namespace accel::layout

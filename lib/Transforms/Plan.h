@@ -44,6 +44,11 @@ std::optional<int64_t> rotationOf(const ChannelMap &map);
 
 /// Whether each row of `map` is filler or a row of an operand.
 bool movesWholeRows(const ChannelMap &map, int64_t lanes);
+/// Whether `map` moves channels past each other.
+bool reorders(const ChannelMap &map);
+bool repeatsChannels(const ChannelMap &map);
+/// For each channel of `operand`, the last lane of `map` that holds it, or filler.
+std::vector<int32_t> landingsOf(const ChannelMap &map, int32_t operand = 0);
 
 /// Creates the ops that compute `map` for a read. They take after `origin`.
 using MapBuilder = llvm::function_ref<mlir::Value(mlir::OpBuilder &, mlir::Operation *origin,

@@ -60,6 +60,9 @@ static int64_t countSourceRows(const Read &read, const ChannelMap &map, int64_t 
   return rows.size();
 }
 
+/// Whether the matrix unit can move values of `type` between lanes.
+static bool canShift(ElementType type) { return byteSize(type) <= byteSize(ElementType::I32); }
+
 static double tieBreak(const LayoutCostModel &model, int64_t count) {
   return static_cast<double>(count) * model.convCost(1, 1, ElementType::I8) / 64;
 }

@@ -7,9 +7,6 @@
 
 namespace accel::layout {
 
-/// Whether the matrix unit can move values of `type` between lanes.
-inline bool canShift(ElementType type) { return byteSize(type) <= byteSize(ElementType::I32); }
-
 /// A map of values from both the host and the machine, in two steps: the host puts its channels in
 /// their final lanes, and the machine takes that as one more operand, after the read's inputs.
 struct StagedMap {

@@ -11,9 +11,6 @@ namespace accel::isa {
 /// Writes the file's bytes, which depend on nothing but `program`.
 void encodeProgram(const Program &program, llvm::raw_ostream &stream);
 
-/// Writes the file at `path`, whole or not at all.
-llvm::Error writeProgram(const Program &program, llvm::StringRef path);
-
 /// Checks the version and the checksums, and verifies the program. Its constants point into
 /// `file`, and keep it alive.
 llvm::Expected<Program> decodeProgram(std::unique_ptr<llvm::MemoryBuffer> file);

@@ -2,6 +2,7 @@
 #ifndef ACCEL_RUNTIME_ARRAY_H
 #define ACCEL_RUNTIME_ARRAY_H
 
+#include "accel/Runtime/HostInterface.h"
 #include "accel/Support/ElementType.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -25,6 +26,11 @@ struct Array {
 
   operator ArrayView() const { return {type, shape, data}; }
 };
+
+inline AccelHostBuffer bufferOf(ArrayView array) {
+  return {static_cast<int32_t>(array.type), static_cast<int32_t>(array.shape.size()),
+          array.shape.data(), const_cast<uint8_t *>(array.data.data())};
+}
 
 /// The size of an array, or INT64_MAX if it is larger than that. No size may be negative.
 int64_t arrayBytes(ElementType type, llvm::ArrayRef<int64_t> shape);

@@ -9,18 +9,14 @@
 
 namespace accel {
 
-/// Reads `[CORE:]MEMORY:ADDRESS`, such as `scratchpad:0x100` or `1:dram:4096`.
-llvm::Expected<MemoryLocation> parseLocation(llvm::StringRef text);
 /// Reads `[[PHASE:]CORE:]INDEX`.
 llvm::Expected<InstructionId> parseInstructionId(llvm::StringRef text);
 
-/// Carries out `LOCATION=FILE`. The file is `.npy`, `.hex` as `printHex` writes it, or raw bytes.
+/// Carries out `[CORE:]MEMORY:ADDRESS=FILE`. The file is `.npy`, `.hex` as Verilog's `$readmemh`
+/// reads it, or raw bytes.
 llvm::Error preload(Machine &machine, llvm::StringRef request);
-/// Carries out `LOCATION:BYTES=FILE`, with the same kinds of file.
+/// Carries out `[CORE:]MEMORY:ADDRESS:BYTES=FILE`, with the same kinds of file.
 llvm::Error dump(const Machine &machine, llvm::StringRef request, OutputFiles &files);
-
-/// Writes bytes as Verilog's `$readmemh` reads them into an array of bytes.
-void printHex(int64_t address, llvm::ArrayRef<uint8_t> bytes, llvm::raw_ostream &stream);
 
 /// Logs the rows that each instruction writes, in a `$readmemh` file for each memory.
 class WriteLog {

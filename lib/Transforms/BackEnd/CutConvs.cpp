@@ -10,21 +10,15 @@ using namespace mlir;
 namespace accel::backend {
 namespace {
 
-/// The input lanes from `first` up to `end`.
-struct Span {
-  int64_t first = INT64_MAX, end = 0;
-  void include(Span other) { *this = {std::min(first, other.first), std::max(end, other.end)}; }
-};
-
 class Cutter {
 public:
   Cutter(const Workload &workload, const Workload::Layer &layer, const BackEndProfile &profile,
          bool mayMerge)
       : workload(workload), layer(layer), lanes(layer.lanes), profile(profile), mayMerge(mayMerge),
         outputs(std::ssize(lanes.outputs)), inputs(std::ssize(lanes.inputs)), spans(lanes.groups) {
-    for (int64_t lane = 0; lane < inputs; ++lane)
-      if (lanes.inputGroup(lane) >= 0)
-        spans[lanes.inputGroup(lane)].include({lane, lane + 1});
+    for (int32_t lane = 0; lane < inputs; ++lane)
+      if (int64_t group = lanes.inputGroup(lane); group >= 0)
+        spans[group] = spans[group].hull({lane, lane + 1});
   }
 
   std::vector<ConvForm> listForms() const;
@@ -32,7 +26,7 @@ public:
 private:
   bool isAllowed(const ConvForm &form) const;
   std::vector<int64_t> listCuts(bool isAligned) const;
-  ConvPiece pieceFor(int64_t first, int64_t end, Span needed, bool isAligned) const;
+  ConvPiece pieceFor(int64_t first, int64_t end, Interval needed, bool isAligned) const;
   std::vector<ConvPiece> cheapestPieces(bool isAligned, bool takesActivation) const;
 
   const Workload &workload;
@@ -41,8 +35,8 @@ private:
   const BackEndProfile &profile;
   bool mayMerge;
   int64_t outputs, inputs;
-  /// For each trained group.
-  std::vector<Span> spans;
+  /// The input lanes of each trained group.
+  std::vector<Interval> spans;
 };
 
 } // namespace
@@ -78,23 +72,22 @@ std::vector<int64_t> Cutter::listCuts(bool isAligned) const {
 }
 
 /// An aligned piece reads whole blocks of channels, and so may share some with its neighbours.
-ConvPiece Cutter::pieceFor(int64_t first, int64_t end, Span needed, bool isAligned) const {
-  if (needed.end == 0)
+ConvPiece Cutter::pieceFor(int64_t first, int64_t end, Interval needed, bool isAligned) const {
+  if (needed.empty())
     needed = {0, 1};
-  if (isAligned)
-    needed = {static_cast<int64_t>(llvm::alignDown(needed.first, profile.alignment)),
-              std::min<int64_t>(llvm::alignTo(needed.end, profile.alignment), inputs)};
-  return {first, end - first, needed.first, needed.end - needed.first};
+  int64_t step = isAligned ? profile.alignment : 1, from = needed.begin / step * step;
+  return {first, end - first, from,
+          std::min<int64_t>(llvm::alignTo(needed.end, step), inputs) - from};
 }
 
 /// By dynamic programming over the cuts.
 std::vector<ConvPiece> Cutter::cheapestPieces(bool isAligned, bool takesActivation) const {
   std::vector<int64_t> cuts = listCuts(isAligned);
-  std::vector<Span> needs(cuts.size() - 1);
+  std::vector<Interval> needs(cuts.size() - 1);
   for (auto [index, need] : llvm::enumerate(needs))
     for (int64_t lane : llvm::seq(cuts[index], cuts[index + 1]))
       if (lanes.outputGroup(lane) >= 0)
-        need.include(spans[lanes.outputGroup(lane)]);
+        need = need.hull(spans[lanes.outputGroup(lane)]);
   struct Best {
     double cost = 0;
     size_t start = 0;
@@ -103,9 +96,9 @@ std::vector<ConvPiece> Cutter::cheapestPieces(bool isAligned, bool takesActivati
   std::vector<Best> best(cuts.size(), {HUGE_VAL});
   best.front().cost = 0;
   for (size_t end = 1; end < cuts.size(); ++end) {
-    Span needed;
+    Interval needed;
     for (size_t start = end; start-- > (mayMerge ? 0 : end - 1);) {
-      needed.include(needs[start]);
+      needed = needed.hull(needs[start]);
       ConvPiece piece = pieceFor(cuts[start], cuts[end], needed, isAligned);
       double cost =
           best[start].cost + workload.costOfPiece(layer, piece, isAligned, takesActivation);

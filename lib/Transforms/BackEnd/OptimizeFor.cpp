@@ -47,7 +47,7 @@ static void collectShuffles(Value value, llvm::SetVector<Operation *> &shuffles,
   Operation *op = value.getDefiningOp();
   if (!op || !layout::mapsFeatures(op) || !seen.insert(op).second)
     return;
-  if (reorders(*channelMapOf(op)))
+  if (layout::reorders(*channelMapOf(op)))
     shuffles.insert(op);
   for (Value operand : op->getOperands())
     collectShuffles(operand, shuffles, seen);

@@ -66,21 +66,6 @@ private:
 
 } // namespace
 
-bool reorders(const ChannelMap &map) {
-  llvm::SmallDenseMap<int32_t, int32_t> latest;
-  std::optional<int32_t> operand;
-  for (const ChannelMap::Run &run : map.getRuns()) {
-    if (!run.first)
-      continue;
-    auto [seen, isNew] = latest.try_emplace(run.first->operand, run.first->index);
-    if (!isNew && (operand != run.first->operand || run.first->index < seen->second))
-      return true;
-    seen->second = run.first->index;
-    operand = run.first->operand;
-  }
-  return false;
-}
-
 Arranger::Arranger(const ChannelGraph &graph, int64_t alignment, bool assumeFinite)
     : graph(graph), alignment(alignment), assumeFinite(assumeFinite), plan(graph) {
   auto isPinned = [&](NodeId id) {
@@ -157,15 +142,10 @@ void Arranger::reorder(const Region &region, Order order) {
     ChannelMap map = plan.mapOf(read);
     if (order == Order::Kept || !reorders(map))
       continue;
-    if (order == Order::OfSources) {
+    if (order == Order::OfSources)
       place(*clusterOf[read.target], sortBy(plan[read.target], map.getEntries()));
-    } else if (read.sources.size() == 1 && read.sources.front() != fromHost) {
-      std::vector<int32_t> landings(map.getOperandSize(0), ChannelMap::filler);
-      for (auto [lane, entry] : llvm::enumerate(map.getEntries()))
-        if (entry != ChannelMap::filler)
-          landings[entry] = static_cast<int32_t>(lane);
-      place(*clusterOf[read.sources.front()], sortBy(plan[read.sources.front()], landings));
-    }
+    else if (read.sources.size() == 1 && read.sources.front() != fromHost)
+      place(*clusterOf[read.sources.front()], sortBy(plan[read.sources.front()], landingsOf(map)));
   }
 }
 

@@ -37,9 +37,6 @@ struct Choice {
 std::vector<Choice> listChoices(const layout::ChannelGraph &graph, const BackEndProfile &profile,
                                 bool assumeFinite);
 
-/// Whether `map` moves channels past each other.
-bool reorders(const ChannelMap &map);
-
 } // namespace accel::backend
 
 #endif // ACCEL_LIB_TRANSFORMS_BACKEND_REGIONS_H

@@ -163,8 +163,7 @@ void Workload::addComputation(Operation *op) {
     return setForm(layers.size() - 1, std::move(form));
   }
   layer.conv = {};
-  auto [lines, columns] = windowOf(op);
-  int64_t width = channelsOf(result), taps = lines.kernel * columns.kernel;
+  int64_t width = channelsOf(result), taps = tapsOf(windowOf(op));
   auto elements =
       static_cast<double>(pixelsOf(result) * taps * llvm::alignTo(width, profile.alignment));
   Charge charge = isa<DepthwiseConvOp>(op) ? Charge::Depthwise
