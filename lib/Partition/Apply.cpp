@@ -250,13 +250,7 @@ Value Rewriter::average(PoolOp pool, Value sum, size_t core) {
     Value divisor = createSplat(builder, loc, typeOf(sum), static_cast<double>(count));
     return combine(ElementwiseKind::Div, {{sum, core}, {divisor, core}}, core);
   }
-  FixedPointScale scale = reciprocalScale(count);
-  auto factor = [&](unsigned bits, int32_t value) {
-    return createSplat(builder, loc,
-                       RankedTensorType::get({channelsOf(sum)}, builder.getIntegerType(bits)),
-                       value);
-  };
-  Value multiplier = factor(32, scale.multiplier), shift = factor(8, scale.shift);
+  auto [multiplier, shift] = createFactors(builder, loc, channelsOf(sum), reciprocalScale(count));
   return parts.place(RescaleOp::create(builder, loc, pool.getType(), sum, multiplier, shift, 0,
                                        pool.getOutputZp()),
                      core);

@@ -332,4 +332,11 @@ Value createSplat(OpBuilder &builder, Location loc, RankedTensorType type, doubl
                      toAttribute(ConstantData::of(type.clone({1}), value)).resizeSplat(type));
 }
 
+std::array<Value, 2> createFactors(OpBuilder &builder, Location loc, int64_t channels,
+                                   FixedPointScale scale) {
+  auto type = RankedTensorType::get(channels, builder.getI32Type());
+  return {createSplat(builder, loc, type, scale.multiplier),
+          createSplat(builder, loc, type.clone(builder.getI8Type()), scale.shift)};
+}
+
 } // namespace accel

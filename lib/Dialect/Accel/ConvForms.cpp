@@ -202,12 +202,8 @@ void replaceWithConv(RewriterBase &rewriter, Operation *op) {
       ValueRange{input, weights});
   if (!isInteger)
     return rewriter.replaceOp(op, conv);
-  auto factor = [&](unsigned bits, double value) {
-    return createSplat(rewriter, loc,
-                       RankedTensorType::get(map.size(), rewriter.getIntegerType(bits)), value);
-  };
-  rewriter.replaceOpWithNewOp<RescaleOp>(op, typeOf(result),
-                                         ValueRange{conv, factor(32, 1 << 30), factor(8, 30)});
+  auto [multiplier, shift] = createFactors(rewriter, loc, map.size(), {1 << 30, 30});
+  rewriter.replaceOpWithNewOp<RescaleOp>(op, typeOf(result), ValueRange{conv, multiplier, shift});
 }
 
 } // namespace accel

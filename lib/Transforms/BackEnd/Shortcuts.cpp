@@ -144,12 +144,7 @@ private:
 static void widenInto(OpOperand &operand, Value bytes, int64_t zeroPoint, FixedPointScale scale) {
   OpBuilder builder(operand.getOwner());
   Location loc = operand.getOwner()->getLoc();
-  auto factor = [&](unsigned bits, double value) {
-    return createSplat(builder, loc,
-                       RankedTensorType::get(channelsOf(bytes), builder.getIntegerType(bits)),
-                       value);
-  };
-  Value multiplier = factor(32, scale.multiplier), shift = factor(8, scale.shift);
+  auto [multiplier, shift] = createFactors(builder, loc, channelsOf(bytes), scale);
   auto rescale = RescaleOp::create(builder, loc, operand.get().getType(),
                                    ValueRange{bytes, multiplier, shift});
   rescale.setInputZp(zeroPoint);

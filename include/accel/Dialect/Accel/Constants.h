@@ -3,6 +3,7 @@
 #define ACCEL_DIALECT_ACCEL_CONSTANTS_H
 
 #include "accel/Support/ElementType.h"
+#include "accel/Support/FixedPoint.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -68,6 +69,9 @@ mlir::Value createConstant(mlir::OpBuilder &builder, mlir::Location loc, const C
 /// An `arith.constant` with `value` in every element.
 mlir::Value createSplat(mlir::OpBuilder &builder, mlir::Location loc, mlir::RankedTensorType type,
                         double value);
+/// The multiplier and the shift of a rescale that gives all its `channels` one `scale`.
+std::array<mlir::Value, 2> createFactors(mlir::OpBuilder &builder, mlir::Location loc,
+                                         int64_t channels, FixedPointScale scale);
 
 } // namespace accel
 
