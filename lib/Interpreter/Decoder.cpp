@@ -3,7 +3,6 @@
 #include "Kernels.h"
 #include "Liveness.h"
 #include "Repeats.h"
-#include "Schedule.h"
 
 #include "accel/ISA/Ranges.h"
 #include "accel/ISA/Timing.h"

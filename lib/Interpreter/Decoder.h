@@ -30,6 +30,11 @@ private:
   std::map<std::pair<int32_t, int32_t>, Channel> channels;
 };
 
+/// All instructions of `phase`, in an order that one thread can execute: each receive comes after
+/// its send. A core keeps its own order, except that a send passes a receive that waits for it, as
+/// it does in the machine's queues.
+llvm::Expected<std::vector<Task>> schedule(const isa::Phase &phase, const Target &target);
+
 } // namespace accel::interpreter
 
 #endif // ACCEL_LIB_INTERPRETER_DECODER_H

@@ -1,7 +1,5 @@
 #include "Host.h"
 
-#include "Transfers.h"
-
 #include "accel/Support/StridedCopy.h"
 #include "accel/Support/Text.h"
 

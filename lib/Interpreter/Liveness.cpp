@@ -1,6 +1,6 @@
 #include "Liveness.h"
 
-#include "Transfers.h"
+#include "Host.h"
 
 #include "accel/ISA/Fields.h"
 #include "accel/Support/Text.h"

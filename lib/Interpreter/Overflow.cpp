@@ -1,4 +1,6 @@
-#include "Overflow.h"
+// Check mode: finds sums that do not fit the accumulators.
+#include "Executor.h"
+#include "Liveness.h"
 
 #include "accel/Support/Text.h"
 

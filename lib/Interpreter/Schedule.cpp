@@ -1,4 +1,5 @@
-#include "Schedule.h"
+// The order in which the interpreter executes a phase.
+#include "Decoder.h"
 
 #include "accel/ISA/Ranges.h"
 #include "accel/ISA/Timing.h"

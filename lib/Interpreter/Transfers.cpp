@@ -1,4 +1,5 @@
-#include "Transfers.h"
+// Uploads and downloads: between the host's tensors and rows in DRAM.
+#include "Host.h"
 
 #include "AxisPlan.h"
 

@@ -55,6 +55,9 @@ private:
   PartitionHints hints;
 };
 
+/// Sets `recomputesHalo` in the plan's splits.
+void chooseHalos(const Network &network, const Estimator &costs, PartitionPlan &plan);
+
 } // namespace accel::partition
 
 #endif // ACCEL_LIB_PARTITION_COSTS_H

@@ -1,4 +1,5 @@
-#include "Halos.h"
+// Chooses between receiving a halo and computing it twice.
+#include "Costs.h"
 #include "accel/Target/Tuning.h"
 
 using namespace mlir;

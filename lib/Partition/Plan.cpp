@@ -1,5 +1,5 @@
 // Chooses each layer's split.
-#include "Halos.h"
+#include "Costs.h"
 #include "accel/Target/Tuning.h"
 
 #include "llvm/Support/DebugLog.h"

@@ -1,4 +1,5 @@
-#include "Energy.h"
+// The energy and area estimates. docs/targets.md says which events count.
+#include "Activity.h"
 
 #include "accel/ISA/Operands.h"
 #include "accel/ISA/Timing.h"

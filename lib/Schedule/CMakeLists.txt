@@ -1,6 +1,5 @@
 accel_library(AccelSchedule
   Allocate.cpp
-  ConflictTracker.cpp
   Constants.cpp
   Dependences.cpp
   Emit.cpp
@@ -9,7 +8,6 @@ accel_library(AccelSchedule
   EmitVector.cpp
   Fit.cpp
   Geometry.cpp
-  Graph.cpp
   LowPeak.cpp
   Order.cpp
   Planner.cpp

@@ -1,4 +1,5 @@
-#include "Constants.h"
+// Lays weights and parameters out in DRAM.
+#include "Allocate.h"
 
 #include "accel/Support/StridedCopy.h"
 

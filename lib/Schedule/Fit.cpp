@@ -1,4 +1,5 @@
-#include "Fit.h"
+// Whether a model fits the accumulators and DRAM.
+#include "Planner.h"
 
 #include "accel/Support/Text.h"
 

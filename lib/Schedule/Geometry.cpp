@@ -4,6 +4,19 @@
 
 namespace accel::schedule {
 
+Segment Input::from(int32_t row) const {
+  for (Segment segment : segments) {
+    if (row < segment.rows)
+      return {segment.tensor, segment.firstRow + row, segment.rows - row};
+    row -= segment.rows;
+  }
+  llvm_unreachable("the row lies beyond the input");
+}
+
+const Tensor &Graph::shapeOf(const Input &input) const {
+  return tensors[llvm::find_if(input.segments, [](Segment s) { return s.tensor >= 0; })->tensor];
+}
+
 llvm::SmallVector<Interval> splitEvenly(Interval range, int32_t most) {
   llvm::SmallVector<Interval> parts;
   for (int32_t left = ceilDiv(range.size(), most); left > 0; --left) {

@@ -2,7 +2,6 @@
 #include "accel/Target/Tuning.h"
 
 #include "StageModel.h"
-#include "Stripes.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,4 +1,4 @@
-// Cuts each core's layers into stages.
+// Cuts each core's layers into stages, paces them, and says whether they fit the memories.
 #ifndef ACCEL_LIB_SCHEDULE_PLANNER_H
 #define ACCEL_LIB_SCHEDULE_PLANNER_H
 
@@ -15,6 +15,25 @@ void printPlan(const Graph &graph, const Plan &plan, llvm::raw_ostream &stream);
 
 /// The scratchpad bytes in which `layer` alone can be planned.
 int64_t leastScratchpad(const Profile &profile, int32_t layer);
+
+/// Sets each member's progress, so that the stage's last layers take `stripes` even steps and every
+/// other layer stays just far enough ahead.
+void paceStage(const Profile &profile, int32_t stripes, Stage &stage);
+
+/// The most lines that `member` does in one step.
+int32_t tallestStripe(const Stage::Member &member);
+
+/// The most lines of `producer`'s output that the stage needs at once; zero if it reads none.
+int32_t linesInFlight(const Profile &profile, const Stage &stage, const Stage::Member &producer);
+
+/// Names the layer with the widest sums among those that do not fit, so that its size does for all.
+std::optional<Misfit> findAccumulatorShortage(const Graph &graph);
+
+/// Says so if the feature maps that one stage uses at once are huge, and too large for their
+/// device.
+std::optional<Misfit> findDramShortage(const Profile &profile, const Plan &plan);
+
+llvm::Error checkDram(const isa::Program &program);
 
 } // namespace accel::schedule
 

@@ -1,9 +1,7 @@
 #include "accel/Schedule/Schedule.h"
 
 #include "Allocate.h"
-#include "Constants.h"
 #include "Emit.h"
-#include "Fit.h"
 #include "Order.h"
 #include "Planner.h"
 #include "accel/ISA/Verifier.h"

@@ -1,4 +1,5 @@
-#include "Stripes.h"
+// Paces the layers of a stage, and sizes the rings between them.
+#include "Planner.h"
 
 #include "llvm/ADT/STLExtras.h"
 

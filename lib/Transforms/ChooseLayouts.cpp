@@ -1,8 +1,8 @@
 #include "accel/Transforms/ChooseLayouts.h"
 
+#include "Explain.h"
 #include "MapOps.h"
 #include "Planners.h"
-#include "Prepare.h"
 #include "accel/Conversion/Import.h"
 #include "accel/Transforms/Passes.h"
 

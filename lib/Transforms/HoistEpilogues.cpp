@@ -1,5 +1,5 @@
 #include "MapOps.h"
-#include "Prepare.h"
+#include "Planners.h"
 #include "accel/Dialect/Accel/Fusion.h"
 
 using namespace mlir;

@@ -6,6 +6,7 @@
 
 namespace accel::layout {
 
+class Decisions;
 struct Pricing;
 
 /// Pads each group to a multiple of `alignment`, on the chosen sides of each grouped conv.
@@ -22,6 +23,16 @@ Plan planByCost(const ChannelGraph &graph, const Pricing &pricing);
 /// node to node, and each node and each group of a conv spreads evenly over the lanes.
 std::vector<Hints> colorLanes(const ChannelGraph &graph, llvm::ArrayRef<NodeId> nodes,
                               int64_t lanes);
+
+// Rewrites that change a block's ops before its layout is planned:
+
+/// Turns each ungrouped conv on a graph input into `accel.unroll_patches` and a 1x1 conv, where
+/// that is cheaper.
+void unrollPatches(mlir::Block &block, const Pricing &pricing, const Decisions &decisions);
+
+/// Moves each rescale, clamp, table and activation ahead of a map that only it reads, so that it
+/// fuses with the ops that give the map's operands.
+void hoistEpilogues(mlir::Block &block);
 
 } // namespace accel::layout
 

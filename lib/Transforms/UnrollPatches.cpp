@@ -1,6 +1,7 @@
 // A conv on a few channels wastes most lanes of each tap's tile. Unrolled, its taps share tiles.
+#include "Explain.h"
 #include "MapOps.h"
-#include "Prepare.h"
+#include "Planners.h"
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Dialect/Accel/HostSide.h"

@@ -2,7 +2,7 @@
 // profile.
 #include "accel/Transforms/OptimizeFor.h"
 
-#include "../Prepare.h"
+#include "../Planners.h"
 #include "CutConvs.h"
 #include "Regions.h"
 #include "Shortcuts.h"
