@@ -212,7 +212,7 @@ SmallVector<Rewriter::Term> Rewriter::sumsFor(int32_t index, ArrayRef<SmallVecto
   return terms;
 }
 
-/// Each other device first adds up its own cores' terms, so that one map crosses its link.
+/// Each other device first adds up its own cores' terms, so that one tensor crosses its link.
 Value Rewriter::addByDevice(ArrayRef<Term> terms, size_t owner) {
   if (plan.aggregation == Aggregation::ChannelMaps)
     return combine(ElementwiseKind::Add, terms, owner);

@@ -210,7 +210,7 @@ std::vector<int32_t> chooseCores(const Target &target, int64_t count) {
   return cores;
 }
 
-/// The DRAM of the smallest device, less its share of a few of the largest maps.
+/// The DRAM of the smallest device, less its share of a few of the largest feature maps.
 int64_t roomForWeights(const Network &network, ArrayRef<int32_t> cores) {
   int64_t room = std::numeric_limits<int64_t>::max(), largest = 0;
   for (int32_t core : cores)

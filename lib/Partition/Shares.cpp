@@ -51,7 +51,7 @@ SmallVector<Split> possibleSplits(const Layer &layer, int32_t cores) {
     for (int32_t lines : divisors)
       for (int32_t columns : divisors) {
         int32_t parts = images * lines * columns;
-        // Lines are what stripes follow, so columns are cut only as well, or on a wide map.
+        // Lines are what stripes follow, so columns are cut only as well, or on a wide tensor.
         ArrayRef<int64_t> shape = shapeOf(layer.root->getOperand(0));
         if (cores % parts != 0 || (columns > lines && shape[2] <= shape[1]))
           continue;

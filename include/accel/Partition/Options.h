@@ -22,8 +22,8 @@ enum class Objective : uint8_t { Latency, Energy, Memory };
 /// What the cores of a conv that is split by input channels send to the one that adds them up.
 enum class Aggregation : uint8_t {
   Auto,        ///< Partial sums, where such a split pays.
-  PartialSums, ///< One map of sums from each device. A split by channels is by inputs.
-  ChannelMaps, ///< A map for each input channel. A split by channels is by inputs.
+  PartialSums, ///< One tensor of sums from each device. A split by channels is by inputs.
+  ChannelMaps, ///< A feature map for each input channel. A split by channels is by inputs.
 };
 
 struct PartitionOptions {
