@@ -1,7 +1,5 @@
 #include "Liveness.h"
 
-#include "Host.h"
-
 #include "accel/ISA/Fields.h"
 #include "accel/Support/Text.h"
 

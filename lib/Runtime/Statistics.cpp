@@ -25,15 +25,12 @@ int64_t busyOn(const BusyCycles &busy, Unit unit) { return busy[static_cast<size
 int64_t hostBytesOf(const Program &program, const HostStep &hostStep) {
   return std::visit(
       [&]<typename Step>(const Step &step) -> int64_t {
-        if constexpr (std::is_same_v<Step, HostCall>) {
+        if constexpr (std::is_same_v<Step, HostCall>)
           return 0;
-        } else if constexpr (std::is_same_v<Step, HostCopy>) {
+        else if constexpr (std::is_same_v<Step, HostCopy>)
           return arrayBytes(program.tensors[step.to.tensor].type, step.shape);
-        } else {
-          const HostTensor &tensor = program.tensors[step.tensor];
-          return arrayBytes(tensor.type,
-                            {tensor.shape[0], step.height, step.width, std::ssize(step.lanes)});
-        }
+        else
+          return dramBytesOf(step, program.tensors[step.tensor]);
       },
       hostStep);
 }

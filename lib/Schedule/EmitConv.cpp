@@ -128,12 +128,8 @@ int64_t ConvEmitter::placeWeights(const Product &product, int64_t key) {
 /// The pixels of the input that some taps of `section` read.
 Section ConvEmitter::inputOf(const Section &section, Interval tapsY, Interval tapsX) const {
   Section needed = {{}, partOf(layer.window.x, section.columns, tapsX).inputs, {}};
-  for (Interval lines : splitAtMultiples(section.lines, outputHeight)) {
-    int32_t image = lines.begin / outputHeight, top = image * outputHeight;
-    Interval read = partOf(windowY, {lines.begin - top, lines.end - top}, tapsY).inputs;
-    int32_t inputTop = image * windowY.inputSize;
-    needed.lines = needed.lines.hull({inputTop + read.begin, inputTop + read.end});
-  }
+  for (Interval lines : splitAtMultiples(section.lines, outputHeight))
+    needed.lines = needed.lines.hull(partOfImage(windowY, outputHeight, lines, tapsY).inputs);
   return needed;
 }
 
@@ -170,10 +166,9 @@ void ConvEmitter::emitProduct(const Section &section, const Product &product, is
   matmul.window = {
       {}, partOf(layer.window.x, section.columns, product.tapsX).window, layer.window.padValue};
   for (Interval lines : splitAtMultiples(section.lines, outputHeight)) {
-    int32_t top = lines.begin / outputHeight * outputHeight;
     Section part = {lines, section.columns, product.outputRows};
     matmul.block = part.block();
-    matmul.window.y = partOf(windowY, {lines.begin - top, lines.end - top}, product.tapsY).window;
+    matmul.window.y = partOfImage(windowY, outputHeight, lines, product.tapsY).window;
     bind(matmul.input, fetch(section, product, inputOf(part, product.tapsY, product.tapsX)));
     matmul.output = advance(sums, lines.begin - section.lines.begin, 0,
                             product.outputRows.begin - section.rows.begin);

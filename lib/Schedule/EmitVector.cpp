@@ -54,18 +54,13 @@ Operand VectorEmitter::fetchBroadcast(const Input &input, const Section &section
 
 template <typename Op>
 void VectorEmitter::bindWindow(Op &op, const Section &section) {
-  int32_t image = section.lines.begin / imageLines, top = image * imageLines;
   isa::WindowAxis windowY = layer.window.y;
   if (imageLines != domain.height)
     windowY.inputSize = imageLines;
-  AxisPart y = partOf(windowY, {section.lines.begin - top, section.lines.end - top});
+  AxisPart y = partOfImage(windowY, imageLines, section.lines, {0, windowY.kernel});
   AxisPart x = partOf(layer.window.x, section.columns);
-  int32_t inputTop = image * windowY.inputSize;
   op.window = {y.window, x.window, layer.window.padValue};
-  bind(op.input,
-       builder.fetch(
-           layer.inputs.front(),
-           {{inputTop + y.inputs.begin, inputTop + y.inputs.end}, x.inputs, section.rows}));
+  bind(op.input, builder.fetch(layer.inputs.front(), {y.inputs, x.inputs, section.rows}));
 }
 
 /// Gives `operation` its parameters, and `section` of the output to write.

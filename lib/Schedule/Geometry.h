@@ -23,6 +23,14 @@ llvm::SmallVector<Interval> splitEvenly(Interval range, int32_t most);
 /// `range`, cut at every multiple of `period`.
 llvm::SmallVector<Interval> splitAtMultiples(Interval range, int32_t period);
 
+/// `partOf`, for `lines` of one image of `height` lines. Both sides count lines through all images.
+inline AxisPart partOfImage(const isa::WindowAxis &axis, int32_t height, Interval lines,
+                            Interval taps) {
+  int32_t image = lines.begin / height, top = image * height, inputTop = image * axis.inputSize;
+  auto [inputs, window] = partOf(axis, {lines.begin - top, lines.end - top}, taps);
+  return {{inputTop + inputs.begin, inputTop + inputs.end}, window};
+}
+
 /// Lines, columns and rows of a tensor.
 struct Section {
   Interval lines, columns, rows;

@@ -88,6 +88,13 @@ struct Download {
   std::vector<int32_t> lanes;
 };
 
+/// The bytes of DRAM that an upload or a download covers.
+template <typename Step>
+int64_t dramBytesOf(const Step &step, const isa::HostTensor &tensor) {
+  return tensor.shape[0] * step.height * step.width * static_cast<int64_t>(step.lanes.size()) *
+         byteSize(tensor.type);
+}
+
 /// Runs ops that the machine cannot: either `source` or `program`, from `inputs` to `outputs`.
 struct HostCall {
   /// An MLIR module of tensor ops, with a function `main`.
