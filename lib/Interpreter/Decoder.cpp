@@ -5,7 +5,6 @@
 #include "Repeats.h"
 
 #include "accel/ISA/Ranges.h"
-#include "accel/ISA/Timing.h"
 #include "accel/Support/Text.h"
 
 #include "llvm/Support/MathExtras.h"

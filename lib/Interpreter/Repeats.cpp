@@ -1,5 +1,4 @@
 #include "Repeats.h"
-#include "accel/ISA/Ranges.h"
 
 #include <bit>
 

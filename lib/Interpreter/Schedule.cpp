@@ -6,8 +6,6 @@
 
 #include "llvm/ADT/Sequence.h"
 
-#include <map>
-
 namespace accel::interpreter {
 namespace {
 

@@ -2,7 +2,6 @@
 
 #include "accel/Support/Text.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/YAMLParser.h"
 
 #include <charconv>

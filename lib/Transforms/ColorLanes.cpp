@@ -10,7 +10,6 @@
 #include "llvm/ADT/IntEqClasses.h"
 
 #include <map>
-#include <numeric>
 
 using namespace mlir;
 

@@ -3,7 +3,6 @@
 #include "accel/Support/ChannelMap.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <numeric>

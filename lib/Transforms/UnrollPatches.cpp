@@ -3,7 +3,6 @@
 #include "MapOps.h"
 #include "Planners.h"
 #include "accel/Dialect/Accel/Constants.h"
-#include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Dialect/Accel/HostSide.h"
 
 #include "llvm/Support/FormatVariadic.h"
