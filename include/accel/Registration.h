@@ -2,12 +2,8 @@
 #ifndef ACCEL_REGISTRATION_H
 #define ACCEL_REGISTRATION_H
 
-#include <memory>
-#include <vector>
-
 namespace mlir {
 class DialectRegistry;
-class Pass;
 } // namespace mlir
 
 namespace accel {
@@ -17,8 +13,6 @@ void registerDialects(mlir::DialectRegistry &registry);
 void registerPasses();
 /// The named pipelines alone.
 void registerPipelines();
-/// One of each pass, with its default options, in the order in which help lists them.
-std::vector<std::unique_ptr<mlir::Pass>> createEveryPass();
 
 } // namespace accel
 

@@ -219,6 +219,7 @@ FailureOr<std::optional<Winner>> Driver::run() {
     return emitError(first->second[layer], "layer '")
            << layerName(first->second[layer]) << "' " << reason;
   }
+  assert(best->cycles == winner->draft.timeline.cycles && "the winner is the best candidate");
   const Candidate *baseline = bestOf([&](size_t layout) { return layout + 1 == layouts.size(); });
   if (goal.measuresBaseline && baseline)
     winner->draft.program.baselineCycles = baseline->cycles;

@@ -15,7 +15,7 @@ namespace accel::isa {
 namespace {
 
 /// A range of the instruction `index`.
-struct Access {
+struct RangeUse {
   Range range;
   int32_t index;
 };
@@ -26,7 +26,7 @@ struct Queue {
   std::vector<int32_t> issued;
   size_t head = 0;
   /// The ranges of those instructions, in order. All before `firstLive` are known to have finished.
-  std::vector<Access> accesses;
+  std::vector<RangeUse> accesses;
   size_t firstLive = 0;
   /// Whether the head's conflicts have been found. It is not ready before `earliest`, nor before
   /// those that are left in `conflicts` have finished.
@@ -53,9 +53,9 @@ struct Core {
   bool started(int32_t index) const { return events[index].end > 0; }
 
   /// The ranges of at least those instructions of `queue` that have not finished by `cycle`.
-  llvm::ArrayRef<Access> liveAccesses(Queue &queue, int64_t cycle) const {
+  llvm::ArrayRef<RangeUse> liveAccesses(Queue &queue, int64_t cycle) const {
     auto live = llvm::ArrayRef(queue.accesses).drop_front(queue.firstLive);
-    live = live.drop_while([&](const Access &access) {
+    live = live.drop_while([&](const RangeUse &access) {
       return started(access.index) && events[access.index].finish <= cycle;
     });
     queue.firstLive = queue.accesses.size() - live.size();
@@ -149,20 +149,20 @@ private:
   /// `now`, so only the few that are still under way matter.
   void findConflicts(Core &core, Queue &queue) {
     int32_t index = queue.front();
-    llvm::ArrayRef<Access> own = core.liveAccesses(queue, now);
+    llvm::ArrayRef<RangeUse> own = core.liveAccesses(queue, now);
     own = own.drop_front(llvm::partition_point(
-                             own, [&](const Access &access) { return access.index < index; }) -
+                             own, [&](const RangeUse &access) { return access.index < index; }) -
                          own.begin())
-              .take_while([&](const Access &access) { return access.index == index; });
+              .take_while([&](const RangeUse &access) { return access.index == index; });
     for (Queue &other : core.queues) {
       if (&other == &queue)
         continue;
-      for (const Access &earlier : core.liveAccesses(other, now)) {
+      for (const RangeUse &earlier : core.liveAccesses(other, now)) {
         if (earlier.index > index)
           break;
         --comparisonsLeft;
         bool conflicts = false;
-        for (const Access &access : own)
+        for (const RangeUse &access : own)
           conflicts |= conflict(access.range, earlier.range);
         if (conflicts)
           queue.conflicts.push_back(earlier.index);

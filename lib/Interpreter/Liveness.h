@@ -9,8 +9,6 @@
 
 namespace accel::interpreter {
 
-class Executor;
-
 /// Says that a byte or a lane is live, or else why it is not. Two tags combine to their minimum.
 /// Those between `unwritten` and `live` stand for an `Origin`.
 using Tag = uint32_t;
@@ -63,11 +61,6 @@ private:
   PerMemory<Pages> shadows;
   std::vector<Origin> origins;
 };
-
-/// Fails if instruction `id` is a matmul that would wrap in a live lane. Its output must have its
-/// new tags and its old values. Without `liveness`, every lane counts.
-llvm::Error checkOverflow(const isa::Program &program, InstructionId id, const Memories &memories,
-                          const Liveness *liveness, Executor &executor);
 
 } // namespace accel::interpreter
 

@@ -4,6 +4,7 @@
 #include "Executor.h"
 #include "Host.h"
 #include "LaneTracker.h"
+#include "Overflow.h"
 #include "ParallelRun.h"
 
 #include "accel/Support/Text.h"

@@ -1,6 +1,4 @@
-// Check mode: finds sums that do not fit the accumulators.
-#include "Executor.h"
-#include "Liveness.h"
+#include "Overflow.h"
 
 #include "accel/Support/Text.h"
 

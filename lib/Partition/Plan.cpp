@@ -166,7 +166,7 @@ int64_t Planner::dramBytes(const Assignment &assignment) const {
 }
 
 Assignment Planner::solveWithin(int64_t room) {
-  constexpr double leastPrice = 1e-4, mostPrice = 100, step = 1.25;
+  auto [leastPrice, mostPrice, step] = tuning::bytePrices;
   Assignment assignment = solve(0);
   if (dramBytes(assignment) <= room)
     return assignment;

@@ -1,1 +1,1 @@
-accel_library(AccelRegistration USES_MLIR Pipelines.cpp Registration.cpp LINK AccelCompiler)
+accel_library(AccelRegistration USES_MLIR Registration.cpp LINK AccelCompiler)

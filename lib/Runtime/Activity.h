@@ -26,23 +26,6 @@ std::vector<std::vector<Activity>> activitiesOf(const isa::Program &program,
 void shareOutCycles(llvm::ArrayRef<std::vector<Activity>> cores, int64_t cycles,
                     llvm::MutableArrayRef<LayerStatistics> layers);
 
-/// Prices the instructions of one core.
-class EnergyMeter {
-public:
-  EnergyMeter(const Target &target, int64_t core);
-  /// The energy of the events of one instruction. It has no leakage.
-  Energy measure(const isa::Operation &operation) const;
-
-private:
-  const Target &target;
-  int64_t core;
-  /// Picojoules for a byte of each memory.
-  std::array<double, isa::numMemories> byteCosts;
-};
-
-/// Square millimetres.
-double areaOf(const Target &target, const Device &device);
-
 } // namespace accel
 
 #endif // ACCEL_LIB_RUNTIME_ACTIVITY_H

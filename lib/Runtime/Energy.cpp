@@ -1,5 +1,4 @@
-// The energy and area estimates. docs/targets.md says which events count.
-#include "Activity.h"
+#include "Energy.h"
 
 #include "accel/ISA/Operands.h"
 #include "accel/ISA/Timing.h"

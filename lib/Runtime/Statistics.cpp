@@ -1,6 +1,7 @@
 #include "accel/Runtime/Statistics.h"
 
 #include "Activity.h"
+#include "Energy.h"
 #include "accel/ISA/Ranges.h"
 #include "accel/ISA/Timing.h"
 #include "accel/Runtime/Array.h"

@@ -124,6 +124,7 @@ llvm::Expected<Attempt> Scheduler::attempt(Budget budget, int64_t cyclesToBeat) 
     return buffer.memory != isa::Memory::Accumulators && !buffer.constant;
   });
   Order order = orderStream(target, *stream, cyclesToBeat);
+  assert(order.tasks.size() == stream->tasks.size() && "the order has every task");
   if (order.isFarAbove(cyclesToBeat))
     return Attempt{
         .reason = llvm::formatv("was not timed: its order takes about {0} cycles", order.cycles)};
@@ -137,6 +138,7 @@ llvm::Expected<Attempt> Scheduler::attempt(Budget budget, int64_t cyclesToBeat) 
   // Nothing writes a constant, so the clock does not need its address.
   if (llvm::Error error = isa::runClock(program).moveInto(draft.timeline))
     return error;
+  assert(draft.timeline.cycles >= order.bound && "candidates are dropped by this bound");
 
   for (auto [device, bytes] :
        llvm::zip_equal(target.devices, dramWithConstants(target, *stream, program.dramBytes))) {

@@ -17,6 +17,7 @@ ChannelMap::ChannelMap(llvm::ArrayRef<int64_t> operandSizes, std::vector<int32_t
     : starts{0}, entries(std::move(entries)) {
   for (int64_t size : operandSizes)
     starts.push_back(starts.back() + static_cast<int32_t>(size));
+  assert(llvm::all_of(this->entries, [&](int32_t x) { return x >= filler && x < starts.back(); }));
 }
 
 ChannelMap ChannelMap::concat(llvm::ArrayRef<int64_t> operandSizes) {

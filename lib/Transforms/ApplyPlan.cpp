@@ -97,6 +97,7 @@ void rewire(const Plan &plan, MapBuilder buildMap) {
   for (auto [node, layout] : llvm::zip_equal(graph.nodes, plan.layouts)) {
     if (layout.isIdentity())
       continue;
+    assert(!node.pinned && "a pinned tensor keeps the source's layout");
     placeNode(node, layout);
     for (Operation *op : node.ops)
       moved.insert(op->getResult(0));

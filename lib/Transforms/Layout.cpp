@@ -14,6 +14,7 @@ static constexpr int32_t filler = ChannelMap::filler;
 Layout::Layout(int64_t channels, std::vector<int32_t> list)
     : entries(std::move(list)), positions(channels, -1), unchanged(size() == channels) {
   for (int32_t position = 0; position < size(); ++position) {
+    assert(entries[position] < channels && "a layout holds its own channels");
     unchanged &= entries[position] == position;
     if (entries[position] != filler)
       positions[entries[position]] = position;

@@ -5,6 +5,7 @@ function(accel_unit_test name)
   set_property(GLOBAL APPEND PROPERTY ACCEL_UNIT_TESTS test-${name})
 endfunction()
 
+add_subdirectory(Compiler)
 add_subdirectory(Interpreter)
 add_subdirectory(ISA)
 add_subdirectory(Support)

@@ -1,10 +1,14 @@
 // `mlir-opt` with accel's dialects and passes.
+#include "accel/Compiler/Passes.h"
+#include "accel/Conversion/Export.h"
+#include "accel/Conversion/Import.h"
 #include "accel/Reader/Diagnostics.h"
 #include "accel/Reader/Nesting.h"
 #include "accel/Registration.h"
 #include "accel/Support/OutputFiles.h"
 #include "accel/Support/Text.h"
 #include "accel/Support/Tool.h"
+#include "accel/Transforms/Passes.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/BuiltinAttributes.h"
@@ -43,7 +47,27 @@ static llvm::StringRef adviseOn(const llvm::MemoryBuffer &input,
 static void printOwnHelp() {
   constexpr size_t indent = 2, width = 40;
   llvm::outs() << "accel's passes:\n\n";
-  for (const auto &pass : createEveryPass()) {
+  for (const auto &pass : {createOptimizeFor(),
+                           createAlignGroups(),
+                           createPackGroups(),
+                           createFoldShuffles(),
+                           createChooseLayouts(),
+                           createPartitionPass(),
+                           createConvertTosaToAccel(),
+                           createConvertLinalgToAccel(),
+                           createSimplify(),
+                           createPrepareModel(),
+                           createSetTarget(),
+                           createImport(),
+                           createOutlineHost(),
+                           createLegalize(),
+                           createDescribeLayers(),
+                           createListLayouts(),
+                           createFuse(),
+                           createSearch(),
+                           createConvertAccelToISA(),
+                           createConvertAccelToTosa(),
+                           createConvertAccelToLinalg()}) {
     pass->lookupPassInfo()->printHelpStr(indent, width);
     std::string pipeline;
     llvm::raw_string_ostream stream(pipeline);

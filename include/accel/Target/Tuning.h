@@ -52,6 +52,10 @@ inline constexpr double estimateError = 0.1;
 inline constexpr double shortEstimateError = 1.0 / 3;
 inline constexpr size_t shortProgram = 1000;
 inline constexpr int64_t longProgram = 150'000;
+inline constexpr std::array bytePrices = {1e-4, 100.0, 1.25};
+inline constexpr double leastBackEndGain = 0.001;
+inline constexpr int backEndSweeps = 2;
+inline constexpr int64_t mostCuts = 256;
 
 } // namespace accel::tuning
 

@@ -97,6 +97,7 @@ LayerOp createLayer(OpBuilder builder, ArrayRef<Operation *> ops, std::optional<
   builder.createBlock(&layer.getRegion());
   auto yield = YieldOp::create(builder, result.getLoc(), result);
   for (Operation *op : ops) {
+    assert(!op->getParentOfType<LayerOp>() && "an op is in one layer");
     op->moveBefore(yield);
     op->removeDiscardableAttr(coreAttrName);
   }

@@ -1,4 +1,5 @@
 #include "CutConvs.h"
+#include "accel/Target/Tuning.h"
 
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/ConvForms.h"
@@ -57,9 +58,8 @@ bool Cutter::isAllowed(const ConvForm &form) const {
 
 /// The output lanes at which a piece may start, and then the end.
 std::vector<int64_t> Cutter::listCuts(bool isAligned) const {
-  constexpr int64_t mostCuts = 256;
   std::vector<int64_t> cuts = {0};
-  int64_t group = lanes.outputGroup(0), leastWidth = mayMerge ? outputs / mostCuts : 0;
+  int64_t group = lanes.outputGroup(0), leastWidth = mayMerge ? outputs / tuning::mostCuts : 0;
   for (int64_t lane = 1; lane < outputs; ++lane) {
     int64_t own = lanes.outputGroup(lane);
     bool startsGroup = own >= 0 && std::exchange(group, own) != own;

@@ -10,6 +10,7 @@
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/ConvForms.h"
+#include "accel/Target/Tuning.h"
 #include "accel/Transforms/Passes.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -155,16 +156,14 @@ double Search::costOfChosen() {
 }
 
 void Search::choose() {
-  // A gain that is a smaller share of the whole than this is not worth a change.
-  constexpr double leastGain = 0.001;
-  constexpr int mostSweeps = 2;
   double best = choices.empty() ? 0 : costOfChosen();
   bool changed = true;
-  for (int sweep = 0; sweep < mostSweeps && std::exchange(changed, false); ++sweep)
+  for (int sweep = 0; sweep < tuning::backEndSweeps && std::exchange(changed, false); ++sweep)
     for (auto [choice, current] : llvm::zip_equal(choices, chosen))
       for (const Arrangement &arrangement : choice.arrangements) {
         const Arrangement *before = std::exchange(current, &arrangement);
-        if (double cost = before == current ? best : costOfChosen(); cost < best * (1 - leastGain))
+        if (double cost = before == current ? best : costOfChosen();
+            cost < best * (1 - tuning::leastBackEndGain))
           best = cost, changed = true;
         else
           current = before;

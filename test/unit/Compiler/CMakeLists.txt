@@ -1,0 +1,1 @@
+accel_unit_test(Compiler CostModelTest.cpp LINK AccelCompiler)
