@@ -19,7 +19,7 @@ namespace {
 struct Variant {
   size_t layout = 0;
   std::optional<PartitionPlan> plan;
-  std::string partition = "as placed";
+  std::string partition;
 };
 
 /// A variant with a budget, and what came of it.
@@ -98,7 +98,7 @@ private:
 LogicalResult Driver::listVariants() {
   for (auto [layout, function] : llvm::enumerate(layouts)) {
     if (!goal.partition || target.numCores() == 1 || isPartitioned(function)) {
-      variants.push_back({layout});
+      variants.push_back({layout, {}, isPartitioned(function) ? "as placed" : "none"});
       continue;
     }
     std::vector<PartitionRequest> requests = listRequests(target, *goal.partition);

@@ -16,15 +16,15 @@ static std::string describe(const Storage &storage, const Tensor &tensor) {
 
 void printPlan(const Graph &graph, const Plan &plan, llvm::raw_ostream &stream) {
   for (auto [index, stage] : llvm::enumerate(plan.stages)) {
-    const Stage::Member &first = stage.members.front();
-    stream << llvm::formatv("stage {0}: core {1}, stripes: {2}\n", index,
-                            graph.outputOf(graph.layers[first.layer]).core, first.progress.size());
+    const Stage::Member &last = stage.members.back();
+    stream << llvm::formatv("stage {0}: core {1}, stripe height {2}\n", index,
+                            graph.outputOf(graph.layers[last.layer]).core, tallestStripe(last));
     for (const auto &[number, tiling, progress] : stage.members) {
       const Layer &layer = graph.layers[number];
       const isa::Layer &source = graph.program.layers[layer.source];
       stream << llvm::formatv(
-          "  {0} '{1}': tiles of {2}x{3} pixels by {4} rows{5}{6}; result in {7}\n", source.kind,
-          source.name, tiling.lines, tiling.columns, tiling.rows,
+          "  {0} '{1}': tiles of {2}x{3} pixels by {4} lanes{5}{6}; result in {7}\n", source.kind,
+          source.name, tiling.lines, tiling.columns, tiling.rows * graph.target().lanes,
           tiling.holdParameters ? ", weights held" : "",
           tiling.limits.streamInput ? ", input streamed" : "",
           describe(plan.tensors[layer.output], graph.outputOf(layer)));

@@ -108,7 +108,8 @@ llvm::Expected<Attempt> Scheduler::attempt(Budget budget, int64_t cyclesToBeat) 
   std::optional<Stream> stream =
       plan && !llvm::is_contained(state->misfits, *plan) ? state->emit(*plan) : std::nullopt;
   if (state->obstacle)
-    return Attempt{.reason = state->obstacle->reason};
+    return Attempt{.reason = state->latestFit ? "needs far more instructions or DRAM than the last"
+                                              : state->obstacle->reason};
   if (!stream) {
     if (plan)
       state->misfits.push_back(std::move(*plan));

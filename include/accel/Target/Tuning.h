@@ -1,62 +1,78 @@
 // The numbers that steer the compiler's choices. None of them changes a result's value.
 //
-// SWEEP
+// A weight is a round number that was chosen by trial on the zoo. A limit bounds the time of a
+// search. Brackets give the change in cycles, in percent, when the number is halved and when it is
+// doubled: the geometric mean over 19 int8 CNNs on ref16, or on ref16x4 for partitions. Without
+// brackets, both are below 0.05, unless the section says otherwise.
 #ifndef ACCEL_TARGET_TUNING_H
 #define ACCEL_TARGET_TUNING_H
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
 
 namespace accel::tuning {
+// clang-format off
 
-// Overlap. `TargetCostModel::exposed` shows one part in so many of the work beside the busiest
-// unit.
-inline constexpr double usualParts = 2.5;
-inline constexpr double partsOfOneStripe = 3;
-inline constexpr double partsOnALink = 5;
-inline constexpr double partsOfAnExchange = 2;
-inline constexpr int followUpDepth = 2;
-inline constexpr int followUpTries = 32;
-inline constexpr size_t hintsForANode = 4;
-inline constexpr size_t mostNeighbours = 32;
-inline constexpr size_t mostGroupings = 3;
-inline constexpr int layoutSweeps = 3;
-inline constexpr int64_t smallRegion = 1024;
-inline constexpr int64_t coloringEffort = 256;
-inline constexpr size_t longestSwapPath = 32;
-inline constexpr int coloringSweeps = 8;
-inline constexpr int haloLookBack = 8;
-inline constexpr double otherExchangesShare = 0.25;
-inline constexpr double workBesideSums = 0.75;
-inline constexpr double workBesideAnExchange = 0.5;
-inline constexpr size_t readyLayersTried = 16;
-inline constexpr int64_t leastSlack = 256;
-inline constexpr int32_t fewRows = 4;
-inline constexpr double cyclesPerInstruction = 24;
-inline constexpr double dramShare = 0.15;
-inline constexpr double drainShare = 0.25;
-inline constexpr double firstLoadShare = 0.5;
-inline constexpr double mostLag = 0.35;
-inline constexpr int64_t piecesInScratchpad = 16;
-inline constexpr size_t mostLayersInStage = 24;
-inline constexpr int64_t longLinesInScratchpad = 12;
-inline constexpr double tricklingShare = 0.125;
-inline constexpr std::array residentShares = {0.42, 0.15, 0.0};
-inline constexpr std::array totalShares = {0.92, 0.8, 0.65, 0.5};
-inline constexpr std::array<std::array<double, 2>, 2> otherHaloAndLinkCosts = {
-    {{3, 2}, {0.4, 0.5}}};
-inline constexpr double nearBound = 0.005;
-inline constexpr double leastGain = 0.0025;
-inline constexpr double estimateError = 0.1;
-inline constexpr double shortEstimateError = 1.0 / 3;
-inline constexpr size_t shortProgram = 1000;
-inline constexpr int64_t longProgram = 150'000;
-inline constexpr std::array bytePrices = {1e-4, 100.0, 1.25};
-inline constexpr double leastBackEndGain = 0.001;
-inline constexpr int backEndSweeps = 2;
-inline constexpr int64_t mostCuts = 256;
+// Overlap, as weights. Of the work beside the busiest unit, one part in so many shows:
+constexpr double usualParts = 2.5;      // before stages are known
+constexpr double partsOfOneStripe = 3;  // in a stage that overlaps by channels [+0.3, 0]
+constexpr double partsOnALink = 5;      // of a tensor that is sent as it is made [-0.1, +0.3]
+constexpr double partsOfAnExchange = 2; // of the transfers and sums in an exchange [-0.3, -0.1]
 
+// Layouts: limits. A change is followed up over so many reads, with so many layouts tried.
+constexpr int followUpDepth = 2, followUpTries = 32; // the depth: [+0.1, 0]
+constexpr size_t hintsForANode = 4;     // the reads that suggest a tensor's layout
+constexpr size_t mostNeighbours = 32;   // the most users and sources of one that is followed up
+constexpr size_t mostGroupings = 3;     // the groupings of its convs that a tensor tries
+constexpr int layoutSweeps = 3;         // the passes over all tensors
+constexpr int64_t smallRegion = 1024;   // up to so many channels, every start is improved in full
+constexpr int64_t coloringEffort = 256; // the steps of lane colouring, for each vertex and edge
+constexpr size_t longestSwapPath = 32;  // the longest chain of swaps between two lanes
+constexpr int coloringSweeps = 8;       // the passes over all such chains
+
+// Partitions: a limit, and weights.
+constexpr int haloLookBack = 8;              // the layers through which a halo may be recomputed
+constexpr double otherExchangesShare = 0.25; // what shows of a layer's exchanges but the longest
+constexpr double workBesideSums = 0.75;      // the share of a conv that hides its sums [+0.3, 0]
+constexpr double workBesideAnExchange = 0.5; // of its neighbours that hides an input [-0.1, -0.1]
+
+// Stages: weights. The first two favour short programs and little DRAM traffic among equals.
+constexpr double cyclesPerInstruction = 24;   // charged for an instruction [-0.2, +0.2]
+constexpr double dramShare = 0.15;            // of DRAM's time, even if it is hidden [-0.15, +0.1]
+constexpr double drainShare = 0.25;           // of the drain's time, beside the rest [-0.1, -0.1]
+constexpr double firstLoadShare = 0.5;        // what shows of the first load of held weights
+constexpr double mostLag = 0.35;              // of a tensor's lines, by which the last layer trails
+constexpr double tricklingShare = 0.125;      // a source this slow starts a conv early [-0.1, 0]
+constexpr int32_t fewRows = 4;                // worth a fetch, and enough to pipeline [+0.6, +0.2]
+constexpr int64_t piecesInScratchpad = 16;    // sets the size of a streamed piece [+0.2, -0.2]
+constexpr int64_t longLinesInScratchpad = 12; // if fewer lines fit, a stripe may be one line
+constexpr int64_t leastSlack = 256;           // fewer cycles between uses of an address are as none
+
+// The search: limits.
+constexpr size_t mostLayersInStage = 24; // [-0.1, 0]
+constexpr size_t readyLayersTried = 16;  // for each step of the order with the lowest peak
+constexpr int64_t longProgram = 150'000; // with more instructions, one budget has to do
+constexpr double nearBound = 0.005;      // this near the busiest unit's time, a schedule is final
+constexpr double leastGain = 0.0025;     // what a budget with more spills must gain
+// The list scheduler's time may be this far above the clock's; more in a short program.
+constexpr double estimateError = 0.1, shortEstimateError = 1.0 / 3;
+constexpr size_t shortProgram = 1000;
+// The shares of the scratchpad for tensors that stay between stages, in turn [-0.1, +0.1].
+constexpr std::array residentShares = {0.42, 0.15, 0.0};
+
+// Steps that cover a range, and have no figures. The shares of the scratchpad that a plan may fill:
+constexpr std::array totalShares = {0.92, 0.8, 0.65, 0.5};
+// The factors on the costs of halos and of links with which further partitions are planned:
+constexpr std::array<std::array<double, 2>, 2> otherHaloAndLinkCosts = {{{3, 2}, {0.4, 0.5}}};
+// The least and the most cycles that a byte of weights is worth where DRAM is short, and the step:
+constexpr std::array bytePrices = {1e-4, 100.0, 1.25};
+
+// Other back ends: limits, without figures.
+constexpr double leastBackEndGain = 0.001; // the share of the whole that a change must gain
+constexpr int backEndSweeps = 2;           // the passes over all choices
+constexpr int64_t mostCuts = 256;          // the places at which a conv may be cut
+
+// clang-format on
 } // namespace accel::tuning
 
 #endif // ACCEL_TARGET_TUNING_H

@@ -392,3 +392,48 @@ func.func @elementwise_c3_curve_on_integers(%x: tensor<1x2x2x4xi32>) -> tensor<1
   %y = accel.elementwise exp %x : (tensor<1x2x2x4xi32>) -> tensor<1x2x2x4xi32>
   return %y : tensor<1x2x2x4xi32>
 }
+
+// -----
+
+func.func @layer_yields_an_input(%x: tensor<1x4x4x16xf32>) {
+  // expected-error @+1 {{(C1) the body must yield the result of its last op}}
+  %y = accel.layer : tensor<1x4x4x16xf32> {
+    %a = accel.activation tanh %x : tensor<1x4x4x16xf32>
+    accel.yield %x : tensor<1x4x4x16xf32>
+  }
+  return
+}
+
+// -----
+
+func.func @layer_with_two_roots(%x: tensor<1x4x4x16xf32>) {
+  // expected-error @+1 {{(C2) no instruction does these ops together}}
+  %y = accel.layer : tensor<1x4x4x16xf32> {
+    %a = accel.elementwise exp %x : (tensor<1x4x4x16xf32>) -> tensor<1x4x4x16xf32>
+    %b = accel.elementwise log %a : (tensor<1x4x4x16xf32>) -> tensor<1x4x4x16xf32>
+    accel.yield %b : tensor<1x4x4x16xf32>
+  }
+  return
+}
+
+// -----
+
+func.func @layer_of_a_foreign_op(%x: tensor<1x4x4x16xf32>) {
+  // expected-error @+1 {{(C2) no instruction does these ops together}}
+  %y = accel.layer : tensor<1x4x4x16xf32> {
+    %a = math.exp %x : tensor<1x4x4x16xf32>
+    accel.yield %a : tensor<1x4x4x16xf32>
+  }
+  return
+}
+
+// -----
+
+func.func @layer_on_the_sender(%x: tensor<1x4x4x16xf32>) {
+  // expected-error @+1 {{(C3) a transfer's layer is on the core that receives}}
+  %y = accel.layer on 0 : tensor<1x4x4x16xf32> {
+    %a = accel.transfer %x from 0 to 1 : tensor<1x4x4x16xf32>
+    accel.yield %a : tensor<1x4x4x16xf32>
+  }
+  return
+}

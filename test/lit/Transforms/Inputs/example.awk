@@ -1,3 +1,3 @@
-# Prints the Markdown code block whose fence is "```mlir <name>".
-/^```/ { inside = $0 == "```mlir " name; next }
+# Prints the Markdown code block whose fence is "```<language> <name>".
+/^```/ { inside = $2 == name; next }
 inside
