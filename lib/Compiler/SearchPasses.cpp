@@ -32,6 +32,8 @@ struct ChosenSchedule {
 template <typename Generated, size_t Most>
 struct ModelPass : Generated {
   using Generated::Generated;
+  ModelPass(auto options, const TargetCostModel *costs)
+      : Generated(std::move(options)), costs(costs) {}
   virtual LogicalResult run(MutableArrayRef<func::FuncOp> functions, const Target &target) = 0;
 
   void runOnOperation() final {
@@ -143,15 +145,11 @@ struct ConvertAccelToISAPass : ModelPass<impl::ConvertAccelToISABase<ConvertAcce
 } // namespace
 
 std::unique_ptr<Pass> createListLayouts(ListLayoutsOptions options, const TargetCostModel *costs) {
-  auto pass = std::make_unique<ListLayoutsPass>(options);
-  pass->costs = costs;
-  return pass;
+  return std::make_unique<ListLayoutsPass>(options, costs);
 }
 
 std::unique_ptr<Pass> createSearch(SearchOptions options, const TargetCostModel *costs) {
-  auto pass = std::make_unique<SearchPass>(std::move(options));
-  pass->costs = costs;
-  return pass;
+  return std::make_unique<SearchPass>(std::move(options), costs);
 }
 
 std::unique_ptr<Pass> createConvertAccelToISA(ConvertAccelToISAOptions options,

@@ -85,16 +85,15 @@ Value Rewriter::emitConv(const Layer &layer, ValueRange tensors, const Extent &e
                  llvm::equal(inputLanes, llvm::seq(channelsOf(conv.getInput())));
   if (!isWhole) {
     auto [trained, lanes] = weightsOf(conv);
-    auto pick = [](const std::vector<int32_t> &channels, ArrayRef<int32_t> picked) {
-      return ChannelMap(std::ssize(channels), channels).then(picked);
-    };
+    ChannelMap outputs(lanes.groups * lanes.groupOutputs, lanes.outputs),
+        inputs(lanes.groups * lanes.groupInputs, lanes.inputs);
     ArrayRef<int64_t> shape = shapeOf(trained);
     operands[1] = ArrangeWeightsOp::create(
         builder, trained.getLoc(),
         typeOf(trained).clone(
             {std::ssize(outputLanes), shape[1], shape[2], std::ssize(inputLanes)}),
-        trained, pick(lanes.outputs, outputLanes).getEntries(),
-        pick(lanes.inputs, inputLanes).getEntries(), lanes.groups, conv.getWeightZp());
+        trained, outputs.then(outputLanes).getEntries(), inputs.then(inputLanes).getEntries(),
+        lanes.groups, conv.getWeightZp());
   }
   if (conv.getBias() && withBias)
     operands.push_back(parts.slice(conv.getBias(), extent.rows));

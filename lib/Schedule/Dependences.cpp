@@ -17,7 +17,36 @@ public:
   /// ranges and, for the ranges that it writes, the readers since. Every other conflict follows
   /// from these through a chain.
   void add(int32_t id, llvm::ArrayRef<isa::Range> ranges,
-           llvm::SmallVectorImpl<int32_t> &conflicts);
+           llvm::SmallVectorImpl<int32_t> &conflicts) {
+    size_t known = conflicts.size();
+    for (const isa::Range &range : ranges) {
+      std::map<int64_t, Span> &memory = spans[static_cast<size_t>(range.memory)];
+      auto splitAt = [&](int64_t address) {
+        auto next = memory.lower_bound(address);
+        if (next != memory.end() && next->first == address)
+          return next;
+        return memory.emplace_hint(next, address,
+                                   next == memory.begin() ? Span{} : std::prev(next)->second);
+      };
+      auto first = splitAt(range.begin), last = splitAt(range.end);
+      for (auto &[address, span] : llvm::make_range(first, last)) {
+        if (span.writer >= 0 && (conflicts.size() == known || conflicts.back() != span.writer))
+          conflicts.push_back(span.writer);
+        if (range.written)
+          conflicts.append(span.readers);
+        else
+          span.readers.push_back(id);
+      }
+      if (range.written) {
+        first->second = {id, {}};
+        memory.erase(std::next(first), last);
+      }
+    }
+    std::sort(conflicts.begin() + known, conflicts.end());
+    conflicts.erase(std::unique(conflicts.begin() + known, conflicts.end()), conflicts.end());
+    if (conflicts.size() > known && conflicts.back() == id)
+      conflicts.pop_back();
+  }
 
 private:
   struct Span {
@@ -27,38 +56,6 @@ private:
   /// For each memory, the spans by their first address. Each ends where the next begins.
   std::array<std::map<int64_t, Span>, isa::numMemories> spans;
 };
-
-void ConflictTracker::add(int32_t id, llvm::ArrayRef<isa::Range> ranges,
-                          llvm::SmallVectorImpl<int32_t> &conflicts) {
-  size_t known = conflicts.size();
-  for (const isa::Range &range : ranges) {
-    std::map<int64_t, Span> &memory = spans[static_cast<size_t>(range.memory)];
-    auto splitAt = [&](int64_t address) {
-      auto next = memory.lower_bound(address);
-      if (next != memory.end() && next->first == address)
-        return next;
-      return memory.emplace_hint(next, address,
-                                 next == memory.begin() ? Span{} : std::prev(next)->second);
-    };
-    auto first = splitAt(range.begin), last = splitAt(range.end);
-    for (auto &[address, span] : llvm::make_range(first, last)) {
-      if (span.writer >= 0 && (conflicts.size() == known || conflicts.back() != span.writer))
-        conflicts.push_back(span.writer);
-      if (range.written)
-        conflicts.append(span.readers);
-      else
-        span.readers.push_back(id);
-    }
-    if (range.written) {
-      first->second = {id, {}};
-      memory.erase(std::next(first), last);
-    }
-  }
-  std::sort(conflicts.begin() + known, conflicts.end());
-  conflicts.erase(std::unique(conflicts.begin() + known, conflicts.end()), conflicts.end());
-  if (conflicts.size() > known && conflicts.back() == id)
-    conflicts.pop_back();
-}
 
 /// Finds the conflicts among the tasks of one core.
 class CoreTracker {

@@ -34,14 +34,6 @@ ChannelMap ChannelMap::rotation(int64_t channels, int64_t amount) {
   return {channels, std::move(entries)};
 }
 
-ChannelMap ChannelMap::padGroups(int64_t channels, int64_t groups, int64_t width) {
-  std::vector<int32_t> entries(groups * width, filler);
-  int64_t trained = channels / groups;
-  for (int32_t channel = 0; channel < channels; ++channel)
-    entries[channel / trained * width + channel % trained] = channel;
-  return {channels, std::move(entries)};
-}
-
 std::optional<ChannelMap::Source> ChannelMap::sourceOf(int64_t lane) const {
   int32_t entry = entries[lane];
   if (entry == filler)

@@ -46,7 +46,8 @@ def test_channel_layouts(folder):
 def as_function(fragment):
     """A function of the fragment's ops, whose arguments are the values that it does not define."""
     types, results = {}, set()
-    for result, operands, signature in re.findall(r"(%\w+) = (.*?) : (\(.*?\)|tensor<.*?>)", fragment, re.S):
+    ops = re.findall(r"(%\w+) = (?!accel.layer)(.*?) : (\(.*?\)|tensor<.*?>)", fragment, re.S)
+    for result, operands, signature in ops:
         types |= zip(re.findall(r"%\w+", operands), re.findall("tensor<.*?>", signature), strict=True)
         results.add(result)
     arguments = ", ".join(f"{name}: {type}" for name, type in types.items() if name not in results)

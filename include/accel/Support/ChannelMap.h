@@ -52,8 +52,6 @@ public:
   static ChannelMap slice(int64_t channels, int64_t first, int64_t count);
   /// Channel c lands in lane (c + amount) mod channels.
   static ChannelMap rotation(int64_t channels, int64_t amount);
-  /// Each of `groups` groups is followed by filler up to `width` lanes.
-  static ChannelMap padGroups(int64_t channels, int64_t groups, int64_t width);
 
   int64_t size() const { return static_cast<int64_t>(entries.size()); }
   llvm::ArrayRef<int32_t> getEntries() const { return entries; }

@@ -39,13 +39,6 @@ TEST(ChannelMap, LookAlikesAreNoRotations) {
   EXPECT_FALSE(ChannelMap(3, {0, 1, filler}).isIdentity());
 }
 
-TEST(ChannelMap, PadsEachGroup) {
-  ChannelMap map = ChannelMap::padGroups(4, 2, 3);
-  EXPECT_THAT(map.getEntries(), ElementsAre(0, 1, filler, 2, 3, filler));
-  EXPECT_FALSE(map.sourceOf(2));
-  EXPECT_TRUE(ChannelMap::padGroups(6, 2, 3).isIdentity());
-}
-
 TEST(ChannelMap, AShuffleCancelsWithItsInverseOnly) {
   ChannelMap shuffle(6, {0, 3, 1, 4, 2, 5});
   EXPECT_TRUE(shuffle.then({0, 2, 4, 1, 3, 5}).isIdentity());
@@ -53,9 +46,10 @@ TEST(ChannelMap, AShuffleCancelsWithItsInverseOnly) {
 }
 
 TEST(ChannelMap, ComposingKeepsFillerAndRepeats) {
-  ChannelMap map = ChannelMap::padGroups(4, 2, 3).then({3, 3, 2, filler, 0});
+  ChannelMap map = ChannelMap(4, {0, 1, filler, 2, 3, filler}).then({3, 3, 2, filler, 0});
   EXPECT_THAT(map.getEntries(), ElementsAre(2, 2, filler, filler, 0));
   EXPECT_EQ(map.getOperandSize(0), 4);
+  EXPECT_FALSE(map.sourceOf(2));
 }
 
 TEST(ChannelMap, TellsWhatEachRowTakes) {

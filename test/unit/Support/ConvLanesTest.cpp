@@ -12,8 +12,9 @@ using namespace accel;
 using testing::ElementsAre;
 
 static ConvLanes padded(int64_t groups, int64_t width, int64_t paddedWidth) {
-  std::vector<int32_t> lanes =
-      ChannelMap::padGroups(groups * width, groups, paddedWidth).getEntries();
+  std::vector<int32_t> lanes(groups * paddedWidth, ChannelMap::filler);
+  for (int32_t channel = 0; channel < groups * width; ++channel)
+    lanes[channel / width * paddedWidth + channel % width] = channel;
   return {groups, width, width, lanes, lanes};
 }
 

@@ -2,7 +2,6 @@
 #ifndef ACCEL_DIALECT_ACCEL_OPS_H
 #define ACCEL_DIALECT_ACCEL_OPS_H
 
-#include "accel/Support/Box.h"
 #include "accel/Support/ChannelMap.h"
 #include "accel/Support/ElementType.h"
 #include "accel/Support/Operations.h"
