@@ -161,20 +161,22 @@ LogicalResult Driver::tryBudgets(const Variant &variant) {
       candidate.reason = "is not clearly faster than the last, and needs more DRAM and energy";
     LDBG_OS([&](llvm::raw_ostream &stream) { print(stream, candidate); });
 
+    bool isLast =
+        attempt->isFragmented ? own != INT64_MAX : !candidate.reason.empty() || draft->isFinal;
     // One that may not fit DRAM is the last resort.
     if (draft && (!winner || &candidate == bestOf([&](size_t layout) {
           return layout == 0 || objective == Objective::Latency;
         }))) {
       best = &candidate;
       winner = {scheduler, *std::move(draft)};
-      if (split || placed.get() != function)
-        placed = std::move(split);
+      if (placed.get() != function)
+        placed = std::exchange(split, nullptr);
     }
     if (attempt->isFragmented && ++total < tuning::totalShares.size())
       continue;
-    if (attempt->isFragmented ? own != INT64_MAX : !candidate.reason.empty() || draft->isFinal)
+    if (isLast)
       break;
-    own = draft ? candidate.cycles : own;
+    own = attempt->isFragmented ? own : candidate.cycles;
     ++resident;
     total = 0;
   }

@@ -1,7 +1,6 @@
 // The passes that list the candidates, choose one, and turn it into a program.
 #include "Steps.h"
 #include "accel/Compiler/Passes.h"
-#include "accel/Conversion/Import.h"
 #include "accel/Dialect/AccelISA/FieldAttributes.h"
 #include "accel/Dialect/AccelISA/Ops.h"
 #include "accel/Dialect/AccelISA/Translate.h"
@@ -89,7 +88,7 @@ struct SearchPass : ModelPass<impl::SearchBase<SearchPass>, 2> {
         parsePartitionOptions(mode, objective, aggregation, switchAt, functions.front().getLoc());
     if (failed(options))
       return failure();
-    SearchGoal goal = {*options, baseline && !isPartitioned(functions.front()), costs,
+    SearchGoal goal = {options, baseline && !isPartitioned(functions.front()), costs,
                        printCandidates};
     std::optional<Winner> &winner = getAnalysis<ChosenSchedule>().winner;
     winner = searchSchedules(functions, target, goal).value_or(std::nullopt);
@@ -102,6 +101,8 @@ struct SearchPass : ModelPass<impl::SearchBase<SearchPass>, 2> {
 
 struct ConvertAccelToISAPass : ModelPass<impl::ConvertAccelToISABase<ConvertAccelToISAPass>, 1> {
   using ModelPass::ModelPass;
+  ConvertAccelToISAPass(ConvertAccelToISAOptions options, isa::Program *result)
+      : ModelPass(options), result(result) {}
 
   LogicalResult run(MutableArrayRef<func::FuncOp> functions, const Target &target) override {
     func::FuncOp function = functions.front();
@@ -110,9 +111,12 @@ struct ConvertAccelToISAPass : ModelPass<impl::ConvertAccelToISABase<ConvertAcce
       (noHost ? emitError(trip.getLoc()) : emitRemark(trip.getLoc()))
           << "the host rearranges " << trip.getInput().getType() << " as " << trip.getType()
           << ", because that moves values between pixels and lanes";
+    if (noHost && !trips.empty())
+      return failure();
     std::optional<Winner> winner = std::exchange(getAnalysis<ChosenSchedule>().winner, {});
-    if ((noHost && !trips.empty()) ||
-        (!winner && !(winner = searchSchedules(function, target, {}).value_or(std::nullopt))))
+    if (!winner)
+      winner = searchSchedules(function, target, {}).value_or(std::nullopt);
+    if (!winner)
       return failure();
     if (printPlan)
       winner->scheduler.printPlan(winner->draft, llvm::errs());
@@ -154,9 +158,7 @@ std::unique_ptr<Pass> createSearch(SearchOptions options, const TargetCostModel 
 
 std::unique_ptr<Pass> createConvertAccelToISA(ConvertAccelToISAOptions options,
                                               isa::Program *result) {
-  auto pass = std::make_unique<ConvertAccelToISAPass>(options);
-  pass->result = result;
-  return pass;
+  return std::make_unique<ConvertAccelToISAPass>(options, result);
 }
 
 } // namespace accel

@@ -69,7 +69,8 @@ struct Scheduler::State {
 
   /// Instructions whose addresses in the scratchpad are settled.
   std::optional<Stream> emit(const Plan &plan) {
-    if ((obstacle = findDramShortage(profile, plan)))
+    obstacle = findDramShortage(profile, plan);
+    if (obstacle)
       return std::nullopt;
     std::optional<Stream> stream = emitPlan(graph, plan, mostInstructions);
     if (!stream)

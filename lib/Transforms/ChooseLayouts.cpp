@@ -101,9 +101,7 @@ struct ChooseLayoutsPass : impl::ChooseLayoutsBase<ChooseLayoutsPass> {
     FailureOr<Target> machine = targetOf(getOperation(), target);
     if (failed(machine))
       return signalPassFailure();
-    auto choose = [&](FunctionOpInterface function) {
-      return chooseLayouts(function, *machine, {.asPublished = asPublished});
-    };
+    auto choose = [&](auto function) { return chooseLayouts(function, *machine, {asPublished}); };
     if (failed(forEachFunction(getOperation(), choose)))
       signalPassFailure();
   }

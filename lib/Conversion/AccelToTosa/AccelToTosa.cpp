@@ -149,9 +149,7 @@ struct ConvertAccelToTosa : impl::ConvertAccelToTosaBase<ConvertAccelToTosa> {
   using Base::Base;
 
   void runOnOperation() override {
-    auto convert = [&](FunctionOpInterface function) {
-      return exportToTosa(function, {.assumeFinite = assumeFinite});
-    };
+    auto convert = [&](auto function) { return exportToTosa(function, {assumeFinite}); };
     if (failed(forEachFunction(getOperation(), convert)))
       signalPassFailure();
   }

@@ -61,7 +61,7 @@ void AccelISADialect::initialize() {
 #define GET_OP_LIST
 #include "accel/Dialect/AccelISA/Ops.cpp.inc"
       >();
-  auto add = [&]<typename Parent, typename... Ts>(Parent, std::variant<Ts...>) {
+  auto add = [&]<typename Parent, typename... Ts>(Parent, const std::variant<Ts...> &) {
     addOperations<StructOp<Ts, Parent>...>();
   };
   using namespace isa;

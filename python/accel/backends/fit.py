@@ -112,7 +112,7 @@ def fit_profile(
     The dialect and the forms are those of the profile `like`. `element` is "i8" or "f32", by default the
     first for TOSA. `jobs` measurements run at once, so leave it at 1 if they are timings.
     """
-    start = profiles.load(like) | {"most_filters_last": 1 << 30}
+    start: profiles.Profile = profiles.load(like) | {"most_filters_last": 1 << 30}
     element = element or ("i8" if start["dialect"] == "tosa" else "f32")
     if element not in ("i8", "f32"):
         raise ValueError(f"element is 'i8' or 'f32', not {element!r}")
