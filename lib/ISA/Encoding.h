@@ -10,6 +10,7 @@
 #include "accel/ISA/Fields.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/LEB128.h"
 
 #include <utility>
@@ -18,8 +19,6 @@ namespace accel::isa {
 
 class Encoder {
 public:
-  explicit Encoder(llvm::raw_ostream &stream) : stream(stream) {}
-
   template <typename T>
   void write(const T &value) {
     if constexpr (Described<T>) {
@@ -44,13 +43,15 @@ public:
     } else if constexpr (std::is_floating_point_v<T>) {
       write(std::bit_cast<int64_t>(double{value}));
     } else {
-      llvm::encodeSLEB128(static_cast<int64_t>(value), stream);
+      std::array<uint8_t, 10> digits;
+      for (unsigned i : llvm::seq(llvm::encodeSLEB128(static_cast<int64_t>(value), digits.data())))
+        output.push_back(static_cast<char>(digits[i]));
     }
   }
 
   void write(const std::string &text) {
     write(text.size());
-    stream << text;
+    output += text;
   }
   void write(const Target &target) { write(printTargetBriefly(target)); }
   void write(const Bytes &bytes) {
@@ -60,11 +61,11 @@ public:
     write(entry->second);
   }
 
+  std::string output;
   /// The constant data met so far, each content once.
   std::vector<llvm::ArrayRef<uint8_t>> sections;
 
 private:
-  llvm::raw_ostream &stream;
   llvm::DenseMap<llvm::ArrayRef<uint8_t>, size_t> sectionIndex;
 };
 

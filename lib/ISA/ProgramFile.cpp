@@ -90,15 +90,13 @@ llvm::Expected<std::vector<Bytes>> readSections(llvm::ArrayRef<Section> sections
 } // namespace
 
 void encodeProgram(const Program &program, llvm::raw_ostream &stream) {
-  std::string body, description;
-  llvm::raw_string_ostream bodyStream(body), descriptionStream(description);
-  Encoder encoder(bodyStream);
+  Encoder encoder, table;
   encoder.write(program);
   std::vector<Section> sections;
   for (llvm::ArrayRef<uint8_t> data : encoder.sections)
     sections.push_back({data.size(), llvm::xxh3_64bits(data)});
-  Encoder(descriptionStream).write(sections);
-  description += body;
+  table.write(sections);
+  std::string description = std::move(table.output) + encoder.output;
 
   Header header{};
   llvm::copy(magic, header.start.begin());

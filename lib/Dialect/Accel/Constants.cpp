@@ -9,6 +9,7 @@
 #include "llvm/ADT/APSInt.h"
 #include "llvm/Support/Endian.h"
 
+using namespace llvm::support::endian;
 using namespace mlir;
 
 namespace accel {
@@ -35,8 +36,11 @@ void storeElement(ElementType type, double value, uint8_t *to) {
 double ConstantData::operator[](int64_t index) const {
   using enum ElementType;
   int64_t width = byteSize(element);
-  uint64_t bits = 0;
-  std::memcpy(&bits, &bytes[index * width], width);
+  const uint8_t *at = &bytes[index * width];
+  uint64_t bits = width == 1   ? *at
+                  : width == 2 ? read16le(at)
+                  : width == 4 ? read32le(at)
+                               : read64le(at);
   if (element == F32)
     return std::bit_cast<float>(static_cast<uint32_t>(bits));
   if (isFloat(element))
@@ -49,7 +53,7 @@ double ConstantData::operator[](int64_t index) const {
 int64_t ConstantData::integerAt(int64_t index) const {
   if (element != ElementType::I64)
     return static_cast<int64_t>((*this)[index]);
-  return llvm::support::endian::read64le(&bytes[index * byteSize(element)]);
+  return read64le(&bytes[index * byteSize(element)]);
 }
 
 static std::vector<uint8_t> allocate(RankedTensorType type, double fill = 0) {
