@@ -9,10 +9,10 @@
 
 #include "accel/ISA/Fields.h"
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/LEB128.h"
 
+#include <map>
 #include <utility>
 
 namespace accel::isa {
@@ -44,8 +44,8 @@ public:
       write(std::bit_cast<int64_t>(double{value}));
     } else {
       std::array<uint8_t, 10> digits;
-      for (unsigned i : llvm::seq(llvm::encodeSLEB128(static_cast<int64_t>(value), digits.data())))
-        output.push_back(static_cast<char>(digits[i]));
+      unsigned count = llvm::encodeSLEB128(static_cast<int64_t>(value), digits.data());
+      std::copy_n(digits.begin(), count, std::back_inserter(output));
     }
   }
 
@@ -55,7 +55,7 @@ public:
   }
   void write(const Target &target) { write(printTargetBriefly(target)); }
   void write(const Bytes &bytes) {
-    auto [entry, isNew] = sectionIndex.try_emplace(bytes.data, sections.size());
+    auto [entry, isNew] = sectionIndex.try_emplace(llvm::toStringRef(bytes.data), sections.size());
     if (isNew)
       sections.push_back(bytes.data);
     write(entry->second);
@@ -66,7 +66,7 @@ public:
   std::vector<llvm::ArrayRef<uint8_t>> sections;
 
 private:
-  llvm::DenseMap<llvm::ArrayRef<uint8_t>, size_t> sectionIndex;
+  std::map<llvm::StringRef, size_t> sectionIndex;
 };
 
 /// Reads untrusted bytes. After the first problem it reads only zeros, which end every loop.

@@ -4,7 +4,6 @@
 #include "accel/ISA/Verifier.h"
 #include "accel/Support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/xxhash.h"
 
