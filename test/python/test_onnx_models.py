@@ -68,6 +68,10 @@ BODIES = {
         "q = QuantizeLinear (x, s, z)  y = DequantizeLinear (q, s, z)",
         {"s": np.float32(0.003), "z": np.uint8(131)},
     ),
+    "constants gathered along a long axis": (
+        "g = GatherElements <axis = -1> (table, places)  y = Add (x, g)",
+        {"table": floats(2, 512), "places": [[0, 511, -3, 70, 70, 1, 2]]},
+    ),
     "a branch on a size": (
         """n = Size (x)  large = Greater (n, limit)
            y = If (large) <then_branch = a () => (float[] p) { p = Relu (x) },

@@ -59,6 +59,13 @@ class _Refusal(Exception):
     pass
 
 
+def _gather_elements(data: Array, indices: Array, axis: int) -> Array:
+    """ONNX's evaluator fails on a long axis, and on indices that cover a part of another."""
+    part = [slice(size) for size in indices.shape]
+    part[axis] = slice(None)
+    return np.take_along_axis(data[tuple(part)], indices, axis)
+
+
 def constant(name: str, data: Any) -> Tensor:
     array = np.asarray(data)
     return Tensor(name, array.shape, array.dtype, array)
@@ -316,6 +323,9 @@ class Graph:
         from onnx.reference import ReferenceEvaluator  # Slow to load, and many models do without.
 
         try:
+            if node.op_type == "GatherElements":
+                axis = next((attribute.i for attribute in node.attribute), 0)
+                return [constant("", _gather_elements(inputs[0].data, inputs[1].data, axis))]
             with np.errstate(all="ignore"):
                 evaluator = ReferenceEvaluator(self._plain(node, inputs), opsets={"": opset})
                 results: Any = evaluator.run(None, {f"x{i}": x.data for i, x in enumerate(inputs) if x})
