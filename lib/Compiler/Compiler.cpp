@@ -4,8 +4,6 @@
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Queries.h"
 
-#include "mlir/Pass/PassManager.h"
-
 using namespace mlir;
 
 namespace accel {

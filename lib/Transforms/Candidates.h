@@ -6,7 +6,7 @@
 
 namespace accel::layout {
 
-/// Placements without repeats.
+/// Layouts without repeats.
 using Choices = llvm::SmallVector<Layout, 0>;
 
 class Candidates {

@@ -50,8 +50,10 @@ static bool isTakenApart(Operation *op, const DenseSet<Operation *> &constants) 
   if (!structured)
     return isa<tosa::Conv3DOp, tosa::GatherOp, tosa::MatMulOp, tosa::ResizeOp, tosa::ReverseOp,
                tosa::TileOp, tosa::TransposeConv2DOp>(op);
-  if (auto dims = inferConvolutionDims(structured); isaConvolutionOpInterface(structured))
+  if (linalg::isaConvolutionOpInterface(structured)) {
+    auto dims = linalg::inferConvolutionDims(structured); // It fails on a quantised conv.
     return succeeded(dims) ? dims->outputImage.size() > 2 : isa<linalg::Conv3DNdhwcDhwcfQOp>(op);
+  }
   if (linalg::isaContractionOpInterface(structured))
     return !constants.contains(op->getOperand(1).getDefiningOp());
   return contains<tensor::ExtractOp>(op) && contains<linalg::IndexOp>(op);
