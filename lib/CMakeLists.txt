@@ -15,6 +15,7 @@ endif()
 
 add_subdirectory(Interpreter)
 add_subdirectory(Dialect/AccelISA)
+add_subdirectory(Conversion/Expand)
 add_subdirectory(Conversion/AccelToISA)
 add_subdirectory(Conversion/OnnxToTosa)
 add_subdirectory(Host)

@@ -13,6 +13,7 @@ void buildCompilePipeline(OpPassManager &passes, const PipelineOptions &options)
   passes.addNestedPass<func::FuncOp>(createOutlineHost({options.lowering.noHost}));
   passes.addNestedPass<func::FuncOp>(createLegalize());
   passes.addNestedPass<func::FuncOp>(createDescribeLayers());
+  passes.addNestedPass<func::FuncOp>(createExpand());
   // The cost model cannot see all of how units overlap, so the published layout may be the faster.
   bool needsRival =
       options.search.baseline || options.search.objective == nameOf(Objective::Latency);

@@ -2,6 +2,7 @@
 #include "accel/Compiler/Passes.h"
 
 #include "Steps.h"
+#include "accel/Conversion/Expand.h"
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Dialect/AccelISA/FieldAttributes.h"
@@ -16,6 +17,7 @@ using namespace mlir;
 namespace accel {
 
 #define GEN_PASS_DEF_DESCRIBELAYERS
+#define GEN_PASS_DEF_EXPAND
 #define GEN_PASS_DEF_FUSE
 #define GEN_PASS_DEF_LEGALIZE
 #define GEN_PASS_DEF_OUTLINEHOST
@@ -94,6 +96,17 @@ struct DescribeLayersPass : impl::DescribeLayersBase<DescribeLayersPass> {
       return signalPassFailure();
     getOperation()->setAttr(sourceLayersAttrName,
                             isa_ops::toAttribute(builder, describeLayers(getOperation(), *target)));
+  }
+};
+
+struct ExpandPass : impl::ExpandBase<ExpandPass> {
+  void runOnOperation() override {
+    FailureOr<Target> target = targetOf(getOperation());
+    if (failed(target))
+      return signalPassFailure();
+    dissolveLayers(getOperation());
+    for (Block &block : getOperation().getBody())
+      expandForMachine(block, target->lanes);
   }
 };
 

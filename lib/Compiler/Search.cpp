@@ -70,7 +70,7 @@ public:
         objective(goal.partition.value_or(PartitionOptions()).objective),
         costs(goal.costs ? std::shared_ptr<const TargetCostModel>(goal.costs, [](auto) {})
                          : std::make_shared<TargetCostModel>(target)) {}
-  FailureOr<std::optional<Winner>> run();
+  FailureOr<Winner> run();
 
 private:
   LogicalResult listVariants();
@@ -199,7 +199,7 @@ void Driver::print(llvm::raw_ostream &stream, const Candidate &candidate) const 
                                    : "needs more " + nameOf(objective).str());
 }
 
-FailureOr<std::optional<Winner>> Driver::run() {
+FailureOr<Winner> Driver::run() {
   func::FuncOp function = layouts.front();
   if (Attribute described = function->getAttr(sourceLayersAttrName))
     if (llvm::Error error = isa_ops::fromAttribute(described, layers))
@@ -212,8 +212,6 @@ FailureOr<std::optional<Winner>> Driver::run() {
       print(llvm::errs(), candidate);
       llvm::errs() << "\n";
     }
-  if (!winner && goal.mayNotFit)
-    return std::move(winner);
   if (!winner) {
     auto [layer, reason] = first->first.explainMisfit();
     if (layer < 0)
@@ -230,13 +228,13 @@ FailureOr<std::optional<Winner>> Driver::run() {
     if (Attribute notes = source->getAttr(notesAttrName))
       function->setAttr(notesAttrName, notes);
   }
-  return std::move(winner);
+  return *std::move(winner);
 }
 
 } // namespace
 
-FailureOr<std::optional<Winner>> searchSchedules(ArrayRef<func::FuncOp> layouts,
-                                                 const Target &target, const SearchGoal &goal) {
+FailureOr<Winner> searchSchedules(ArrayRef<func::FuncOp> layouts, const Target &target,
+                                  const SearchGoal &goal) {
   return Driver(layouts, target, goal).run();
 }
 

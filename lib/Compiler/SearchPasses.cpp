@@ -91,7 +91,7 @@ struct SearchPass : ModelPass<impl::SearchBase<SearchPass>, 2> {
     SearchGoal goal = {options, baseline && !isPartitioned(functions.front()), costs,
                        printCandidates};
     std::optional<Winner> &winner = getAnalysis<ChosenSchedule>().winner;
-    winner = searchSchedules(functions, target, goal).value_or(std::nullopt);
+    winner = searchSchedules(functions, target, goal);
     markAnalysesPreserved<ChosenSchedule>();
     if (functions.size() > 1)
       functions.back().erase();
@@ -115,7 +115,7 @@ struct ConvertAccelToISAPass : ModelPass<impl::ConvertAccelToISABase<ConvertAcce
       return failure();
     std::optional<Winner> winner = std::exchange(getAnalysis<ChosenSchedule>().winner, {});
     if (!winner)
-      winner = searchSchedules(function, target, {}).value_or(std::nullopt);
+      winner = searchSchedules(function, target, {});
     if (!winner)
       return failure();
     if (printPlan)
@@ -130,8 +130,6 @@ struct ConvertAccelToISAPass : ModelPass<impl::ConvertAccelToISABase<ConvertAcce
     if (Attribute notes = function->removeAttr(notesAttrName))
       if (llvm::Error error = isa_ops::fromAttribute(notes, program->notes))
         return emitError(function.getLoc(), toString(locate(notesAttrName, std::move(error))));
-    if (failed(addHostPrograms(function, *program)))
-      return failure();
     if (result) {
       *result = std::move(*program);
       markAllAnalysesPreserved(); // No op has changed, so none need be verified again.

@@ -27,8 +27,6 @@ struct SearchGoal {
   /// If null, the target's own.
   const TargetCostModel *costs = nullptr;
   bool printsCandidates = false;
-  /// Whether there may be no winner. Otherwise that is an error.
-  bool mayNotFit = false;
 };
 
 /// A draft, and what finishes it.
@@ -39,17 +37,11 @@ struct Winner {
 
 /// `layouts` are functions of layers that compute the same. The first gets the winner's body and
 /// notes. A later one wins only by latency.
-mlir::FailureOr<std::optional<Winner>> searchSchedules(llvm::ArrayRef<mlir::func::FuncOp> layouts,
-                                                       const Target &target,
-                                                       const SearchGoal &goal);
+mlir::FailureOr<Winner> searchSchedules(llvm::ArrayRef<mlir::func::FuncOp> layouts,
+                                        const Target &target, const SearchGoal &goal);
 
 /// Emits a remark if `function`, which became `draft`, has both integer convs and float layers.
 void remarkOnFloatLayers(mlir::func::FuncOp function, const schedule::Draft &draft);
-
-/// Gives each host call of `program` a host program in place of its source, if the ISA can express
-/// it, so that a run need not load MLIR. `program` was lowered from `function`. No statistic
-/// changes.
-mlir::LogicalResult addHostPrograms(mlir::func::FuncOp function, isa::Program &program);
 
 } // namespace accel
 

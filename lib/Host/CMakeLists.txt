@@ -3,7 +3,7 @@ accel_library(AccelHostLowering USES_MLIR
   LINK AccelDialect AccelNesting
 )
 accel_library(AccelHostOutline USES_MLIR Outline/Outline.cpp Outline/Segments.cpp
-  LINK AccelHostLowering AccelNormalizations
+  LINK AccelHostLowering
 )
 accel_library(AccelHostExecutable USES_MLIR JIT/Executable.cpp JIT/Heap.cpp
   LINK AccelHostLowering MLIRExecutionEngineShared

@@ -64,6 +64,10 @@ SmallVector<Value> Rewriter::fetchOperands(int32_t index, size_t core) {
   SmallVector<Value> tensors;
   for (OpOperand *operand : layer.operands) {
     Extent need = needOf(network, layer, plan.splits[index], shares[index][core], *operand);
+    // A part of a concat may lack some operands.
+    if (need.empty() && !shares[index][core].computed.empty() &&
+        llvm::isa<PixelConcatOp>(layer.root))
+      tensors.emplace_back();
     if (need.empty())
       continue;
     if (plan.splits[index].kind != Split::Kind::Inputs)
@@ -112,6 +116,7 @@ SmallVector<Value> Rewriter::withParameters(Operation *op, ValueRange tensors, c
     operands.push_back(llvm::is_contained(perChannel, &parameter)
                            ? parts.slice(parameter.get(), rows)
                            : parameter.get());
+  llvm::erase(operands, Value());
   return operands;
 }
 

@@ -70,10 +70,16 @@ double Estimator::cyclesOf(const Layer &layer, int64_t pixels, int64_t rows, int
   if (layer.isInput() || pixels == 0)
     return 0;
   double slowness = target.devices.front().clockHz / target.deviceOf(cores[core]).clockHz;
+  Value input = layer.root->getOperand(0);
+  ElementType type = elementTypeOf(input);
+  if (llvm::isa<MatmulOp>(layer.root))
+    return slowness * costs.convCost(rows * network.rowsOf(input), pixels, type);
+  if (llvm::isa<ReduceOp>(layer.root))
+    return slowness * (costs.vectorCost(pixels * network.rowsOf(input), type) +
+                       costs.convCost(1, pixels, type));
   if (!layer.isConv())
     return slowness *
            costs.vectorCost(pixels * rows * tapsOf(layer.window), elementTypeOf(layer.result));
-  ElementType type = elementTypeOf(layer.root->getOperand(0));
   return slowness * std::max(costs.convCost(tiles, pixels, type),
                              costs.memoryCost(weightBytes(layer, tiles) * target.coresPerDevice));
 }

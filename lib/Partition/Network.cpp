@@ -90,7 +90,7 @@ Extent Network::need(const Layer &layer, OpOperand &operand, const Extent &exten
   if (layer.isConv() && operand.getOperandNumber() != 0)
     return part;
   if (auto op = dyn_cast<SplittableOpInterface>(layer.root))
-    part.box = op.getOperandBox(operand.get(), extent.box);
+    part.box = op.getOperandBox(operand, extent.box);
   if (layer.isChannelwise)
     part.rows = extent.rows;
   if (!layer.isConv() || std::ssize(extent.rows) == layer.rows)

@@ -42,7 +42,8 @@ SmallVector<Split> possibleSplits(const Layer &layer, int32_t cores) {
   SmallVector<Split> splits = {Split{}};
   // A conv's second operand is weights that the machine computes.
   bool splitsChannels = layer.isChannelwise || (layer.isConv() && layer.operands.size() == 1);
-  if (!splitsChannels || cores == 1)
+  if (layer.isInput() || cores == 1 ||
+      (!splitsChannels && !llvm::isa<SplittableOpInterface>(layer.root)))
     return splits;
   splits.push_back({Split::Kind::Replicated});
   SmallVector<int32_t> divisors = llvm::filter_to_vector(
@@ -56,7 +57,9 @@ SmallVector<Split> possibleSplits(const Layer &layer, int32_t cores) {
         if (cores % parts != 0 || (columns > lines && shape[2] <= shape[1]))
           continue;
         for (Split::Kind kind : {Split::Kind::Outputs, Split::Kind::Inputs})
-          if (Split split = {kind, {images, lines, columns, cores / parts}}; fits(layer, split))
+          if (Split split = {kind, {images, lines, columns, cores / parts}};
+              (splitsChannels || (parts == cores && kind == Split::Kind::Outputs)) &&
+              fits(layer, split))
             splits.push_back(split);
       }
   return splits;

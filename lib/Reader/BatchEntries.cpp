@@ -84,7 +84,7 @@ static Axis follow(OpOperand &use, int64_t axis) {
         int64_t searched = search.getAxis();
         return onlyIf(axis != searched, axis - (axis > searched ? 1 : 0));
       })
-      .Case([&](TransposeOp move) {
+      .Case([&](tosa::TransposeOp move) {
         return llvm::find(move.getPerms(), axis) - move.getPerms().begin();
       })
       .Case([&](ReverseOp move) { return onlyIf(axis != move.getAxis(), axis); })

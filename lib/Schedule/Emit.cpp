@@ -19,6 +19,11 @@ int64_t LayerEmitter::place(int64_t key, int64_t size, llvm::function_ref<void(i
   return entry->second;
 }
 
+void LayerEmitter::dropHeld() {
+  held.clear();
+  heldBuffer.reset();
+}
+
 int64_t LayerEmitter::placeBlock(int64_t key, const ParameterBlock &block, int64_t size) {
   return place(key, size, [&](int64_t address) {
     auto [entry, isNew] = inDram.try_emplace(key);
@@ -44,8 +49,8 @@ void LayerEmitter::bindParameters(isa::Operation &operation, Interval rows) {
 
 llvm::SmallVector<Interval> LayerEmitter::chunksWithinSegments() const {
   llvm::SmallVector<Interval> chunks;
-  for (int32_t row = 0; row < output.rows; row = chunks.back().end) {
-    int32_t rows = output.rows - row;
+  for (int32_t row = 0, end = rowsOf(graph, layer); row < end; row = chunks.back().end) {
+    int32_t rows = end - row;
     for (const Input &input : layer.inputs)
       rows = std::min(rows, input.from(row).rows);
     chunks.append(splitEvenly({row, row + rows}, tiling.rows));
@@ -75,6 +80,29 @@ static int64_t countChunks(const Graph &graph, const Plan &plan) {
   return chunks;
 }
 
+/// The lines of each tile. No tile has lines of two matrices.
+static llvm::SmallVector<Interval> splitStripe(const Layer &layer, Interval stripe, int32_t most) {
+  llvm::SmallVector<Interval> tiles;
+  for (llvm::ArrayRef<Matrix> matrices = matricesOf(layer); !stripe.empty();
+       stripe.begin = tiles.back().end)
+    tiles.append(splitEvenly(
+        matrices.empty() ? stripe : stripe.intersect(matrixAt(matrices, stripe.begin).lines),
+        most));
+  return tiles;
+}
+
+/// From attention's second matmul on, a stage runs one step late, for which each ring has a stripe
+/// to spare. The matrix unit then has the last stripe to do while the vector unit is on the next.
+static size_t firstLateMember(const Graph &graph, const Stage &stage) {
+  size_t matmuls = 0;
+  return llvm::find_if(stage.members,
+                       [&](const Stage::Member &member) {
+                         return !matricesOf(graph.layers[member.layer]).empty() &&
+                                member.progress.size() > 1 && ++matmuls == 2;
+                       }) -
+         stage.members.begin();
+}
+
 std::optional<Stream> emitPlan(const Graph &graph, const Plan &plan, int64_t mostInstructions) {
   if (countChunks(graph, plan) > mostInstructions)
     return std::nullopt;
@@ -82,12 +110,16 @@ std::optional<Stream> emitPlan(const Graph &graph, const Plan &plan, int64_t mos
   for (auto [index, stage] : llvm::enumerate(plan.stages)) {
     auto emitters = llvm::map_to_vector(
         stage.members, [&](const Stage::Member &member) { return makeEmitter(builder, member); });
-    for (size_t step = 0; step < stage.members.front().progress.size(); ++step) {
-      for (auto [member, emitter] : llvm::zip_equal(stage.members, emitters)) {
+    size_t steps = stage.members.front().progress.size(), firstLate = firstLateMember(graph, stage);
+    for (size_t turn = 0; turn <= steps; ++turn) {
+      for (auto [number, member, emitter] : llvm::enumerate(stage.members, emitters)) {
+        size_t step = number < firstLate ? turn : turn - 1;
+        if (step >= steps)
+          continue;
         builder.enter(static_cast<int32_t>(index), member.layer);
         Interval stripe = {step == 0 ? 0 : member.progress[step - 1], member.progress[step]};
         int32_t width = domainOf(graph, graph.layers[member.layer]).width;
-        for (Interval lines : splitEvenly(stripe, member.tiling.lines))
+        for (Interval lines : splitStripe(graph.layers[member.layer], stripe, member.tiling.lines))
           for (Interval columns : splitEvenly({0, width}, member.tiling.columns)) {
             emitter->emitTile(lines, columns);
             if (builder.size() > mostInstructions)

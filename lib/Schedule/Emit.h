@@ -27,6 +27,8 @@ protected:
   /// The scratchpad address of `size` bytes of parameters. Unless they are held from an earlier
   /// tile, `load` is called to bring them there. `key` tells the layer's blocks apart.
   int64_t place(int64_t key, int64_t size, llvm::function_ref<void(int64_t)> load);
+  /// Later tiles load their parameters again.
+  void dropHeld();
   /// Loads a block from DRAM, where it stands once.
   int64_t placeBlock(int64_t key, const ParameterBlock &block, int64_t size);
   /// Points the parameters of a template at those of `rows`.

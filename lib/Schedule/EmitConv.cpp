@@ -20,10 +20,12 @@ private:
     std::vector<isa::Gate> gates;
   };
 
+  void setGates();
+  void selectMatrix(const Matrix &next);
   isa::Gate gateOf(const Product &product) const;
   int64_t placeWeights(const Product &product, int64_t key);
-  void loadByOutputs(const Product &product, int64_t address);
-  void loadByInputs(const Product &product, int64_t address);
+  void loadFilters(const Product &product, int64_t address);
+  void loadMatrix(const Product &product, int64_t address);
   Section inputOf(const Section &section, Interval tapsY, Interval tapsX) const;
   Operand fetch(const Section &tile, const Product &product, const Section &needed);
   void emitProduct(const Section &section, const Product &product, isa::Matmul matmul,
@@ -35,6 +37,8 @@ private:
   int32_t outputHeight;
   isa::WindowAxis windowY;
   std::vector<Chunk> chunks;
+  /// That of the latest tile, in a matmul.
+  const Matrix *matrix = nullptr;
   /// The parts of the input that this tile has fetched.
   llvm::SmallVector<std::pair<Section, Operand>> fetched;
 };
@@ -44,11 +48,25 @@ ConvEmitter::ConvEmitter(StreamBuilder &builder, const Stage::Member &member)
       outputHeight(output.height), windowY(layer.window.y) {
   if (readsLineForLine(graph, layer))
     outputHeight = windowY.inputSize = output.lines();
-  for (Interval rows : splitEvenly({0, output.rows}, tiling.rows)) {
-    Chunk &chunk = chunks.emplace_back(rows, productsOf(graph, layer, tiling, rows));
+  for (Interval rows : splitEvenly({0, output.rows}, tiling.rows))
+    chunks.push_back({rows, productsOf(graph, layer, tiling, rows)});
+  setGates();
+}
+
+void ConvEmitter::setGates() {
+  for (Chunk &chunk : chunks) {
+    chunk.gates.clear();
     for (const Product &product : chunk.products)
       chunk.gates.push_back(gateOf(product));
   }
+}
+
+void ConvEmitter::selectMatrix(const Matrix &next) {
+  const Matrix *last = std::exchange(matrix, &next);
+  if (last != matrix)
+    dropHeld();
+  if (!last || last->inputs != next.inputs)
+    setGates();
 }
 
 isa::Gate ConvEmitter::gateOf(const Product &product) const {
@@ -63,6 +81,9 @@ isa::Gate ConvEmitter::gateOf(const Product &product) const {
   };
   isa::Gate gate = {labels(product.inputRows, &ConvLanes::inputGroup),
                     labels(product.outputRows, &ConvLanes::outputGroup)};
+  if (matrix)
+    for (auto [lane, label] : llvm::enumerate(gate.inputs))
+      label = std::cmp_less(product.inputRows.begin * lanes + lane, matrix->inputs) ? label : 0;
   size_t inputs = gate.inputs.size() / product.groups,
          outputs = gate.outputs.size() / product.groups;
   for (int32_t group = 0; group < product.groups; ++group) {
@@ -74,26 +95,40 @@ isa::Gate ConvEmitter::gateOf(const Product &product) const {
   return {};
 }
 
-/// These computed weights have a pixel for each input, so a tile is a row of several pixels.
-void ConvEmitter::loadByInputs(const Product &product, int64_t address) {
+/// A tile is one row of as many pixels as there are lanes.
+void ConvEmitter::loadMatrix(const Product &product, int64_t address) {
   const Tensor &weights = graph.tensors[conv.computedWeights];
   auto lanes = static_cast<int32_t>(graph.target().lanes);
-  Interval inputs =
-      Interval{product.inputRows.begin * lanes, product.inputRows.end * lanes}.intersect(
-          {0, static_cast<int32_t>(weights.pixels())});
-  Operand from = advance(builder.locateInDram(conv.computedWeights), 0, inputs.begin,
-                         product.outputRows.begin);
-  Operand to = {isa::Memory::Scratchpad,
-                weights.type,
-                address,
-                0,
-                graph.rowBytes(weights),
-                product.inputRows.size() * tileBytes(graph, conv)};
-  builder.append(isa::Load{to, {1, inputs.size(), product.outputRows.size()}, from});
+  int64_t tile = tileBytes(graph, conv), outputRowBytes = product.inputRows.size() * tile;
+  Operand from =
+      advance(builder.locateInDram(conv.computedWeights), 0, matrix->firstPixel, matrix->firstRow);
+  from.type = conv.matmul.weightType;
+  Operand to = {isa::Memory::Scratchpad, from.type, address, outputRowBytes,
+                graph.rowBytes(weights), tile};
+  if (conv.matmul.format == isa::TileFormat::InputMajor) {
+    Interval inputs =
+        Interval{product.inputRows.begin * lanes, product.inputRows.end * lanes}.intersect(
+            {0, matrix->inputs});
+    to.rowStride = outputRowBytes;
+    return builder.append(isa::Load{to,
+                                    {1, inputs.size(), product.outputRows.size()},
+                                    advance(from, 0, inputs.begin, product.outputRows.begin)});
+  }
+  from.lineStride = lanes * from.pixelStride;
+  from = advance(from, product.outputRows.begin, 0, product.inputRows.begin);
+  auto outputs =
+      std::min(static_cast<int32_t>(conv.lanes.outputs.size()) - product.outputRows.begin * lanes,
+               product.outputRows.size() * lanes);
+  int32_t wholeRows = outputs / lanes, rows = product.inputRows.size();
+  if (wholeRows > 0)
+    builder.append(isa::Load{to, {wholeRows, lanes, rows}, from});
+  if (outputs % lanes != 0)
+    builder.append(isa::Load{
+        advance(to, wholeRows, 0, 0), {1, outputs % lanes, rows}, advance(from, wholeRows, 0, 0)});
 }
 
-/// These have an image for each output, so a tile is a row of several images.
-void ConvEmitter::loadByOutputs(const Product &product, int64_t address) {
+/// A conv's computed weights have an image for each output, so a tile is a row of several images.
+void ConvEmitter::loadFilters(const Product &product, int64_t address) {
   const Tensor &weights = graph.tensors[conv.computedWeights];
   auto lanes = static_cast<int32_t>(graph.target().lanes);
   int64_t tile = tileBytes(graph, conv);
@@ -118,10 +153,10 @@ int64_t ConvEmitter::placeWeights(const Product &product, int64_t key) {
   if (conv.computedWeights < 0)
     return placeBlock(key, {0, index, product.outputRows, product}, size);
   return place(key, size, [&](int64_t address) {
-    if (conv.matmul.format == isa::TileFormat::InputMajor)
-      loadByInputs(product, address);
+    if (matrix)
+      loadMatrix(product, address);
     else
-      loadByOutputs(product, address);
+      loadFilters(product, address);
   });
 }
 
@@ -177,6 +212,8 @@ void ConvEmitter::emitProduct(const Section &section, const Product &product, is
 }
 
 void ConvEmitter::emitTile(Interval lines, Interval columns) {
+  if (!conv.matrices.empty())
+    selectMatrix(matrixAt(conv.matrices, lines.begin));
   fetched.clear();
   int64_t key = 0;
   for (const Chunk &chunk : chunks) {

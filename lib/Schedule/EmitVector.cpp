@@ -24,6 +24,7 @@ private:
   void finish(isa::Operation operation, const Section &section);
   void emitLanewise(const Section &section);
   void emitPartOfPool(const Section &section, std::optional<Operand> &partial);
+  void emitPoolOfRows(Interval lines, Interval columns);
   void emitSelect(const Section &section);
 
   const Tensor &domain;
@@ -117,6 +118,42 @@ void VectorEmitter::emitPartOfPool(const Section &section, std::optional<Operand
   builder.append(pool);
 }
 
+/// The window slides over the rows as if they were pixels. That leaves one axis for the block.
+void VectorEmitter::emitPoolOfRows(Interval lines, Interval columns) {
+  Section result = {lines, columns, {0, 1}};
+  auto pool = std::get<isa::Pool>(std::get<Lanewise>(layer.work).operation);
+  bool byLines = lines.size() < columns.size();
+  auto part = [&](Operand operand, int32_t index) {
+    if (!byLines)
+      return advance(operand, 0, index, 0);
+    return withLineStride(advance(operand, index, 0, 0), operand.pixelStride);
+  };
+  pool.block = {std::max(lines.size(), columns.size()), 1, 1};
+  std::optional<Operand> partial;
+  for (Interval rows : chunks) {
+    Operand input = builder.fetch(layer.inputs.front(), {lines, columns, rows}), written;
+    isa::Pool step = pool;
+    if (rows == chunks.back()) {
+      written = builder.destination(result);
+    } else {
+      written = partial ? *partial
+                        : builder.newBlock(isa::Memory::Scratchpad, output.type, result.block(),
+                                           output.core);
+    }
+    step.window = {{pool.block.height}, {rows.size(), rows.size()}};
+    for (int32_t index = 0; index < std::min(lines.size(), columns.size()); ++index) {
+      bind(step.input, part(input, index));
+      step.input.pixelStride = input.rowStride;
+      bind(step.output, part(written, index));
+      if (partial)
+        step.resume = part(*partial, index);
+      builder.append(step);
+    }
+    partial = written;
+  }
+  builder.commit(result, *partial);
+}
+
 void VectorEmitter::emitSelect(const Section &section) {
   int64_t lanes = graph.target().lanes;
   auto sources = llvm::ArrayRef(std::get<Select>(layer.work).sources)
@@ -137,6 +174,8 @@ void VectorEmitter::emitSelect(const Section &section) {
 }
 
 void VectorEmitter::emitTile(Interval tileLines, Interval columns) {
+  if (poolsRows(layer))
+    return emitPoolOfRows(tileLines, columns);
   for (Interval lines : splitAtMultiples(tileLines, imageLines)) {
     for (auto [rows, partial] : llvm::zip_equal(chunks, partialResults)) {
       if (std::holds_alternative<Select>(layer.work))

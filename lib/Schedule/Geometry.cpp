@@ -7,10 +7,15 @@ namespace accel::schedule {
 Segment Input::from(int32_t row) const {
   for (Segment segment : segments) {
     if (row < segment.rows)
-      return {segment.tensor, segment.firstRow + row, segment.rows - row};
+      return {segment.tensor, segment.firstRow + (segment.repeats ? 0 : row), segment.rows - row,
+              segment.repeats};
     row -= segment.rows;
   }
   llvm_unreachable("the row lies beyond the input");
+}
+
+int32_t Input::rows() const {
+  return llvm::sum_of(llvm::map_range(segments, [](Segment segment) { return segment.rows; }));
 }
 
 const Tensor &Graph::shapeOf(const Input &input) const {
@@ -38,13 +43,27 @@ bool poolsWholeImages(const Graph &graph, const Layer &layer) {
   auto coversInput = [](const isa::WindowAxis &axis) {
     return axis.kernel == axis.inputSize && axis.pad == 0 && axis.dilation == 1;
   };
-  return isLanewise<isa::Pool>(layer) && output.height == 1 && output.width == 1 &&
-         coversInput(layer.window.y) && coversInput(layer.window.x);
+  return isLanewise<isa::Pool>(layer) && !poolsRows(layer) && output.height == 1 &&
+         output.width == 1 && coversInput(layer.window.y) && coversInput(layer.window.x);
 }
 
 const Tensor &domainOf(const Graph &graph, const Layer &layer) {
   return poolsWholeImages(graph, layer) ? graph.shapeOf(layer.inputs.front())
                                         : graph.outputOf(layer);
+}
+
+int32_t rowsOf(const Graph &graph, const Layer &layer) {
+  return poolsRows(layer) ? layer.inputs.front().rows() : graph.outputOf(layer).rows;
+}
+
+llvm::ArrayRef<Matrix> matricesOf(const Layer &layer) {
+  const auto *conv = std::get_if<Conv>(&layer.work);
+  return conv ? llvm::ArrayRef(conv->matrices) : llvm::ArrayRef<Matrix>();
+}
+
+const Matrix &matrixAt(llvm::ArrayRef<Matrix> matrices, int32_t line) {
+  return *llvm::partition_point(matrices,
+                                [&](const Matrix &matrix) { return matrix.lines.end <= line; });
 }
 
 bool readsLineForLine(const Graph &graph, const Layer &layer) {

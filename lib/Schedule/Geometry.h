@@ -46,6 +46,18 @@ bool isLanewise(const Layer &layer) {
   return lanewise && std::holds_alternative<Op>(lanewise->operation);
 }
 
+inline bool poolsRows(const Layer &layer) {
+  const auto *lanewise = std::get_if<Lanewise>(&layer.work);
+  return lanewise && lanewise->poolsRows;
+}
+
+/// The rows that the layer does in chunks: those of its output, or those that it pools.
+int32_t rowsOf(const Graph &graph, const Layer &layer);
+
+/// Empty unless the layer is a matmul.
+llvm::ArrayRef<Matrix> matricesOf(const Layer &layer);
+const Matrix &matrixAt(llvm::ArrayRef<Matrix> matrices, int32_t line);
+
 /// Whether the layer pools each whole image to one pixel. It can then take its input bit by bit.
 bool poolsWholeImages(const Graph &graph, const Layer &layer);
 

@@ -1,9 +1,14 @@
 // Orders layers so that few bytes are live at once.
+#include "Geometry.h"
+
 #include "accel/Schedule/Schedule.h"
 #include "accel/Target/Tuning.h"
 
 #include "llvm/ADT/STLExtras.h"
 
+#include "llvm/ADT/DenseSet.h"
+
+#include <map>
 #include <set>
 
 namespace accel::schedule {
@@ -87,7 +92,16 @@ std::vector<int32_t> orderGreedily(const Graph &graph, Liveness &liveness) {
 
 } // namespace
 
-void orderForLowPeak(Graph &graph) {
+static void reorder(Graph &graph, llvm::ArrayRef<int32_t> order) {
+  std::vector<Layer> layers;
+  for (int32_t layer : order) {
+    graph.tensors[graph.layers[layer].output].producer = static_cast<int32_t>(layers.size());
+    layers.push_back(std::move(graph.layers[layer]));
+  }
+  graph.layers = std::move(layers);
+}
+
+static void orderForLowPeak(Graph &graph) {
   // Across cores, the given order is also that of the exchanges.
   if (llvm::any_of(graph.tensors,
                    [&](const Tensor &tensor) { return tensor.core != graph.tensors.front().core; }))
@@ -98,12 +112,47 @@ void orderForLowPeak(Graph &graph) {
   std::vector<int32_t> order = orderGreedily(graph, greedy);
   if (greedy.peak >= given.peak)
     return;
-  std::vector<Layer> layers;
-  for (int32_t layer : order) {
-    graph.tensors[graph.layers[layer].output].producer = static_cast<int32_t>(layers.size());
-    layers.push_back(std::move(graph.layers[layer]));
+  reorder(graph, order);
+}
+
+/// What else the layers from one matmul to the next need, such as attention's values and its mask,
+/// goes ahead of the first. One stage can then hold them all.
+static void keepAttentionTogether(Graph &graph) {
+  Liveness liveness(graph);
+  auto order = llvm::to_vector(llvm::seq<int32_t>(std::ssize(graph.layers)));
+  std::map<int32_t, int32_t> latestMatmul;
+  for (auto [index, layer] : llvm::enumerate(graph.layers)) {
+    if (matricesOf(layer).empty())
+      continue;
+    auto [scores, isFirst] = latestMatmul.try_emplace(graph.outputOf(layer).core, index);
+    int32_t first = std::exchange(scores->second, index);
+    if (isFirst || graph.layers[first].phase != layer.phase)
+      continue;
+    auto between = llvm::make_range(std::find(order.rend() - index, order.rend(), first).base() - 1,
+                                    order.begin() + index + 1);
+    auto sourcesOf = [&](int32_t reader) {
+      return llvm::map_range(liveness.reads[reader],
+                             [&](int32_t tensor) { return graph.tensors[tensor].producer; });
+    };
+    llvm::DenseSet<int32_t> following = {first}, needed = {static_cast<int32_t>(index)};
+    for (int32_t other : between)
+      if (llvm::any_of(sourcesOf(other),
+                       [&](int32_t source) { return following.contains(source); }))
+        following.insert(other);
+    for (int32_t other : llvm::reverse(between))
+      if (needed.contains(other))
+        needed.insert_range(sourcesOf(other));
+    if (needed.contains(first))
+      std::ranges::stable_partition(between, [&](int32_t other) {
+        return needed.contains(other) && !following.contains(other);
+      });
   }
-  graph.layers = std::move(layers);
+  reorder(graph, order);
+}
+
+void orderLayers(Graph &graph) {
+  orderForLowPeak(graph);
+  keepAttentionTogether(graph);
 }
 
 } // namespace accel::schedule

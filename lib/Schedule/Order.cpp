@@ -72,6 +72,7 @@ private:
     return isa::partsHeld(target, job.core, job.unit, job.peer);
   }
   Resource &resourceOf(const Job &job) { return resources[partsOf(job).front()]; }
+  bool leavesRoom(const Job &job) const;
   bool acquire(const Job &job, Order &order);
   void start(int32_t id, Order &order);
   void startReady(Resource &resource, Order &order);
@@ -113,6 +114,24 @@ ListScheduler::ListScheduler(const Target &target, const Stream &stream,
   }
 }
 
+/// Whether each of the few convs ahead of `job` fits beside it, wherever it lies.
+bool ListScheduler::leavesRoom(const Job &job) const {
+  if (!stream.buffers[job.sums].mayOvertake)
+    return false;
+  int64_t room = (target.deviceOf(job.core).accumulatorBytes - stream.buffers[job.sums].size) / 2;
+  bool isAhead = true;
+  size_t count = 0;
+  for (int32_t other : unopened[job.core]) {
+    if (++count > tuning::convsOvertaken)
+      break;
+    isAhead &= other != job.sums;
+    if (sums[other].open ? sums[other].waitingFor > 0
+                         : isAhead && stream.buffers[other].size > room)
+      return false;
+  }
+  return !isAhead;
+}
+
 /// Takes what `job` needs besides its own unit, if all of it is free.
 bool ListScheduler::acquire(const Job &job, Order &order) {
   if (job.peer >= 0) {
@@ -124,10 +143,10 @@ bool ListScheduler::acquire(const Job &job, Order &order) {
   }
   if (job.sums < 0 || sums[job.sums].open)
     return true;
-  // A conv may claim accumulators ahead of its turn only if all its inputs are under way, so that
-  // it is sure to release them.
+  // A conv may claim accumulators ahead of its turn if all its inputs are under way, so that it is
+  // sure to release them, or if it cannot keep the earlier ones out.
   std::deque<int32_t> &queue = unopened[job.core];
-  if (queue.front() != job.sums && sums[job.sums].waitingFor > 0)
+  if (queue.front() != job.sums && sums[job.sums].waitingFor > 0 && !leavesRoom(job))
     return false;
   std::optional<int64_t> address =
       accumulators[job.core].allocate(stream.buffers[job.sums].size, now);

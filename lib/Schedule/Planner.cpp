@@ -11,13 +11,13 @@
 namespace accel::schedule {
 namespace {
 
-/// The best way found to run a core's layers up to some point, by its last stage.
+/// A way to run a core's layers up to some point, by its last stage.
 struct Cut {
   double cycles = std::numeric_limits<double>::infinity();
   size_t start = 0;
   StageShape shape;
   bool holdWeights = false;
-  int64_t reserve = 0;
+  StageEstimate estimate;
 };
 
 /// Plans one core by dynamic programming over the cuts between its layers.
@@ -27,7 +27,8 @@ public:
               std::vector<bool> &resident)
       : profile(profile), graph(profile.graph), core(core), layers(profile.cores[core]),
         resident(resident), size(graph.target().deviceOf(core).scratchpadBytes),
-        capacity(share(budget.total)), residentAt(layers.size() + 1), cuts(layers.size() + 1) {
+        capacity(share(budget.total)), residentAt(layers.size() + 1), cuts(layers.size() + 1),
+        rivals(cuts.size()) {
     chooseResidents(share(budget.resident));
   }
 
@@ -44,11 +45,17 @@ private:
     return llvm::lower_bound(layers, layer) - layers.begin();
   }
 
+  bool isScalarStep(size_t position) const {
+    const Tensor &output = graph.outputOf(graph.layers[layers[position]]);
+    return output.rows == 1 && output.width == 1 && output.height > 1;
+  }
   void chooseResidents(int64_t budget);
   bool mayFollow(size_t position) const;
   bool tryStages(size_t start, const StageShape &shape);
   void tryStagesFrom(size_t start);
   Stage buildStage(const Cut &cut, size_t end, Plan &plan) const;
+  bool fitsWhenPaced(const Cut &cut, size_t end, Plan &plan) const;
+  void settle(size_t end, Plan &plan);
 
   const Profile &profile;
   const Graph &graph;
@@ -58,7 +65,9 @@ private:
   int64_t size, capacity;
   /// The bytes of resident tensors that are live just before each layer.
   std::vector<int64_t> residentAt;
+  /// For each point, the best way to it, and those that have yet to be compared.
   std::vector<Cut> cuts;
+  std::vector<std::vector<Cut>> rivals;
 };
 
 /// Short-lived tensors come first, as they save the most traffic for the room that they take.
@@ -88,19 +97,19 @@ void CorePlanner::chooseResidents(int64_t budget) {
 /// Whether the layer at `position` may share a stage with the one before it.
 bool CorePlanner::mayFollow(size_t position) const {
   int32_t previous = layers[position - 1], next = layers[position];
-  const auto *conv = std::get_if<Conv>(&graph.layers[next].work);
   return !profile.layers[previous].crossesCores && !profile.layers[next].crossesCores &&
-         graph.layers[previous].phase == graph.layers[next].phase &&
-         !(conv && conv->computedWeights >= 0);
+         graph.layers[previous].phase == graph.layers[next].phase;
 }
 
 /// Returns whether any stage of this shape fits.
 bool CorePlanner::tryStages(size_t start, const StageShape &shape) {
   StageModel model(profile, resident, residentAt[start], shape);
-  size_t limit =
-      std::min(layers.size(), start + (shape.streamInput ? 1 : tuning::mostLayersInStage));
+  size_t limit = start + (shape.streamInput ? 1 : tuning::mostLayersInStage);
   bool fits = false;
-  for (size_t end = start + 1; end <= limit; ++end) {
+  for (size_t end = start + 1; end <= std::min(limit, layers.size()); ++end) {
+    // A softmax takes many steps on one value for each query, which do not count.
+    if (!shape.streamInput && !isScalarStep(start) && isScalarStep(end - 1))
+      limit = std::min(limit + 1, start + tuning::mostLayersAndScalarSteps);
     if ((end > start + 1 && !mayFollow(end - 1)) || !model.append(layers[end - 1]))
       break;
     for (bool holdWeights : {false, true}) {
@@ -108,8 +117,8 @@ bool CorePlanner::tryStages(size_t start, const StageShape &shape) {
       if (estimate.bytes > capacity)
         continue;
       fits = true;
-      if (double cycles = cuts[start].cycles + estimate.cycles; cycles < cuts[end].cycles)
-        cuts[end] = {cycles, start, shape, holdWeights, estimate.reserve};
+      rivals[end].push_back(
+          {cuts[start].cycles + estimate.cycles, start, shape, holdWeights, estimate});
     }
     if (model.committedBytes() > capacity)
       break;
@@ -119,11 +128,18 @@ bool CorePlanner::tryStages(size_t start, const StageShape &shape) {
 
 void CorePlanner::tryStagesFrom(size_t start) {
   if (!owns(start)) {
-    cuts[start + 1] = {cuts[start].cycles, start};
+    rivals[start + 1].push_back({cuts[start].cycles, start});
     return;
   }
   int32_t lines = profile.layers[layers[start]].lines;
-  for (int32_t stripes = 1; stripes <= lines; stripes = std::max(stripes + 1, stripes * 7 / 5))
+  int32_t headLines = profile.layers[layers[start]].headLines,
+          heads = headLines ? lines / headLines : lines;
+  auto next = [](int32_t count) { return std::max(count + 1, count * 7 / 5); };
+  // Whole heads in a stripe, and then whole stripes in a head.
+  for (int32_t stripes = 1; stripes <= lines;
+       stripes = stripes < heads || !headLines
+                     ? std::min(next(stripes), headLines ? heads : INT32_MAX)
+                     : heads * next(stripes / heads))
     tryStages(start, {stripes, size / tuning::piecesInScratchpad});
   // A line at a time makes many instructions, which only very long lines are worth.
   if (graph.lineBytes(graph.outputOf(graph.layers[layers[start]])) >
@@ -137,7 +153,7 @@ void CorePlanner::tryStagesFrom(size_t start) {
 
 Stage CorePlanner::buildStage(const Cut &cut, size_t end, Plan &plan) const {
   Stage stage;
-  stage.reserve = cut.reserve;
+  stage.reserve = cut.estimate.reserve;
   for (int32_t layer : layers.slice(cut.start, end - cut.start))
     stage.members.push_back({layer});
   paceStage(profile, cut.shape.stripes, stage);
@@ -147,10 +163,11 @@ Stage CorePlanner::buildStage(const Cut &cut, size_t end, Plan &plan) const {
     int32_t stripe = tallestStripe(member);
     member.tiling = tilingIn(profile, member.layer, cut.shape, stripe);
     bool oneTile = member.tiling.pixels() == domain.pixels();
+    bool reuses =
+        member.tiling.tilesIn(domain) > std::max<int64_t>(std::ssize(matricesOf(layer)), 1);
     member.tiling.holdParameters =
-        !oneTile && (cut.holdWeights || alwaysHolds(profile, member.layer, cut.shape));
-
-    Storage &storage = plan.tensors[layer.output];
+        reuses && (cut.holdWeights || alwaysHolds(profile, member.layer, cut.shape));
+    Storage &storage = plan.tensors[layer.output] = {};
     bool readLater = profile.lastReader[layer.output] > layers[end - 1];
     storage.resident = readLater && resident[layer.output];
     storage.inDram = output.external || (readLater && !storage.resident);
@@ -164,11 +181,39 @@ Stage CorePlanner::buildStage(const Cut &cut, size_t end, Plan &plan) const {
   return stage;
 }
 
+/// The model only estimates the rings, which the pace of the stage's layers settles.
+bool CorePlanner::fitsWhenPaced(const Cut &cut, size_t end, Plan &plan) const {
+  if (cut.shape.stripes == 1)
+    return true;
+  Stage stage = buildStage(cut, end, plan);
+  int64_t bytes = residentAt[cut.start] + cut.estimate.bytes - cut.estimate.tensorBytes;
+  for (const Stage::Member &member : stage.members) {
+    int32_t output = graph.layers[member.layer].output, ring = ringToShare(profile, stage, member);
+    int32_t shared = ring < 0 ? 0 : plan.tensors[ring].lines;
+    int32_t &lines = plan.tensors[output].lines;
+    lines = lines == 0 ? 0 : std::max(lines, shared);
+    bytes += std::max(lines - shared, 0) * graph.lineBytes(graph.tensors[output]);
+  }
+  return bytes <= capacity + share(tuning::ringErrorShare);
+}
+
+void CorePlanner::settle(size_t end, Plan &plan) {
+  std::vector<Cut> ways = std::move(rivals[end]);
+  while (!ways.empty()) {
+    auto best = std::ranges::min_element(ways, {}, &Cut::cycles);
+    if (fitsWhenPaced(*best, end, plan))
+      return void(cuts[end] = *best);
+    ways.erase(best);
+  }
+}
+
 bool CorePlanner::plan(Plan &plan) {
   cuts.front().cycles = 0;
-  for (size_t start = 0; start < layers.size(); ++start)
+  for (size_t start = 0; start < layers.size(); ++start) {
     if (std::isfinite(cuts[start].cycles))
       tryStagesFrom(start);
+    settle(start + 1, plan);
+  }
   if (!std::isfinite(cuts.back().cycles))
     return false;
   for (size_t end = layers.size(); end > 0; end = cuts[end].start)
@@ -197,32 +242,42 @@ void startEagerly(const Profile &profile, const Plan &plan, Stage::Member &membe
         static_cast<int32_t>(2 * accumulatorSlot(graph, layer) / member.tiling.pixels());
 }
 
+void shareRing(const Profile &profile, Plan &plan, const Stage &stage,
+               const Stage::Member &member) {
+  int32_t tensor = ringToShare(profile, stage, member),
+          output = profile.graph.layers[member.layer].output;
+  Storage &storage = plan.tensors[output];
+  if (tensor < 0 || storage.lines == 0 || plan.tensors[tensor].planar != storage.planar)
+    return;
+  storage.replaces = tensor;
+  int32_t lines = std::max(storage.lines, plan.tensors[tensor].lines);
+  for (int32_t sharer = output; sharer >= 0; sharer = plan.tensors[sharer].replaces)
+    plan.tensors[sharer].lines = lines;
+}
+
 /// An element-wise layer overwrites an operand of its own size that nothing else still reads.
 void workInPlace(const Profile &profile, Plan &plan, const Stage &stage,
                  const Stage::Member &member) {
   const Graph &graph = profile.graph;
   const Layer &layer = graph.layers[member.layer];
-  if (!isLanewise<isa::Elementwise>(layer))
-    return;
-  const Tensor &output = graph.outputOf(layer);
   Storage &storage = plan.tensors[layer.output];
   for (Read read : profile.layers[member.layer].reads) {
-    const Tensor &input = graph.tensors[read.tensor];
     const Storage &source = plan.tensors[read.tensor];
     // In a striped stage, an earlier reader may come back to lines that this layer has passed.
-    int64_t readers = 0;
-    for (const Stage::Member &other : stage.members)
-      if (&other == &member || member.progress.size() > 1)
-        readers += llvm::count_if(profile.layers[other.layer].reads,
-                                  [&](Read r) { return r.tensor == read.tensor; });
-    if (profile.lastReader[read.tensor] == member.layer && readers == 1 &&
-        read.rows == output.rows && layer.inputs[read.input].rotation.channels == 0 &&
-        input.rows == output.rows && graph.bytes(input) == graph.bytes(output) &&
-        input.pixels() == output.pixels() && source.lines == input.lines() &&
-        storage.lines == output.lines() && source.planar == storage.planar &&
-        (source.resident || source.stage == storage.stage))
+    auto comesBack = [&](const Stage::Member &other) {
+      return &other != &member && member.progress.size() > 1 &&
+             llvm::any_of(profile.layers[other.layer].reads,
+                          [&](Read r) { return r.tensor == read.tensor; });
+    };
+    if (mayOverwrite(profile, member.layer, read) &&
+        source.lines == graph.tensors[read.tensor].lines() &&
+        storage.lines == graph.outputOf(layer).lines() && source.planar == storage.planar &&
+        (source.resident || source.stage == storage.stage) &&
+        llvm::none_of(stage.members, comesBack))
       storage.replaces = read.tensor;
   }
+  if (storage.replaces < 0 && member.progress.size() > 1)
+    shareRing(profile, plan, stage, member);
 }
 
 } // namespace

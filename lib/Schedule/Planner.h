@@ -26,6 +26,9 @@ int32_t tallestStripe(const Stage::Member &member);
 /// The most lines of `producer`'s output that the stage needs at once; zero if it reads none.
 int32_t linesInFlight(const Profile &profile, const Stage &stage, const Stage::Member &producer);
 
+/// The operand into whose ring `member` can write, as the stage makes and reads it in step; or -1.
+int32_t ringToShare(const Profile &profile, const Stage &stage, const Stage::Member &member);
+
 /// Names the layer with the widest sums among those that do not fit, so that its size does for all.
 std::optional<Misfit> findAccumulatorShortage(const Graph &graph);
 

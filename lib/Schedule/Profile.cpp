@@ -7,6 +7,8 @@
 
 #include <cmath>
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace accel::schedule {
 
 static LineNeeds needsOf(const Graph &graph, const Layer &layer, size_t input) {
@@ -32,22 +34,75 @@ static void addWork(const Graph &graph, const TargetCostModel &costs, const Laye
     int64_t tiles = 0;
     for (const std::vector<int32_t> &inputRows : conv->tiles)
       tiles += std::ssize(inputRows) * layer.window.taps();
-    ElementType type = conv->matmul.input.type;
-    profile.leastMatrix = isa::matrixCycles(target, tiles, output.pixels(), type);
-    profile.matrix = conv->matmul.movesData ? costs.shiftCost(tiles, output.pixels(), type)
-                                            : costs.convCost(tiles, output.pixels(), type);
+    ElementType type =
+        std::ranges::max(conv->matmul.input.type, conv->matmul.weightType, {}, byteSize);
+    auto addPixels = [&](int64_t pixels) {
+      profile.leastMatrix += isa::matrixCycles(target, tiles, pixels, type);
+      profile.matrix += conv->matmul.movesData ? costs.shiftCost(tiles, pixels, type)
+                                               : costs.convCost(tiles, pixels, type);
+    };
+    for (const Matrix &matrix : conv->matrices)
+      addPixels(matrix.lines.size());
+    if (conv->matrices.empty())
+      addPixels(output.pixels());
     profile.drain = costs.drainTime(rows);
     profile.parameterBytes += tiles * tileBytes(graph, *conv);
     double pixels = static_cast<double>(target.tileLoadCycles) * target.matrixRowsPerCycle;
     profile.leastLines = std::clamp(ceilDiv(std::llround(pixels), output.width), 1, output.lines());
     return;
   }
-  int64_t steps = rows * layer.window.taps();
+  int64_t steps = output.pixels() * rowsOf(graph, layer) * layer.window.taps();
   if (std::holds_alternative<Select>(layer.work))
     steps = output.pixels() *
             (llvm::sum_of(llvm::map_range(profile.reads, [](Read read) { return read.rows; })) -
              output.rows);
-  profile.vector = costs.vectorTime(steps, output.type);
+  profile.vector = costs.vectorTime(
+      steps, poolsRows(layer) ? graph.shapeOf(layer.inputs.front()).type : output.type);
+}
+
+/// A matmul's heads reach as far as the lines of its result and of its input do.
+static void findHeads(const Graph &graph, std::vector<LayerProfile> &layers) {
+  llvm::SmallDenseMap<std::pair<int32_t, int32_t>, int32_t> linesByShape;
+  auto shapeOf = [&](const Layer &layer) {
+    return std::pair(graph.outputOf(layer).images, graph.outputOf(layer).height);
+  };
+  for (const Layer &layer : graph.layers)
+    if (llvm::ArrayRef<Matrix> matrices = matricesOf(layer);
+        !matrices.empty() && !std::get<Conv>(layer.work).matmul.movesData)
+      linesByShape[shapeOf(layer)] = matrices.front().lines.size();
+  for (auto [layer, profile] : llvm::zip_equal(graph.layers, layers)) {
+    profile.headLines = linesByShape.lookup(shapeOf(layer));
+    profile.leastLines =
+        std::min(profile.leastLines, profile.headLines ? profile.headLines : INT32_MAX);
+  }
+}
+
+static void findOverwritten(Profile &profile) {
+  const Graph &graph = profile.graph;
+  std::vector<bool> isReadAgain(graph.tensors.size());
+  for (auto [layer, work] : llvm::zip_equal(graph.layers, profile.layers))
+    for (Read read : work.reads)
+      isReadAgain[read.tensor] = isReadAgain[read.tensor] || !readsLineForLine(graph, layer) ||
+                                 std::holds_alternative<Move>(layer.work);
+  for (auto [index, layer, work] : llvm::enumerate(graph.layers, profile.layers))
+    for (Read read : work.reads)
+      if (graph.outputOf(layer).width == 1 && !isReadAgain[read.tensor] &&
+          mayOverwrite(profile, static_cast<int32_t>(index), read))
+        work.overwrites = read.tensor;
+}
+
+bool mayOverwrite(const Profile &profile, int32_t index, Read read) {
+  const Graph &graph = profile.graph;
+  const Layer &layer = graph.layers[index];
+  const Tensor &input = graph.tensors[read.tensor], &output = graph.outputOf(layer);
+  auto readsItAlike = [&](Read other) {
+    return other.tensor != read.tensor ||
+           (other.rows == output.rows && layer.inputs[other.input].rotation.channels == 0);
+  };
+  return isLanewise<isa::Elementwise>(layer) && profile.lastReader[read.tensor] == index &&
+         input.rows == output.rows && graph.bytes(input) == graph.bytes(output) &&
+         input.pixels() == output.pixels() &&
+         llvm::all_of(profile.layers[index].reads, readsItAlike);
 }
 
 Profile::Profile(const Graph &graph, const TargetCostModel &costs)
@@ -67,7 +122,8 @@ Profile::Profile(const Graph &graph, const TargetCostModel &costs)
       for (Segment segment : input.segments) {
         if (segment.tensor < 0)
           continue;
-        profile.reads.push_back({segment.tensor, static_cast<int32_t>(number), segment.rows});
+        profile.reads.push_back(
+            {segment.tensor, static_cast<int32_t>(number), segment.repeats ? 1 : segment.rows});
         lastReader[segment.tensor] = index;
         int32_t holder = graph.tensors[segment.tensor].core;
         profile.crossesCores |= holder != core;
@@ -78,6 +134,8 @@ Profile::Profile(const Graph &graph, const TargetCostModel &costs)
     addWork(graph, costs, layer, profile);
     hasDepthwiseHalos |= isLanewise<isa::Depthwise>(layer) && layer.window.y.kernel > 1;
   }
+  findHeads(graph, layers);
+  findOverwritten(*this);
 }
 
 /// Adds the cycles that `move` takes on the ports, out and in, of each device.

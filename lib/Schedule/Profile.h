@@ -28,6 +28,10 @@ struct LayerProfile {
   int32_t lines = 1;
   /// The fewest lines that keep the matrix unit busy while the next tile loads.
   int32_t leastLines = 1;
+  /// In attention, the lines that share a matrix, which stripes should divide. Else zero.
+  int32_t headLines = 0;
+  /// The tensor whose ring its result can take over, or -1.
+  int32_t overwrites = -1;
   llvm::SmallVector<Read, 2> reads;
   llvm::SmallVector<LineNeeds, 2> needs;
   /// For each input, the most lines that must be there at once: those that one line needs, or those
@@ -52,6 +56,9 @@ struct Profile {
   /// Whether any depthwise conv reads several lines for one.
   bool hasDepthwiseHalos = false;
 };
+
+/// Whether an element-wise layer is the last to read a tensor of its own size, and reads all of it.
+bool mayOverwrite(const Profile &profile, int32_t layer, Read read);
 
 } // namespace accel::schedule
 

@@ -39,6 +39,9 @@ bool StageModel::canJoin(int32_t index) const {
   const LayerProfile &layer = profile.layers[index];
   if (shape.stripes == 1)
     return true;
+  if (const auto *conv = std::get_if<Conv>(&profile.graph.layers[index].work);
+      conv && products.contains(conv->computedWeights))
+    return false;
   return layer.lines >= shape.stripes * layer.leastLines && lagOf(index) <= tuning::mostLag &&
          llvm::none_of(layer.reads, [&](Read read) {
            auto product = products.find(read.tensor);
@@ -106,21 +109,24 @@ void StageModel::addParameters(int32_t index, const Tiling &tiling) {
   const Layer &layer = graph.layers[index];
   const Tensor &domain = domainOf(graph, layer);
   int64_t bytes = profile.layers[index].parameterBytes;
-  int64_t tiles = tiling.tilesIn(domain);
+  int64_t matrices = std::max<int64_t>(std::ssize(matricesOf(layer)), 1);
+  int64_t tiles = std::max(tiling.tilesIn(domain), matrices);
   int64_t piece = parameterBytes(layer, tiling.rows);
   if (const auto *conv = std::get_if<Conv>(&layer.work))
     piece += std::max(std::min(bytes, shape.pieceBytes), tileBytes(graph, *conv));
   for (bool holdWeights : {false, true}) {
-    bool holds = tiles > 1 && (holdWeights || alwaysHolds(profile, index, shape));
-    parameterTraffic[holdWeights] += holds ? bytes : bytes * tiles;
+    bool holds = tiles > matrices && (holdWeights || alwaysHolds(profile, index, shape));
+    parameterTraffic[holdWeights] += bytes * (holds ? matrices : tiles);
+    // The next matrix loads while one is in use.
+    int64_t heldBytes = bytes * std::min<int64_t>(matrices, 2);
     if (!holds)
       streamedPiece[holdWeights] = std::max(streamedPiece[holdWeights], piece);
     else if (shape.stripes == 1)
-      heldParameters[holdWeights] = std::max(heldParameters[holdWeights], bytes);
+      heldParameters[holdWeights] = std::max(heldParameters[holdWeights], heldBytes);
     else
-      heldParameters[holdWeights] += bytes;
+      heldParameters[holdWeights] += heldBytes;
   }
-  instructions += static_cast<double>(tiles * ceilDiv(domain.rows, tiling.rows)) *
+  instructions += static_cast<double>(tiles * ceilDiv(rowsOf(graph, layer), tiling.rows)) *
                   (std::holds_alternative<Conv>(layer.work) ? 2 : 1);
 }
 
@@ -132,9 +138,10 @@ bool StageModel::append(int32_t index) {
   const LayerProfile &work = profile.layers[index];
   const Tensor &output = graph.outputOf(layer);
   Tiling tiling = tilingIn(profile, index, shape, ceilDiv(work.lines, shape.stripes));
-  double fill =
-      static_cast<double>(std::min<int64_t>(graph.target().tileLoadCycles, output.pixels())) /
-      static_cast<double>(tiling.pixels());
+  int64_t mostPixels =
+      matricesOf(layer).empty() ? output.pixels() : matricesOf(layer).front().lines.size();
+  double fill = static_cast<double>(std::min<int64_t>(graph.target().tileLoadCycles, mostPixels)) /
+                static_cast<double>(tiling.pixels());
   matrix += work.matrix * std::max(fill, 1.0);
   drain += work.drain;
   vector += work.vector;
@@ -149,8 +156,10 @@ bool StageModel::append(int32_t index) {
   stagedMost = std::max(stagedMost, staged);
   growRings(index, lag);
 
+  auto overwritten = shape.stripes > 1 ? products.find(work.overwrites) : products.end();
+  int64_t ring = overwritten == products.end() ? 0 : overwritten->second.bytes;
   Product &product = products[layer.output];
-  product = {lag, 0, poolsWholeImages(graph, layer)};
+  product = {lag, ring, poolsWholeImages(graph, layer)};
   if (product.comesLast)
     held += graph.target().lanes * byteSize(ElementType::I32) * output.rows;
   if (!resident[layer.output] || output.external)
@@ -179,9 +188,16 @@ StageEstimate StageModel::estimate(bool holdWeights) const {
   const Graph &graph = profile.graph;
   const Target &target = graph.target();
   int64_t tensors = peak;
-  for (const auto &[tensor, product] : products)
-    if (resident[tensor] && profile.lastReader[tensor] > last)
-      tensors += graph.bytes(graph.tensors[tensor]) - product.bytes;
+  int64_t spilledScores = 0;
+  for (const auto &[index, product] : products) {
+    if (profile.lastReader[index] <= last)
+      continue;
+    const Tensor &tensor = graph.tensors[index];
+    if (resident[index])
+      tensors += graph.bytes(tensor) - product.bytes;
+    else if (profile.layers[tensor.producer].headLines > 0)
+      spilledScores += graph.bytes(tensor);
+  }
   int64_t staged = stagedMost + (shape.stripes == 1 ? stagedMost : stagedTotal);
   int64_t reserve = staged + 2 * outputPiece + 2 * streamedPiece[holdWeights];
 
@@ -195,9 +211,10 @@ StageEstimate StageModel::estimate(bool holdWeights) const {
   // The first step needs all held weights.
   double firstLoad = sharers * profile.costs.memoryCost(heldParameters[holdWeights]);
   exposed += std::max(firstLoad - busiest / shape.stripes, 0.0) * tuning::firstLoadShare;
-  double cycles =
-      busiest + exposed + tuning::dramShare * dram + tuning::cyclesPerInstruction * instructions;
-  return {cycles, tensors + heldParameters[holdWeights] + reserve, reserve};
+  double cycles = busiest + exposed + tuning::dramShare * dram +
+                  tuning::cyclesPerInstruction * instructions +
+                  tuning::spilledScoresCost * profile.costs.memoryCost(spilledScores);
+  return {cycles, tensors + heldParameters[holdWeights] + reserve, reserve, tensors};
 }
 
 } // namespace accel::schedule

@@ -27,6 +27,8 @@ struct StageEstimate {
   int64_t bytes = 0;
   /// The part of `bytes` for pieces that pass through.
   int64_t reserve = 0;
+  /// The part for feature maps.
+  int64_t tensorBytes = 0;
 };
 
 class StageModel {

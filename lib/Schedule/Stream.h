@@ -18,6 +18,8 @@ struct Buffer {
   bool transient = false;
   /// In DRAM from the start. It gets its address last, as nothing conflicts with it.
   bool constant = false;
+  /// Sums that may be claimed ahead of their turn, before all their weights are under way.
+  bool mayOvertake = false;
   /// The tasks from its first use to its last.
   Interval life;
   /// Scratchpad bytes to leave for transient buffers during its life.

@@ -74,6 +74,7 @@ void StreamBuilder::append(isa::Operation operation, int32_t onCore) {
 
 int64_t StreamBuilder::newBuffer(Memory memory, int64_t size, bool transient, int32_t onCore) {
   stream.buffers.push_back({onCore, memory, size, transient});
+  stream.buffers.back().mayOvertake = layer && !matricesOf(*layer).empty();
   return addressOf(static_cast<int32_t>(stream.buffers.size()) - 1);
 }
 
@@ -138,12 +139,15 @@ Operand StreamBuilder::fetch(const Input &input, const Section &section) {
   bool rotates = input.rotation.channels != 0;
   Segment segment = input.from(rotates ? 0 : section.rows.begin);
   Section stored = section;
-  stored.rows = {segment.firstRow,
-                 segment.firstRow + (rotates ? segment.rows : section.rows.size())};
+  stored.rows = {segment.firstRow, segment.firstRow + (rotates           ? segment.rows
+                                                       : segment.repeats ? 1
+                                                                         : section.rows.size())};
   if (latest.tensor != segment.tensor || latest.section != stored)
     latest = {segment.tensor, stored,
               onChip(startOf(locate(segment.tensor), stored), stored.block(), core)};
   Operand operand = latest.operand;
+  if (segment.repeats)
+    operand.rowStride = 0;
   if (rotates)
     operand.rotation = {input.rotation.channels, input.rotation.amount, section.rows.begin};
   return operand;

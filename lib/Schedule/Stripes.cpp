@@ -47,9 +47,13 @@ void paceStage(const Profile &profile, int32_t stripes, Stage &stage) {
             lines = static_cast<int32_t>(std::max<int64_t>(
                 lines, done > 0 ? needs[done - 1].end : needs.front().end + (done - 1) * stride));
         });
+    int32_t unit =
+        layer.headLines > 0 && layer.headLines * stripes <= layer.lines ? layer.headLines : 1;
     if (!isRead)
       for (auto [step, lines] : llvm::enumerate(progress))
-        lines = ceilDiv((static_cast<int64_t>(step) + 1 - leadSteps) * layer.lines, stripes);
+        lines = std::min(layer.lines,
+                         unit * ceilDiv((static_cast<int64_t>(step) + 1 - leadSteps) * layer.lines,
+                                        int64_t{stripes} * unit));
     progress.back() = layer.lines;
     avoidThinStripes(layer, progress);
     member.progress = std::move(progress);
@@ -79,6 +83,19 @@ int32_t linesInFlight(const Profile &profile, const Stage &stage, const Stage::M
                   }
                 });
   return most;
+}
+
+int32_t ringToShare(const Profile &profile, const Stage &stage, const Stage::Member &member) {
+  int32_t tensor = profile.layers[member.layer].overwrites;
+  if (tensor < 0)
+    return -1;
+  bool inStep = llvm::any_of(stage.members, [&](const Stage::Member &other) {
+    return profile.graph.layers[other.layer].output == tensor && other.progress == member.progress;
+  });
+  forEachReader(profile, stage, tensor, [&](const Stage::Member &reader, const LineNeeds &) {
+    inStep &= reader.progress == member.progress;
+  });
+  return inStep ? tensor : -1;
 }
 
 } // namespace accel::schedule

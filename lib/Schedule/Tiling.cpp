@@ -64,8 +64,10 @@ Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &
   const auto *conv = std::get_if<Conv>(&layer.work);
   Tiling tiling;
   tiling.limits = limits;
+  if (conv && !conv->matrices.empty())
+    tiling.limits.lines = std::min(limits.lines, conv->matrices.front().lines.size());
   int64_t piece = limits.pieceBytes, piecePixels = piece / graph.rowBytes(output);
-  int64_t rows = output.rows;
+  int64_t rows = 0;
   if (conv) {
     int64_t slot = accumulatorSlot(graph, layer);
     if (limits.streamInput)
@@ -84,9 +86,9 @@ Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &
   }
   if (int64_t rowParameters = parameterBytes(layer, 1) - parameterBytes(layer, 0))
     rows = std::min(rows, piece / 2 / rowParameters);
-  if (limits.pipelineRows)
+  if (limits.pipelineRows && !poolsRows(layer))
     rows = std::min<int64_t>(rows, ceilDiv(output.rows, tuning::fewRows));
-  tiling.rows = evenPart(output.rows, rows);
+  tiling.rows = evenPart(rowsOf(graph, layer), rows);
   return tiling;
 }
 

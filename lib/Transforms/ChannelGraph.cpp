@@ -115,9 +115,13 @@ private:
 } // namespace
 
 void GraphBuilder::findOps() {
+  // The epilogues of ops that keep their lanes.
+  DenseSet<Operation *> fixed;
   for (Operation &op : block) {
     auto conv = dyn_cast<GroupedConvOp>(op);
-    if (host.runs(&op) || (!conv && perChannelOperands(&op).empty()) ||
+    if (!conv && isa<ComputeOpInterface>(op) && perChannelOperands(&op).empty())
+      fixed.insert_range(fusedEpilogueOf(&op));
+    if (host.runs(&op) || fixed.contains(&op) || (!conv && perChannelOperands(&op).empty()) ||
         !isFeatureMap(op.getOperand(0)) || !isFeatureMap(op.getResult(0)))
       continue;
     tied.insert(&op);

@@ -48,6 +48,13 @@ def DescribeLayers : FunctionPass<"accel-describe-layers"> {
   let summary = "Records the source's layers and their floors in `accel.source_layers`, for the statistics";
 }
 
+def Expand : FunctionPass<"accel-expand"> {
+  let summary = "Writes softmaxes, norms and moves between pixels and lanes in the machine's terms";
+  let description = [{
+    It also turns long computations on an 8-bit value into tables, and puts tokens along the lines.
+  }];
+}
+
 def ListLayouts : ModulePass<"accel-list-layouts"> {
   let summary = "Lays the function out by cost, and adds a rival that is laid out as published";
   let description = [{

@@ -101,6 +101,13 @@ public:
   /// As the dialect's own pool, or else from `combine`.
   virtual Value pool(const Pool &pool);
 
+  // Along the channels.
+
+  /// What `accel.reduce` does. `pool` has no window.
+  Value reduce(const Pool &pool);
+  /// `[B, M, K]` times `[B, K, N]`. `product` has no bias and no window.
+  virtual Value matmul(const Conv &product) = 0;
+
   // The indexing maps of a `linalg.generic`.
 
   /// The map that reads an operand of `sizes` by these loops, or at 0 along an axis of size 1.
@@ -125,6 +132,11 @@ protected:
                                  mlir::RankedTensorType type, int64_t shift) = 0;
   /// The maximum, minimum or sum of each window, in a signless type. `window` has no padding.
   virtual Value combine(PoolKind kind, Value input, const Window &window) = 0;
+
+  /// Likewise along the last axis, which keeps size 1.
+  virtual Value combineChannels(PoolKind kind, Value input) = 0;
+  /// The input of `pool` less its zero point, in the type in which it is combined.
+  virtual Value termsOf(const Pool &pool);
 
   /// Like `transpose`, but an inline constant is transposed on the spot.
   Value transposeWeights(Value input, Ints permutation);

@@ -26,13 +26,11 @@ mlir::LogicalResult importRestFor(mlir::FunctionOpInterface function, StandardDi
 void registerImportDependencies(mlir::DialectRegistry &registry);
 
 /// Patterns that import the TOSA ops of `function`. They work best from the first op to the last,
-/// as `importWith` applies them, because an op adopts the layout of its operands. They leave each
-/// softmax over channels whole, for the host.
+/// as `importWith` applies them, because an op adopts the layout of its operands.
 void populateTosaToAccelPatterns(mlir::RewritePatternSet &patterns,
                                  mlir::FunctionOpInterface function);
 
-/// Patterns that import the linalg and `tensor` ops of `function`, likewise. They leave each
-/// softmax that it has now whole, for the host.
+/// Patterns that import the linalg and `tensor` ops of `function`, likewise.
 void populateLinalgToAccelPatterns(mlir::RewritePatternSet &patterns,
                                    mlir::FunctionOpInterface function);
 

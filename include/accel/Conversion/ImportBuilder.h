@@ -91,8 +91,7 @@ public:
   // Reductions and products.
 
   /// Combines the elements along `axes`, which keep size 1. Only an integer sum may name an
-  /// `element`, i32. Fails, and builds nothing, where the machine would have to combine lanes by
-  /// other means than a conv.
+  /// `element`, i32. Fails, and builds nothing, for an integer average along the lanes.
   mlir::FailureOr<Value> reduce(PoolKind kind, Value input, Ints axes, mlir::Type element = {});
   /// `[..., K]` times `[N, K]` weights, to `[..., N]`. The bias is as for `conv`.
   Value dense(Value input, Value weights, Value bias = {}, const ZeroPoints &zeroPoints = {});
@@ -126,6 +125,7 @@ public:
   Value channelMap(mlir::ValueRange inputs, const ChannelMap &map);
 
 private:
+  Value multiply(Value left, Value right, const ZeroPoints &zeroPoints);
   Value finish(mlir::Operation *op);
   Value adopt(Value constant);
 

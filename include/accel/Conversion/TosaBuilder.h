@@ -22,6 +22,7 @@ public:
   Value groupedConv(const Conv &conv, int64_t groups) override;
   Value depthwiseConv(const Conv &conv) override;
   Value pool(const Pool &pool) override;
+  Value matmul(const Conv &product) override;
 
 protected:
   Value buildSlice(Value input, int64_t axis, int64_t first, int64_t count, int64_t step) override;
@@ -35,7 +36,10 @@ protected:
   Value buildElementwise(ElementwiseKind kind, mlir::ValueRange inputs, mlir::Type within,
                          mlir::RankedTensorType type, int64_t shift) override;
   Value combine(PoolKind kind, Value input, const Window &window) override;
+  Value combineChannels(PoolKind kind, Value input) override;
+  Value termsOf(const Pool &pool) override;
 
+  Value reduceAxis(PoolKind kind, Value input, int64_t axis);
   Value combineAlong(PoolKind kind, Value input, int64_t axis, const WindowAxis &window);
   Value shape(Ints sizes);
   Value zeroPoint(mlir::Type element, int64_t value);

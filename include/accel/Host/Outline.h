@@ -13,10 +13,8 @@ namespace accel {
 /// the host cannot run either is an error, and with `noHost` so is any. It creates TOSA ops.
 mlir::LogicalResult outlineHostSegments(mlir::func::FuncOp function, bool noHost);
 
-/// A module whose function `main` is a copy of `body`: a region of one block, which uses no value
-/// from outside. Its locations are the layers' names.
-mlir::OwningOpRef<mlir::ModuleOp> copyForHost(mlir::Region &body);
-/// The text of that module.
+/// The text of a module whose function `main` is a copy of `body`: a region of one block, which
+/// uses no value from outside. Its locations are the layers' names.
 std::string serializeForHost(mlir::Region &body);
 inline std::string serializeHostSegment(HostOp op) { return serializeForHost(op.getRegion()); }
 

@@ -125,7 +125,7 @@ struct Constant {
 /// A layer of the source model, for statistics.
 struct Layer {
   std::string name;
-  /// "conv", "depthwise", "pool", "elementwise", "shift", "select", "copy" or "transfer".
+  /// One of those that docs/running.md lists, such as "conv" or "softmax".
   std::string kind;
   /// Multiply-adds of the source's conv or matmul.
   int64_t usefulMacs = 0;

@@ -33,6 +33,8 @@ struct Segment {
   int32_t tensor = -1;
   int32_t firstRow = 0;
   int32_t rows = 0;
+  /// Whether each of the rows is the first again. Only for an element-wise op.
+  bool repeats = false;
 };
 
 /// An operand of a layer: rows of any tensors of one size, read where they are.
@@ -43,6 +45,7 @@ struct Input {
 
   /// The rows from `row` to the end of their segment.
   Segment from(int32_t row) const;
+  int32_t rows() const;
 };
 
 /// Biases, scales, a table or depthwise weights.
@@ -56,7 +59,18 @@ struct Parameter {
   }
 };
 
-/// A conv or a shift matmul. The instructions are templates: tiling fills in blocks and operands.
+/// The part of a tensor by which some lines of a matmul's input are multiplied. It has a pixel for
+/// each input lane or for each output lane, as the format of the tiles says.
+struct Matrix {
+  Interval lines;
+  int32_t firstPixel = 0;
+  int32_t firstRow = 0;
+  /// The input lanes that it has weights for.
+  int32_t inputs = 0;
+};
+
+/// A conv, a matmul or a shift matmul. The instructions are templates: tiling fills in blocks and
+/// operands.
 struct Conv {
   isa::Matmul matmul;
   isa::Drain drain;
@@ -67,11 +81,15 @@ struct Conv {
   isa::Bytes constantWeights;
   int32_t hostWeights = -1;
   int32_t computedWeights = -1;
+  /// If there are any, the lines of the output take these parts of the computed weights in turn.
+  std::vector<Matrix> matrices;
 };
 
 /// A depthwise conv, a pool or an element-wise op, as a template.
 struct Lanewise {
   isa::Operation operation;
+  /// Whether it is a pool over the rows of each pixel, which gives one row.
+  bool poolsRows = false;
 };
 
 /// Merges rows lane by lane. Input i has the i-th source of each row, if it has so many.

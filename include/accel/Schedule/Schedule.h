@@ -25,8 +25,9 @@ struct Budget {
   double total = 1;
 };
 
-/// Reorders the layers of a graph on one core, if another order needs less memory at its peak.
-void orderForLowPeak(Graph &graph);
+/// Reorders the layers, so that a graph on one core needs less memory at its peak, and so that
+/// nothing interrupts attention.
+void orderLayers(Graph &graph);
 
 /// A program that the clock has timed, and that still lacks its constants.
 struct Draft {

@@ -19,6 +19,9 @@ constexpr double partsOfOneStripe = 3;  // in a stage that overlaps by channels 
 constexpr double partsOnALink = 5;      // of a tensor that is sent as it is made [-0.1, +0.3]
 constexpr double partsOfAnExchange = 2; // of the transfers and sums in an exchange [-0.3, -0.1]
 
+// Moves between pixels and lanes: a weight, without figures.
+constexpr int64_t rowsForAPart = 64; // the time that each part or tile takes to start
+
 // Layouts: limits. A change is followed up over so many reads, with so many layouts tried.
 constexpr int followUpDepth = 2, followUpTries = 32; // the depth: [+0.1, 0]
 constexpr size_t hintsForANode = 4;     // the reads that suggest a tensor's layout
@@ -46,10 +49,14 @@ constexpr double tricklingShare = 0.125;      // a source this slow starts a con
 constexpr int32_t fewRows = 4;                // worth a fetch, and enough to pipeline [+0.6, +0.2]
 constexpr int64_t piecesInScratchpad = 16;    // sets the size of a streamed piece [+0.2, -0.2]
 constexpr int64_t longLinesInScratchpad = 12; // if fewer lines fit, a stripe may be one line
+constexpr double ringErrorShare = 0.08; // of the scratchpad, by which rings may pass their estimate
+constexpr double spilledScoresCost = 8; // times their DRAM time, so that attention stays on chip
 constexpr int64_t leastSlack = 256;           // fewer cycles between uses of an address are as none
 
 // The search: limits.
 constexpr size_t mostLayersInStage = 24; // [-0.1, 0]
+constexpr size_t mostLayersAndScalarSteps = 96;
+constexpr size_t convsOvertaken = 16; // by one that still waits for its weights
 constexpr size_t readyLayersTried = 16;  // for each step of the order with the lowest peak
 constexpr int64_t longProgram = 150'000; // with more instructions, one budget has to do
 constexpr double nearBound = 0.005;      // this near the busiest unit's time, a schedule is final

@@ -55,7 +55,9 @@ static void lowerLayer(GraphBuilder &builder, LayerOp layer) {
     lowering::lowerPixelMove(builder, root);
   else if (std::optional<ChannelMap> map = channelMapOf(root))
     lowering::lowerChannelMap(builder, root, *map);
-  else if (!llvm::isa<RelayoutOp>(root)) // Its convs take a transposition of weights in.
+  else if (auto transpose = dyn_cast<TransposeOp>(root))
+    lowering::lowerTranspose(builder, transpose);
+  else
     lowering::lowerArithmetic(builder, layer);
 }
 
@@ -96,7 +98,7 @@ static void describeTiles(schedule::Graph &graph) {
   for (const schedule::Layer &layer : graph.layers) {
     const auto *conv = std::get_if<schedule::Conv>(&layer.work);
     isa::Layer &source = graph.program.layers[layer.source];
-    if (!conv || source.tileColumns != 0)
+    if (!conv || source.tileColumns != 0 || lowering::isTakenApart(source.kind))
       continue;
     source.tileColumns = static_cast<int64_t>(llvm::divideCeil(conv->lanes.inputs.size(), lanes));
     source.tileCells = conv->lanes.countCells(lanes);
@@ -109,7 +111,7 @@ FailureOr<LoweredGraph> lowerToGraph(func::FuncOp function, const Target &target
   if (failed(buildGraph(builder, function)))
     return failure();
   describeTiles(builder.graph);
-  schedule::orderForLowPeak(builder.graph);
+  schedule::orderLayers(builder.graph);
   return LoweredGraph{std::move(builder.graph), std::move(builder.locations)};
 }
 

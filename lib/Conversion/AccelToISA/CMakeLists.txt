@@ -6,7 +6,9 @@ accel_library(AccelToISA USES_MLIR
   HostSteps.cpp
   Layers.cpp
   Legalize.cpp
+  Matrices.cpp
   PixelMoves.cpp
+  Reductions.cpp
   Signature.cpp
   LINK AccelDialect AccelHostOutline AccelSchedule
 )

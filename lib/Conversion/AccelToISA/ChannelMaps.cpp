@@ -12,7 +12,34 @@ static std::vector<View> operandViews(GraphBuilder &builder, Operation *op) {
   return views;
 }
 
-/// A shift matmul is a conv in which each input lane is a group, and every weight is one.
+schedule::Conv makeConvOfOnes(ConvLanes convLanes, int64_t lanes, ElementType type) {
+  if (type == ElementType::Bool)
+    type = ElementType::I8;
+  ElementType weights = isFloat(type) ? type : ElementType::I8;
+  int64_t count = convLanes.groups * convLanes.groupOutputs * convLanes.groupInputs;
+  std::vector<uint8_t> ones(count * byteSize(weights));
+  for (int64_t index = 0; index < count; ++index)
+    storeElement(weights, 1, &ones[index * byteSize(weights)]);
+  schedule::Conv conv = makeConv(std::move(convLanes), lanes, type, weights);
+  conv.drain.output.type = type;
+  conv.constantWeights = isa::Bytes::own(std::move(ones));
+  return conv;
+}
+
+/// Each input lane is a group.
+schedule::Conv makeShift(ArrayRef<int32_t> sources, const View &input, int64_t lanes,
+                         ElementType type) {
+  int64_t inputs = std::ssize(input.rows) * lanes;
+  ConvLanes convLanes = {inputs, 1, 1, sources.vec(),
+                         std::vector<int32_t>(inputs, ChannelMap::filler)};
+  for (int32_t source : sources)
+    if (source != ChannelMap::filler)
+      convLanes.inputs[source] = source;
+  schedule::Conv conv = makeConvOfOnes(std::move(convLanes), lanes, type);
+  conv.matmul.movesData = true;
+  return conv;
+}
+
 static View lowerShift(GraphBuilder &builder, Operation *op, const ChannelMap &map) {
   View input;
   SmallVector<int64_t> starts;
@@ -20,36 +47,20 @@ static View lowerShift(GraphBuilder &builder, Operation *op, const ChannelMap &m
     starts.push_back(std::ssize(input.rows) * builder.lanes());
     llvm::append_range(input.rows, view.rows);
   }
-  int64_t inputs = std::ssize(input.rows) * builder.lanes();
-  ConvLanes lanes = {inputs, 1, 1, {}, std::vector<int32_t>(inputs, ChannelMap::filler)};
-  for (int64_t lane = 0; lane < map.size(); ++lane) {
-    int32_t &from = lanes.outputs.emplace_back(ChannelMap::filler);
-    if (std::optional<ChannelMap::Source> source = map.sourceOf(lane)) {
-      from = static_cast<int32_t>(starts[source->operand] + source->index);
-      lanes.inputs[from] = from;
-    }
-  }
+  std::vector<int32_t> sources(map.size(), ChannelMap::filler);
+  for (int64_t lane = 0; lane < map.size(); ++lane)
+    if (std::optional<ChannelMap::Source> source = map.sourceOf(lane))
+      sources[lane] = static_cast<int32_t>(starts[source->operand] + source->index);
   Value result = op->getResult(0);
   ElementType type = elementTypeOf(result);
   if (byteSize(type) > 4)
     builder.error(op->getLoc()) << "the matrix unit cannot move " << nameOf(type)
                                 << " values between lanes";
-  if (type == ElementType::Bool)
-    type = ElementType::I8;
-  ElementType weights = isFloat(type) ? type : ElementType::I8;
-  std::vector<uint8_t> ones(inputs * byteSize(weights));
-  for (int64_t lane = 0; lane < inputs; ++lane)
-    storeElement(weights, 1, &ones[lane * byteSize(weights)]);
-
-  schedule::Conv conv = makeConv(std::move(lanes), builder.lanes(), type, weights);
-  conv.matmul.movesData = true;
-  conv.drain.output.type = type;
-  conv.constantWeights = isa::Bytes::own(std::move(ones));
   return builder.addLayer({.source = builder.sourceOf(op, "shift"),
                            .inputs = {input.asInput()},
                            .window = isaWindowOf(op, 0),
-                           .work = std::move(conv)},
-                          result, builder.rowsOf(map.size()), coreOf(op));
+                           .work = makeShift(sources, input, builder.lanes(), type)},
+                          typeOf(result), builder.rowsOf(map.size()), coreOf(op));
 }
 
 /// Rows that are an operand's stay where they are. One select layer makes all the others.
@@ -88,7 +99,7 @@ static View lowerLanePreserving(GraphBuilder &builder, Operation *op, const Chan
     input.rows.resize(selected.size());
     layer.inputs.push_back(input.asInput());
   }
-  View merged = builder.addLayer(std::move(layer), op->getResult(0),
+  View merged = builder.addLayer(std::move(layer), typeOf(op->getResult(0)),
                                  static_cast<int32_t>(selected.size()), coreOf(op));
   for (auto [index, row] : llvm::zip_equal(selected, merged.rows))
     view.rows[index] = row;

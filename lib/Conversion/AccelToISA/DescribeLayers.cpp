@@ -2,6 +2,7 @@
 #include "GraphBuilder.h"
 #include "accel/Conversion/AccelToISA.h"
 #include "accel/Dialect/Accel/HostSide.h"
+#include "accel/Dialect/Accel/Normalizations.h"
 #include "accel/ISA/Timing.h"
 
 using namespace mlir;
@@ -32,13 +33,81 @@ static void describeConv(GroupedConvOp op, const Target &target, bool readsInput
   layer.floorDram = isa::dramCycles(target, bytesOf(weights.trained));
 }
 
+static void describeMatmul(MatmulOp op, const Target &target, isa::Layer &layer) {
+  layer.groups = 1;
+  layer.groupInputs = channelsOf(op.getInput());
+  layer.groupOutputs = channelsOf(op);
+  layer.usefulMacs = typeOf(op).getNumElements() * layer.groupInputs;
+  int64_t tiles = llvm::divideCeilSigned(layer.groupInputs, target.lanes) *
+                  llvm::divideCeilSigned(layer.groupOutputs, target.lanes);
+  int64_t matrices = shapeOf(op.getMatrices()).front();
+  layer.floorMatrix = isa::matrixCycles(target, tiles * matrices, pixelsOf(op) / matrices,
+                                        elementTypeOf(op.getInput()));
+}
+
+namespace {
+
+/// Gathers the ops of each softmax or norm that is no op of its own, as on integers: a reduction,
+/// what is computed from it, and all that follows from only those.
+class Normalizations {
+public:
+  /// The layer that `op` is a part of, if any. Ops must come in order.
+  std::optional<int64_t> join(Operation *op, std::vector<isa::Layer> &layers);
+  void start(Operation *op, int64_t layer) {
+    if (llvm::isa<ReduceOp>(op) || isNormalization(op))
+      members[op->getResult(0)] = {layer, llvm::isa<ReduceOp>(op)};
+    if (auto reduce = dyn_cast<ReduceOp>(op); reduce && reduce.getKind() == PoolKind::Max)
+      startsWithMaximum.insert(layer);
+  }
+
+private:
+  struct Member {
+    int64_t layer;
+    /// Whether it is computed from reductions alone.
+    bool isSummary;
+  };
+  DenseMap<Value, Member> members;
+  DenseSet<int64_t> startsWithMaximum;
+};
+
+} // namespace
+
+std::optional<int64_t> Normalizations::join(Operation *op, std::vector<isa::Layer> &layers) {
+  if (!llvm::isa<ElementwiseOp, EpilogueOpInterface, ReduceOp, ChannelMapOp, RelayoutOp,
+                 DepthwiseConvOp>(op) ||
+      windowOf(op) != Window())
+    return std::nullopt;
+  std::optional<Member> joined;
+  bool readsOthers = false, readsSummary = false, isSummary = true;
+  for (Value operand : llvm::make_filter_range(op->getOperands(), std::not_fn(isConstant))) {
+    auto member = members.find(operand);
+    readsOthers |= member == members.end();
+    isSummary &= member != members.end() && member->second.isSummary;
+    if (member != members.end() && !readsSummary) {
+      joined = member->second;
+      readsSummary = joined->isSummary;
+    }
+  }
+  if (!joined || (readsOthers && !readsSummary))
+    return std::nullopt;
+  std::string &kind = layers[joined->layer].kind;
+  if (llvm::isa<ReduceOp>(op) && kind != "norm")
+    return std::nullopt;
+  if (llvm::isa<ReduceOp>(op))
+    kind = startsWithMaximum.contains(joined->layer) ? "softmax" : "layer_norm";
+  else if (kind == "reduce" && !isSummary)
+    kind = "norm";
+  members[op->getResult(0)] = {joined->layer, isSummary || llvm::isa<ReduceOp>(op)};
+  return joined->layer;
+}
+
 static void describeLanewise(Operation *op, const Target &target, isa::Layer &layer) {
   Value result = op->getResult(0), input = op->getOperand(0);
   int64_t taps = tapsOf(windowOf(op));
   while (isOperandRescale(input.getDefiningOp()))
     input = input.getDefiningOp()->getOperand(0);
-  int64_t steps =
-      pixelsOf(result) * llvm::divideCeilSigned(channelsOf(result), target.lanes) * taps;
+  int64_t channels = channelsOf(llvm::isa<ReduceOp>(op) ? input : result);
+  int64_t steps = pixelsOf(result) * llvm::divideCeilSigned(channels, target.lanes) * taps;
   layer.floorVector = isa::vectorCycles(target, steps, elementTypeOf(input));
   // A depthwise conv of one tap is how a batch norm imports, and that is no conv of the source's.
   if (auto depthwise = dyn_cast<DepthwiseConvOp>(op); depthwise && taps > 1) {
@@ -52,17 +121,23 @@ std::vector<isa::Layer> describeLayers(func::FuncOp function, const Target &targ
   Block &body = function.front();
   HostSide host(body);
   Builder builder(function.getContext());
+  Normalizations normalizations;
   for (Operation &op : body) {
     auto compute = dyn_cast<ComputeOpInterface>(op);
-    if (!compute)
+    std::optional<int64_t> whole = normalizations.join(&op, layers);
+    if (whole || compute)
+      op.setAttr(lowering::layerAttrName, builder.getI64IntegerAttr(whole.value_or(layers.size())));
+    if (whole || !compute)
       continue;
-    op.setAttr(lowering::layerAttrName, builder.getI64IntegerAttr(std::ssize(layers)));
+    normalizations.start(&op, std::ssize(layers));
     isa::Layer &layer = layers.emplace_back(layerName(op.getLoc()), compute.getLayerKind().str());
     if (auto conv = dyn_cast<GroupedConvOp>(op)) {
       Value source = conv.getInput();
       while (Value earlier = uniformlyMapped(source.getDefiningOp()))
         source = earlier;
       describeConv(conv, target, host.provides(source), layer);
+    } else if (auto matmul = dyn_cast<MatmulOp>(op)) {
+      describeMatmul(matmul, target, layer);
     } else {
       describeLanewise(&op, target, layer);
     }

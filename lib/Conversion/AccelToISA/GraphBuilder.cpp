@@ -7,12 +7,15 @@ using namespace mlir;
 
 namespace accel::lowering {
 
-schedule::Input View::asInput() const {
+schedule::Input View::asInput(bool mayRepeat) const {
   schedule::Input input = {{}, rotation};
   for (schedule::Segment row : rows) {
     schedule::Segment *last = input.segments.empty() ? nullptr : &input.segments.back();
+    if (mayRepeat && last && last->tensor == row.tensor && last->firstRow == row.firstRow &&
+        last->rows == 1)
+      last->repeats = true;
     if (last && last->tensor == row.tensor &&
-        (row.tensor < 0 || last->firstRow + last->rows == row.firstRow))
+        (row.tensor < 0 || last->firstRow + (last->repeats ? 0 : last->rows) == row.firstRow))
       ++last->rows;
     else
       input.segments.push_back({row.tensor, row.firstRow, 1});
@@ -100,7 +103,8 @@ void GraphBuilder::setView(Operation *root, View view) {
 int32_t GraphBuilder::sourceOf(Operation *op, StringRef kind) {
   std::vector<isa::Layer> &layers = graph.program.layers;
   auto index = op->getAttrOfType<IntegerAttr>(layerAttrName);
-  if (index && index.getValue().ult(layers.size()) && layers[index.getInt()].kind == kind) {
+  if (index && index.getValue().ult(layers.size()) &&
+      (layers[index.getInt()].kind == kind || isTakenApart(layers[index.getInt()].kind))) {
     locations[index.getInt()] = op->getLoc();
     if (auto split = op->getAttrOfType<StringAttr>("accel.split"))
       layers[index.getInt()].split = split.str();
@@ -115,9 +119,10 @@ int32_t GraphBuilder::sourceOf(Operation *op, StringRef kind) {
   return entry->second;
 }
 
-View GraphBuilder::addLayer(schedule::Layer layer, Value like, int32_t rows, int64_t core) {
+View GraphBuilder::addLayer(schedule::Layer layer, RankedTensorType like, int32_t rows,
+                            int64_t core) {
   layer.phase = phase;
-  layer.output = addTensor(typeOf(like), rows, core);
+  layer.output = addTensor(like, rows, core);
   graph.tensors[layer.output].producer = static_cast<int32_t>(graph.layers.size());
   return viewOfTensor(graph.layers.emplace_back(std::move(layer)).output);
 }
@@ -137,7 +142,7 @@ int32_t GraphBuilder::gather(Value value, int64_t core) {
   const schedule::Tensor &shape = graph.shapeOf(input);
   layer.window.y.inputSize = shape.height;
   layer.window.x.inputSize = shape.width;
-  addLayer(std::move(layer), value, static_cast<int32_t>(view.rows.size()), core);
+  addLayer(std::move(layer), typeOf(value), static_cast<int32_t>(view.rows.size()), core);
   return graph.layers.back().output;
 }
 

@@ -21,7 +21,8 @@ struct View {
   /// If it is read through the shift circuit, `rows` are those before the rotation.
   isa::Rotation rotation;
 
-  schedule::Input asInput() const;
+  /// An element-wise op `mayRepeat` a row in one instruction.
+  schedule::Input asInput(bool mayRepeat = false) const;
 };
 
 /// The state that the lowerings of all ops share. After an error it carries on with harmless
@@ -53,7 +54,7 @@ public:
   /// The index, among the program's layers, of the one that `op` belongs to.
   int32_t sourceOf(mlir::Operation *op, llvm::StringRef kind);
   /// Adds `layer`, whose output has the pixels of `like`, and returns that output.
-  View addLayer(schedule::Layer layer, mlir::Value like, int32_t rows, int64_t core);
+  View addLayer(schedule::Layer layer, mlir::RankedTensorType like, int32_t rows, int64_t core);
   /// A tensor that holds just the rows of `value` on `core`.
   int32_t gather(mlir::Value value, int64_t core);
 
@@ -82,6 +83,10 @@ mlir::LogicalResult describeSignature(mlir::func::FuncOp function, isa::Program 
 // The lowerings of a layer, by its root.
 void lowerArithmetic(GraphBuilder &builder, LayerOp layer);
 void lowerChannelMap(GraphBuilder &builder, mlir::Operation *op, const ChannelMap &map);
+void lowerTranspose(GraphBuilder &builder, TransposeOp op);
+/// These add any layers but the last, and return that without its epilogue.
+schedule::Layer lowerMatmul(GraphBuilder &builder, MatmulOp op);
+schedule::Layer lowerReduction(GraphBuilder &builder, ReduceOp op);
 bool isPixelMove(mlir::Operation *op);
 /// Does nothing if the op's users are pixel moves too: they take it in.
 void lowerPixelMove(GraphBuilder &builder, mlir::Operation *op);
@@ -96,6 +101,17 @@ void upload(GraphBuilder &builder, mlir::Value value, int32_t tensor);
 
 /// A conv with no weights and no epilogue yet.
 schedule::Conv makeConv(ConvLanes convLanes, int64_t lanes, ElementType input, ElementType weights);
+
+/// A conv on `type` in which every live weight is one.
+schedule::Conv makeConvOfOnes(ConvLanes convLanes, int64_t lanes, ElementType type);
+/// The conv that gives lane i of its result lane `sources[i]` of `input`, or filler for -1.
+schedule::Conv makeShift(llvm::ArrayRef<int32_t> sources, const View &input, int64_t lanes,
+                         ElementType type);
+
+/// Whether a source layer of this kind becomes several, which all count for it.
+inline bool isTakenApart(llvm::StringRef kind) {
+  return llvm::is_contained({"reduce", "softmax", "layer_norm", "rms_norm", "norm"}, kind);
+}
 
 inline isa::Bytes bytesOf(const ConstantData &data) { return {data.bytes, data.owner}; }
 /// `windowOf(op)`, over the op's first operand.

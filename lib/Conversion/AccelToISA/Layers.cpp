@@ -59,7 +59,9 @@ private:
   int64_t addParameter(schedule::Parameter parameter);
   isa::Scale addScale(RescaleOp rescale);
   int64_t addBias(Value bias, ElementType sumType);
-  void addInput(Value value) { layer.inputs.push_back(builder.viewOf(value, core).asInput()); }
+  void addInput(Value value) {
+    layer.inputs.push_back(builder.viewOf(value, core).asInput(llvm::isa<ElementwiseOp>(root)));
+  }
   template <typename Op>
   void addEpilogue(Op &op);
   template <typename Op>
@@ -71,6 +73,7 @@ private:
   void lower(DepthwiseConvOp op);
   void lower(PoolOp op);
   void lower(ElementwiseOp op);
+  void finish(schedule::Layer last);
   void lowerEpilogueAlone();
 
   GraphBuilder &builder;
@@ -164,11 +167,6 @@ void LayerLowering::setWeights(schedule::Conv &conv, Value trained) {
                                       {1, 1, 1, typeOf(trained).getNumElements()});
   } else {
     conv.matmul.format = isa::TileFormat::OutputMajor;
-    if (auto transpose = dyn_cast<RelayoutOp>(rootOf(trained));
-        transpose && !transpose.movesPixelsOnly()) {
-      conv.matmul.format = isa::TileFormat::InputMajor;
-      trained = transpose.getInput();
-    }
     conv.computedWeights = builder.gather(trained, core);
     builder.graph.tensors[conv.computedWeights].external = true;
   }
@@ -267,6 +265,14 @@ void LayerLowering::lower(ElementwiseOp op) {
   finishLanewise(std::move(elementwise));
 }
 
+void LayerLowering::finish(schedule::Layer last) {
+  layer = std::move(last);
+  if (auto *conv = std::get_if<schedule::Conv>(&layer.work))
+    addEpilogue(conv->drain);
+  else
+    addEpilogue(std::get<isa::Elementwise>(std::get<schedule::Lanewise>(layer.work).operation));
+}
+
 void LayerLowering::lowerEpilogueAlone() {
   isa::Elementwise copy;
   Value value = root->getOperand(0);
@@ -284,15 +290,18 @@ void LayerLowering::lowerEpilogueAlone() {
 void LayerLowering::run() {
   TypeSwitch<Operation *>(root)
       .Case<GroupedConvOp, DepthwiseConvOp, PoolOp, ElementwiseOp>([&](auto op) { lower(op); })
+      .Case([&](MatmulOp op) { finish(lowerMatmul(builder, op)); })
+      .Case([&](ReduceOp op) { finish(lowerReduction(builder, op)); })
       .Case([&](EpilogueOpInterface) { lowerEpilogueAlone(); })
       .Default([&](Operation *op) {
-        builder.error(op->getLoc()) << "the machine has no instruction for " << op->getName();
+        builder.error(op->getLoc()) << "the machine has no instruction for " << op->getName()
+                                    << "; --accel-expand takes it apart";
       });
   if (builder.failed)
     return;
   auto compute = dyn_cast<ComputeOpInterface>(root);
   layer.source = builder.sourceOf(root, compute ? compute.getLayerKind() : "elementwise");
-  builder.setView(root, builder.addLayer(std::move(layer), fused.getResult(), rows, core));
+  builder.setView(root, builder.addLayer(std::move(layer), fused.getType(), rows, core));
 }
 
 } // namespace

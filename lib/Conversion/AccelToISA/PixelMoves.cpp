@@ -217,8 +217,8 @@ void lowerPixelMove(GraphBuilder &builder, Operation *op) {
                            .work = std::move(move)};
   if (auto map = dyn_cast<PixelMapOp>(op))
     layer.window.padValue = map.getPadValue();
-  builder.setView(op, builder.addLayer(std::move(layer), result, builder.rowsOf(channelsOf(result)),
-                                       coreOf(op)));
+  builder.setView(op, builder.addLayer(std::move(layer), typeOf(result),
+                                       builder.rowsOf(channelsOf(result)), coreOf(op)));
 }
 
 } // namespace accel::lowering

@@ -95,7 +95,34 @@ public:
     return convolve<linalg::DepthwiseConv2DNhwcHwcOp, linalg::DepthwiseConv2DNhwcHwcQOp>(conv);
   }
 
+  Value matmul(const Conv &product) override {
+    Type element = product.type.getElementType();
+    Value init =
+        fill(product.type.getShape(), element.isFloat() ? builder.getF32Type() : element, 0);
+    if (element.isFloat())
+      return cast(create<linalg::BatchMatmulOp>(init.getType(),
+                                                ValueRange{product.input, product.weights}, init),
+                  element);
+    return create<linalg::QuantizedBatchMatmulOp>(init.getType(),
+                                                  ValueRange{product.input, product.weights,
+                                                             zeroPoint(product.inputZp),
+                                                             zeroPoint(product.weightZp)},
+                                                  init);
+  }
+
 private:
+  Value combineChannels(PoolKind kind, Value input) override {
+    Type element = elementOf(input);
+    int64_t last = typeOf(input).getRank() - 1;
+    Value result = create<linalg::ReduceOp>(
+        input, fill(shapeOf(input).drop_back(), element, identityOf(kind, element)), last,
+        [&](OpBuilder &nested, Location, ValueRange x) {
+          linalg::YieldOp::create(nested, loc,
+                                  ScalarBuilder(nested, loc).apply(combinerOf(kind), x, 0));
+        });
+    return reshape(result, withChannels(input, 1).getShape());
+  }
+
   Value buildSlice(Value input, int64_t axis, int64_t first, int64_t count, int64_t step) override {
     RankedTensorType type = withSize(input, axis, count);
     SmallVector<int64_t> starts(type.getRank()), steps(type.getRank(), 1);
@@ -182,9 +209,6 @@ private:
     Value init = split(conv.bias ? map(conv.bias, RankedTensorType::get(shape, sum), widen)
                                  : fill(shape, sum, 0),
                        3);
-    auto zeroPoint = [&](int64_t value) {
-      return scalar(builder.getI32Type(), static_cast<double>(value));
-    };
     Value sums =
         element.isFloat()
             ? slide<FloatOp>({input, weights}, init, conv.window)
@@ -263,6 +287,9 @@ private:
   Value empty(Ints shape, Type element) { return create<tensor::EmptyOp>(shape, element); }
   Value scalar(Type element, double value) {
     return ScalarBuilder(builder, loc).constant(element, value);
+  }
+  Value zeroPoint(int64_t value) {
+    return scalar(builder.getI32Type(), static_cast<double>(value));
   }
   Value fill(Ints shape, Type element, double value) {
     Value filler = scalar(element, value);

@@ -1,4 +1,4 @@
-// TOSA's convs and pools.
+// TOSA's convs, matmuls, pools and reductions.
 #include "accel/Conversion/TosaBuilder.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -64,6 +64,22 @@ Value TosaBuilder::depthwiseConv(const Conv &conv) {
   return buildConv<tosa::DepthwiseConv2DOp>(legal);
 }
 
+/// TOSA multiplies equal types, has zero points for i8 only, and sums bf16 to f32.
+Value TosaBuilder::matmul(const Conv &product) {
+  Type element = elementOf(product.input), result = product.type.getElementType();
+  Value weights = product.weights;
+  int64_t weightZp = product.weightZp;
+  if (elementOf(weights) != element)
+    weights = rescale(
+        byOne({.input = weights, .element = element, .inputZp = std::exchange(weightZp, 0)}));
+  Value inputZp = zeroPoint(element, product.inputZp);
+  Value sums =
+      create<tosa::MatMulOp>(RankedTensorType::get(product.type.getShape(),
+                                                   result.isBF16() ? builder.getF32Type() : result),
+                             product.input, weights, inputZp, zeroPoint(element, weightZp));
+  return cast(sums, result);
+}
+
 static bool isTosaPool(const ExportBuilder::Pool &pool) {
   Type element = pool.type.getElementType();
   bool isPlain = llvm::all_of(pool.window, std::mem_fn(&WindowAxis::alwaysMeetsAPixel));
@@ -73,15 +89,16 @@ static bool isTosaPool(const ExportBuilder::Pool &pool) {
           (!hasZeroPoints && (element.isFloat() || element.isSignlessInteger(16))));
 }
 
+Value TosaBuilder::termsOf(const Pool &pool) {
+  if (pool.kind != PoolKind::Sum || pool.inputZp == 0 ||
+      !elementOf(pool.input).isSignlessInteger(8))
+    return ExportBuilder::termsOf(pool);
+  return rescale(
+      byOne({.input = pool.input, .element = builder.getI32Type(), .inputZp = pool.inputZp}));
+}
+
 Value TosaBuilder::pool(const Pool &pool) {
   Value input = pool.input;
-  if (pool.kind == PoolKind::Sum && pool.inputZp != 0 && elementOf(input).isSignlessInteger(8)) {
-    Pool centred = pool;
-    centred.input = rescale(byOne({.input = input,
-                                   .element = builder.getI32Type(),
-                                   .inputZp = std::exchange(centred.inputZp, 0)}));
-    return ExportBuilder::pool(centred);
-  }
   if (!isTosaPool(pool))
     return ExportBuilder::pool(pool);
   Window window = pool.window;
@@ -98,19 +115,25 @@ Value TosaBuilder::pool(const Pool &pool) {
       element.isFloat() ? accumulatorOf(element) : builder.getI32Type());
 }
 
+Value TosaBuilder::reduceAxis(PoolKind kind, Value input, int64_t axis) {
+  RankedTensorType type = withSize(input, axis, 1);
+  auto index = static_cast<uint32_t>(axis);
+  if (kind == PoolKind::Sum)
+    return create<tosa::ReduceSumOp>(type, input, index);
+  return kind == PoolKind::Max ? create<tosa::ReduceMaxOp>(type, input, index)
+                               : create<tosa::ReduceMinOp>(type, input, index);
+}
+
+Value TosaBuilder::combineChannels(PoolKind kind, Value input) {
+  return reduceAxis(kind, input, typeOf(input).getRank() - 1);
+}
+
 /// One window is a reduction, and several are a slice for each tap.
 Value TosaBuilder::combineAlong(PoolKind kind, Value input, int64_t axis,
                                 const WindowAxis &window) {
   int64_t count = window.outputSize(shapeOf(input)[axis]);
-  if (count == 1 && window.kernel > 1) {
-    Value taps = slice(input, axis, 0, window.kernel, window.dilation);
-    RankedTensorType type = withSize(taps, axis, 1);
-    auto index = static_cast<uint32_t>(axis);
-    if (kind == PoolKind::Sum)
-      return create<tosa::ReduceSumOp>(type, taps, index);
-    return kind == PoolKind::Max ? create<tosa::ReduceMaxOp>(type, taps, index)
-                                 : create<tosa::ReduceMinOp>(type, taps, index);
-  }
+  if (count == 1 && window.kernel > 1)
+    return reduceAxis(kind, slice(input, axis, 0, window.kernel, window.dilation), axis);
   Value result = slice(input, axis, 0, count, window.stride);
   for (int64_t tap = 1; tap < window.kernel; ++tap)
     result = elementwise(combinerOf(kind),

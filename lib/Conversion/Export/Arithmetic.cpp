@@ -127,20 +127,33 @@ Value ExportBuilder::average(const Pool &pool, Value sums) {
   return reshape(transpose(divide(transpose(planes, {0, 1, 3, 2})), {0, 1, 3, 2}), shape);
 }
 
+Value ExportBuilder::termsOf(const Pool &pool) {
+  bool sums = pool.kind == PoolKind::Sum || pool.kind == PoolKind::Average;
+  Type element = elementOf(pool.input);
+  if (element.isFloat())
+    element = sums ? builder.getF32Type() : element;
+  else if (sums || limitOf(element, /*highest=*/false) == 0)
+    element = builder.getIntegerType(element.getIntOrFloatBitWidth() > 32 ? 64 : 32);
+  Value values = cast(pool.input, element);
+  if (sums && pool.inputZp != 0)
+    values = binary(ElementwiseKind::Sub, values, static_cast<double>(pool.inputZp));
+  return values;
+}
+
+Value ExportBuilder::reduce(const Pool &pool) {
+  Value terms = termsOf(pool);
+  if (int64_t groups = pool.type.getShape().back(); groups > 1)
+    terms = reshape(terms, splitAxis(terms, 3, groups, channelsOf(terms) / groups));
+  return cast(reshape(combineChannels(pool.kind, terms), pool.type.getShape()),
+              pool.type.getElementType());
+}
+
 Value ExportBuilder::pool(const Pool &pool) {
-  Value input = pool.input;
   bool averages = pool.kind == PoolKind::Average;
   PoolKind kind = averages ? PoolKind::Sum : pool.kind;
-  Type element = elementOf(input);
-  if (element.isFloat())
-    element = kind == PoolKind::Sum ? builder.getF32Type() : element;
-  else if (kind == PoolKind::Sum || limitOf(element, /*highest=*/false) == 0)
-    element = builder.getIntegerType(element.getIntOrFloatBitWidth() > 32 ? 64 : 32);
-  Value values = cast(input, element);
-  if (kind == PoolKind::Sum && pool.inputZp != 0)
-    values = binary(ElementwiseKind::Sub, values, static_cast<double>(pool.inputZp));
+  Value values = termsOf(pool);
   Window window = pool.window;
-  values = padWindow(values, window, identityOf(kind, element));
+  values = padWindow(values, window, identityOf(kind, elementOf(values)));
   for (WindowAxis &axis : window)
     axis.padBefore = axis.padAfter = 0;
   Value combined = combine(kind, values, window);

@@ -32,6 +32,22 @@ public:
     return b.pool(
         {op.getKind(), input, windowOf(op), op.getType(), op.getInputZp(), op.getOutputZp()});
   }
+  Value lower(ReduceOp op) {
+    return b.reduce({op.getKind(), input, {}, op.getType(), op.getInputZp()});
+  }
+  Value lower(MatmulOp op) {
+    auto asMatrices = [&](Value value) {
+      ArrayRef<int64_t> shape = shapeOf(value);
+      return b.reshape(value, {shape[0], shape[1], shape[3]});
+    };
+    Value left = asMatrices(input), right = b.pick(asMatrices(operands[1]), 0, op.getPicks(), 0);
+    if (op.getTransposed())
+      right = b.transpose(right, {0, 2, 1});
+    RankedTensorType type = withChannels(left, channelsOf(op)).clone(elementOf(op));
+    return b.reshape(b.matmul({left, right, {}, {}, op.getInputZp(), op.getWeightZp(), type}),
+                     shapeOf(op));
+  }
+  Value lower(TransposeOp) { return b.transpose(input, {0, 3, 2, 1}); }
   Value lower(TableOp op) { return b.table(input, operands[1], op.getType().getElementType()); }
   Value lower(PixelConcatOp op) { return b.concat(operands, op.getAxis()); }
   Value lower(TransferOp) { return input; }
@@ -204,8 +220,9 @@ Value lowerOp(Operation *op, ValueRange operands, ExportBuilder &builder, Export
   return TypeSwitch<Operation *, Value>(op)
       .Case([&](ChannelMapOpInterface map) { return lowering.lower(map.getChannelMap()); })
       .Case<ActivationOp, ArrangeWeightsOp, ClampOp, DepthwiseConvOp, ElementwiseOp, GroupedConvOp,
-            PixelConcatOp, PixelMapOp, PoolOp, RelayoutOp, RescaleOp, TableOp, TransferOp,
-            UnrollPatchesOp>([&](auto typed) { return lowering.lower(typed); })
+            MatmulOp, PixelConcatOp, PixelMapOp, PoolOp, ReduceOp, RelayoutOp, RescaleOp, TableOp,
+            TransferOp, TransposeOp, UnrollPatchesOp>(
+          [&](auto typed) { return lowering.lower(typed); })
       .DefaultUnreachable("an accel op has no export");
 }
 

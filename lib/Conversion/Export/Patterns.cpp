@@ -14,13 +14,6 @@ static bool isExported(Operation *op) { return isAccel(op) && !isa<YieldOp>(op);
 
 static bool isEmpty(Value value) { return typeOf(value).getNumElements() == 0; }
 
-/// The tensor of one channel that `value` repeats in every lane, if there is one.
-static Value broadcastSourceOf(Value value) {
-  auto map = value.getDefiningOp<ChannelMapOp>();
-  bool repeats = map && map.getInputs().size() == 1 && channelsOf(map.getInputs().front()) == 1;
-  return repeats && !isConstant(value) ? map.getInputs().front() : Value();
-}
-
 /// Arranged constants and weights are built where an `accel` op uses them. So a chain of
 /// arrangements is evaluated once, and a conv sees its live cells in any order of rewrites. A
 /// broadcast is not built at all for an element-wise op, nor a multiplier for a depthwise conv.

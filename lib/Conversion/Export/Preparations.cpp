@@ -2,6 +2,7 @@
 // what it rewrites, and a driver that comes from the other end gives the same values.
 #include "Lowerings.h"
 #include "accel/Dialect/Accel/ConvForms.h"
+#include "accel/Dialect/Accel/Normalizations.h"
 
 using namespace mlir;
 
@@ -115,7 +116,16 @@ static LogicalResult splitGroups(GroupedConvOp conv, PatternRewriter &rewriter) 
   return success();
 }
 
+template <typename Op>
+static LogicalResult expand(Op op, PatternRewriter &rewriter) {
+  expandNormalization(rewriter, op);
+  return success();
+}
+
 void populatePreparations(RewritePatternSet &patterns, StandardDialect dialect) {
+  patterns.add(expand<SoftmaxOp>, aheadOfLowerings)
+      .add(expand<LayerNormOp>, aheadOfLowerings)
+      .add(expand<RmsNormOp>, aheadOfLowerings);
   patterns.add(rollPatchesUp, aheadOfLowerings).add(joinShiftMatmul, aheadOfLowerings + 1);
   if (dialect == StandardDialect::Tosa)
     patterns.add(scatterByConv<ChannelMapOp>, aheadOfLowerings)

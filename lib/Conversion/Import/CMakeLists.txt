@@ -1,5 +1,3 @@
-accel_library(AccelNormalizations USES_MLIR Normalizations.cpp)
-
 # What the importers share.
 accel_library(AccelImportBuilder USES_MLIR
   AdoptLayouts.cpp
@@ -9,16 +7,18 @@ accel_library(AccelImportBuilder USES_MLIR
   Frame.cpp
   Products.cpp
   Rearrangements.cpp
+  Reductions.cpp
   Simplify.cpp
   SimplifyActivations.cpp
   SimplifyAffine.cpp
   SimplifyGroups.cpp
+  SimplifyNormalizations.cpp
   SimplifyWindows.cpp
   Windows.cpp
   LINK AccelDialect
 )
 
-accel_library(AccelImport USES_MLIR Passes.cpp Scope.cpp LINK
+accel_library(AccelImport USES_MLIR Normalizations.cpp Passes.cpp Scope.cpp LINK
   AccelLinalgToAccel
   AccelTosaToAccel
 )

@@ -1,6 +1,7 @@
 // The builder's element-wise ops.
-#include "Evaluate.h"
 #include "Frame.h"
+
+#include "accel/Conversion/Evaluate.h"
 
 #include "mlir/IR/Matchers.h"
 

@@ -1,4 +1,4 @@
-#include "Evaluate.h"
+#include "accel/Conversion/Evaluate.h"
 
 #include "accel/Support/FixedPoint.h"
 

@@ -22,7 +22,7 @@ Priority priorityOf(Value value) {
   llvm::SmallSetVector<Operation *, 16> seen;
   seen.insert(map.getDefiningOp());
   for (size_t next = 0; next < seen.size(); ++next) {
-    if (next == mostOps || isa<WindowOpInterface>(seen[next]))
+    if (next == mostOps || isa<WindowOpInterface, MatmulOp>(seen[next]))
       return Priority::Fixed;
     for (Value operand : seen[next]->getOperands())
       if (Value source = machineTensorOf(operand))
@@ -107,6 +107,27 @@ void Frame::regroup(function_ref<bool(Factor)> goesInside) {
       llvm::copy_if(all, std::back_inserter(factors), [&](Factor factor) {
         return factor.mapAxis == axis && goesInside(factor) == inside;
       });
+}
+
+int64_t Frame::sizeOn(MapAxis axis, Test counts) const {
+  int64_t size = 1;
+  for (Factor factor : factors)
+    if (factor.mapAxis == axis && counts(factor))
+      size *= factor.size;
+  return size;
+}
+
+void Frame::gatherWindow(Test combined) {
+  llvm::erase_if(factors, [](Factor factor) { return factor.size == 1; });
+  SmallVector<int64_t> map = mapShape();
+  auto isWhole = [&](MapAxis axis) {
+    return llvm::is_contained({int64_t{1}, map[axis]}, sizeOn(axis, combined));
+  };
+  if (sizeOn(Images, combined) > 1 || !isWhole(Lines) || !isWhole(Columns))
+    for (Factor &factor : factors)
+      if (factor.mapAxis != Lanes)
+        factor.mapAxis = combined(factor) ? Columns : Lines;
+  regroup(combined);
 }
 
 /// An axis of size 1 has left no trace of where it belongs, so this follows what exporters do.

@@ -43,6 +43,13 @@ public:
   /// those that `goesInside` accepts come last.
   void regroup(llvm::function_ref<bool(Factor)> goesInside);
 
+  using Test = llvm::function_ref<bool(Factor)>;
+  /// The size of the factors of `axis` that `counts` accepts.
+  int64_t sizeOn(MapAxis axis, Test counts) const;
+  /// Rearranges pixels among pixels and lanes among lanes, until the `combined` factors are whole
+  /// lines or columns, and the innermost of the lanes. A pool or a conv can then combine them.
+  void gatherWindow(Test combined);
+
   mlir::Value toFeatureMap(ImportBuilder &builder, mlir::Value tensor) const;
   mlir::Value toTensor(ImportBuilder &builder, mlir::Value map) const;
 
@@ -63,7 +70,7 @@ mlir::Value machineTensorOf(mlir::Value value);
 enum class Priority : uint8_t {
   None,    ///< The host provides the value.
   Guessed, ///< Layout-agnostic ops compute it from what the host provides.
-  Fixed,   ///< It comes from a conv or a pool.
+  Fixed,   ///< It comes from a conv, a matmul or a pool.
 };
 Priority priorityOf(mlir::Value value);
 

@@ -1,6 +1,4 @@
-#include "accel/Conversion/Normalizations.h"
-
-#include "accel/Host/HostProgram.h"
+#include "Normalizations.h"
 
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -116,8 +114,6 @@ static void addWideEnds(Block &body, DenseSet<Operation *> &members) {
 
 DenseSet<Operation *> findNormalizations(Block &body) {
   DenseSet<Operation *> members;
-  if (isHostProgram(body.getParentOp()))
-    return members;
   for (Operation &op : body) {
     if (!reducesOneAxis(&op) || elementsOf(op.getOperand(0)) == 0)
       continue;

@@ -1,121 +1,20 @@
-// The builder's reductions, dense layers and matmuls, as pools and convs.
-#include "Evaluate.h"
+// The builder's dense layers and matmuls.
 #include "Frame.h"
 #include "Simplify.h"
-
-#include "accel/Host/HostProgram.h"
 
 using namespace mlir;
 
 namespace accel {
 
-using FactorTest = function_ref<bool(Frame::Factor)>;
-
-static int64_t sizeOn(const Frame &frame, MapAxis axis, FactorTest test) {
-  int64_t size = 1;
-  for (Frame::Factor factor : frame.factors)
-    if (factor.mapAxis == axis && test(factor))
-      size *= factor.size;
-  return size;
-}
-
-/// Rearranges pixels among pixels and lanes among lanes, until the `combined` factors are whole
-/// lines or columns, and the innermost of the lanes. A pool or a conv can then combine them.
-static void gatherWindow(Frame &frame, FactorTest combined) {
-  llvm::erase_if(frame.factors, [](Frame::Factor factor) { return factor.size == 1; });
-  SmallVector<int64_t> map = frame.mapShape();
-  auto isWhole = [&](MapAxis axis) {
-    return llvm::is_contained({int64_t{1}, map[axis]}, sizeOn(frame, axis, combined));
-  };
-  if (sizeOn(frame, Images, combined) > 1 || !isWhole(Lines) || !isWhole(Columns))
-    for (Frame::Factor &factor : frame.factors)
-      if (factor.mapAxis != Lanes)
-        factor.mapAxis = combined(factor) ? Columns : Lines;
-  frame.regroup(combined);
-}
-
-/// A frame for a tensor that the host provides, with the last axis that is not combined as lanes.
-static Frame frameAround(ArrayRef<int64_t> shape, FactorTest combined) {
-  Frame frame = Frame::natural(shape);
-  auto factors = llvm::reverse(frame.factors);
-  auto lanes = llvm::find_if(
-      factors, [&](Frame::Factor factor) { return factor.size > 1 && !combined(factor); });
-  if (lanes != factors.end()) {
-    frame.factors.back().mapAxis = Columns;
-    lanes->mapAxis = Lanes;
-    frame.regroup(combined);
-  }
-  return frame;
-}
-
-/// Likewise, but with a single lane rather than a combined one.
-static Frame frameOverPixels(ArrayRef<int64_t> shape, FactorTest combined) {
-  Frame frame = frameAround(shape, combined);
-  for (Frame::Factor &factor : frame.factors)
-    if (factor.mapAxis == Lanes && combined(factor))
-      factor.mapAxis = Columns;
-  return frame;
-}
-
-/// The rescale that has only widened `value` from i8, which a conv can then read instead.
-static RescaleOp findWidening(Value value) {
-  Value map = machineTensorOf(value);
-  auto widen = map ? map.getDefiningOp<RescaleOp>() : nullptr;
-  return widen && widensExactly(widen) && elementTypeOf(widen.getInput()) == ElementType::I8
-             ? widen
-             : nullptr;
-}
-
-FailureOr<Value> ImportBuilder::reduce(PoolKind kind, Value input, Ints axes, Type element) {
-  Type own = typeOf(input).getElementType();
-  element = element ? element : own;
-  SmallVector<int64_t> shape(shapeOf(input));
-  for (int64_t axis : axes)
-    shape[axis] = 1;
-  bool roundsAverage = kind == PoolKind::Average && !own.isFloat();
-  if (std::optional<ConstantData> data = getConstantData(input); data && !roundsAverage)
-    return constant(evaluateReduction(kind, *data, RankedTensorType::get(shape, element)));
-
-  auto combined = [&](Frame::Factor factor) { return llvm::is_contained(axes, factor.tensorAxis); };
-  Frame frame = Frame::of(input);
-  if (!machineTensorOf(input) && axes.size() > 1)
-    frame = frameAround(shapeOf(input), combined);
-  if (sizeOn(frame, Lanes, combined) > 1 && isHostProgram(rewriter.getBlock()->getParentOp()))
-    frame = frameOverPixels(shapeOf(input), combined);
-  gatherWindow(frame, combined);
-  std::array kernel = {sizeOn(frame, Lines, combined), sizeOn(frame, Columns, combined)};
-  int64_t width = sizeOn(frame, Lanes, combined);
-  bool sums = kind == PoolKind::Sum || (kind == PoolKind::Average && own.isFloat());
-  ZeroPoints zeroPoints;
-  if (RescaleOp widen = width > 1 && sums ? findWidening(input) : nullptr) {
-    own = rewriter.getI8Type();
-    zeroPoints.input = widen.getInputZp();
-    auto view = input.getDefiningOp<RelayoutOp>();
-    input = view ? relayout(widen.getInput(), view.getOrder(), typeOf(input).clone(own))
-                 : widen.getInput();
-  }
-  if (width > 1 && !(sums && convResultElement(own, own) == element))
-    return failure();
-
-  Value map = frame.toFeatureMap(*this, input);
-  if (width > 1) {
-    Value ones = constant({channelsOf(map) / width, 1, 1, width}, own, 1);
-    map = conv(map, ones, {}, {}, zeroPoints);
-    if (kind == PoolKind::Average)
-      map = elementwise(ElementwiseKind::Div, {map, scalarLike(map, static_cast<double>(width))});
-  }
-  if (kernel[0] * kernel[1] > 1 || typeOf(map).getElementType() != element)
-    map = pool(kind, map, {{{kernel[0]}, {kernel[1]}}}, {}, element);
-  return frame.resized(shape).toTensor(*this, map);
-}
-
 Value ImportBuilder::dense(Value input, Value weights, Value bias, const ZeroPoints &zeroPoints) {
   Frame frame = Frame::of(input);
   int64_t last = frame.rank - 1, filters = shapeOf(weights).front();
   auto combined = [&](Frame::Factor factor) { return factor.tensorAxis == last; };
-  if (sizeOn(frame, Lanes, combined) == 1 && frame.mapShape()[Lanes] > 1)
+  // Attention leaves its heads in the images.
+  if ((frame.sizeOn(Lanes, combined) == 1 && frame.mapShape()[Lanes] > 1) ||
+      frame.sizeOn(Images, combined) > 1)
     frame = Frame::natural(shapeOf(input));
-  gatherWindow(frame, combined);
+  frame.gatherWindow(combined);
   Value map = frame.toFeatureMap(*this, input);
 
   // The weights lie as the input does, so a flattened map meets a kernel of its own size.
@@ -140,32 +39,102 @@ static bool repeatsOneMatrix(Value matrices) {
   return data && data->bytes.drop_front(matrix) == data->bytes.drop_back(matrix);
 }
 
+/// Whether the second axis of `matrices` runs along the last axis of what they are a view of.
+static bool isTransposedView(Value matrices) {
+  auto view = matrices.getDefiningOp<RelayoutOp>();
+  auto axes = view ? view.getOrder().loopsByAxis(shapeOf(matrices)) : std::nullopt;
+  return axes && llvm::any_of((*axes)[1], [](Relayout::Loop loop) { return loop.stride == 1; });
+}
+
+/// Takes a constant factor off f32 `matrices`, and returns it.
+static std::optional<double> takeFactor(ImportBuilder &builder, Value &matrices) {
+  Value map = machineTensorOf(matrices);
+  ElementwiseOp product = map ? definedBy(ElementwiseKind::Mul, map) : nullptr;
+  auto view = matrices.getDefiningOp<RelayoutOp>();
+  if (!product || !view || !elementOf(map).isF32() || !uniformlyMapped(product))
+    return std::nullopt;
+  double factor = *getSplatValue(product.getInputs().back());
+  if (!isModerate(factor))
+    return std::nullopt;
+  matrices = builder.relayout(product.getInputs().front(), view.getOrder(), typeOf(matrices));
+  return factor;
+}
+
+/// For each of `matrices`, the first that it is a copy of by a pixel map, or else itself.
+static SmallVector<int32_t> findOriginals(Value matrices) {
+  SmallVector<int32_t> originals = sequence(shapeOf(matrices).front());
+  Value source = machineTensorOf(matrices);
+  auto map = source ? source.getDefiningOp<PixelMapOp>() : nullptr;
+  auto view = matrices.getDefiningOp<RelayoutOp>();
+  std::optional<Frame> frame =
+      map && view ? Frame::between(shapeOf(matrices), view.getOrder().inverse(), shapeOf(map))
+                  : std::nullopt;
+  if (!frame)
+    return originals;
+  auto isMapped = [&](MapAxis axis) {
+    return axis != Lanes && !isSequence(map.getAxes()[axis], shapeOf(map.getInput())[axis]);
+  };
+  if (llvm::any_of(frame->factors, [&](Frame::Factor factor) {
+        return factor.tensorAxis != 0 && isMapped(factor.mapAxis);
+      }))
+    return originals;
+  int64_t elements = shapeOf(matrices)[1] * shapeOf(matrices)[2];
+  std::map<std::array<int64_t, 4>, int32_t> firsts;
+  for (int32_t &batch : originals) {
+    std::array<int64_t, 4> corner = {};
+    for (auto [size, tensorAxis, axis, weight] : frame->factors)
+      corner[axis] = corner[axis] * size + (tensorAxis == 0 ? batch * elements / weight % size : 0);
+    for (MapAxis axis : {Images, Lines, Columns})
+      corner[axis] = map.getAxes()[axis][corner[axis]];
+    batch = firsts.try_emplace(corner, batch).first->second;
+  }
+  return originals;
+}
+
 Value ImportBuilder::matmul(Value left, Value right, const ZeroPoints &zeroPoints) {
   auto transposed = [&](Value matrices) { return transpose(matrices, {0, 2, 1}); };
-  if (isConstant(left) && !isConstant(right) && elementTypeOf(left) == elementTypeOf(right))
+  // Only the right operand can be read transposed.
+  bool swaps = isConstant(left)
+                   ? !isConstant(right)
+                   : machineTensorOf(left) && isTransposedView(left) && !isConstant(right) &&
+                         (!machineTensorOf(right) || isTransposedView(right));
+  if (swaps && elementTypeOf(left) == elementTypeOf(right))
     return transposed(
-        matmul(transposed(right), transposed(left), {zeroPoints.weights, zeroPoints.input}));
+        multiply(transposed(right), transposed(left), {zeroPoints.weights, zeroPoints.input}));
+  return multiply(left, right, zeroPoints);
+}
 
-  auto weightsOf = [&](int32_t batch) {
-    return reshape(transposed(gather(right, 0, batch)), {shapeOf(right)[2], shapeOf(right)[1]});
+Value ImportBuilder::multiply(Value left, Value right, const ZeroPoints &zeroPoints) {
+  int64_t batches = shapeOf(left)[0], rows = shapeOf(left)[1], depth = shapeOf(left)[2],
+          columns = shapeOf(right)[2];
+  if (!machineTensorOf(right) && convResultElement(elementOf(left), elementOf(right)) &&
+      (batches == 1 || repeatsOneMatrix(right)))
+    return dense(left, reshape(transpose(gather(right, 0, 0), {0, 2, 1}), {columns, depth}), {},
+                 zeroPoints);
+
+  // Exporters scale both queries and keys. A cache of keys should reach the matrix unit as it is.
+  if (std::optional<double> factor = rows < columns ? takeFactor(*this, right) : std::nullopt)
+    left = elementwise(ElementwiseKind::Mul, {left, scalarLike(left, *factor)});
+  SmallVector<int32_t> picks = findOriginals(right), distinct;
+  for (auto [batch, pick] : llvm::enumerate(picks)) {
+    bool isNew = std::cmp_equal(batch, pick);
+    if (isNew)
+      distinct.push_back(pick);
+    pick = isNew ? static_cast<int32_t>(distinct.size()) - 1 : picks[pick];
+  }
+  right = gather(right, 0, distinct);
+  bool isTransposed = isTransposedView(right);
+  auto asMap = [&](Value matrices) {
+    Ints shape = shapeOf(matrices);
+    return reshape(matrices, {shape[0], shape[1], 1, shape[2]});
   };
-  int64_t batches = shapeOf(left).front();
-  if (batches == 1 || repeatsOneMatrix(right))
-    return dense(left, weightsOf(0), {}, zeroPoints);
-  auto products = llvm::map_to_vector(sequence(batches), [&](int32_t batch) {
-    Value rows = gather(left, 0, batch);
-    return dense(rows, weightsOf(batch), {}, zeroPoints);
-  });
-  // Attention's heads lie side by side in the lanes, and so do their products.
-  Frame frame = Frame::of(left);
-  auto onAxis = [](int64_t axis) {
-    return [axis](Frame::Factor factor) { return factor.tensorAxis == axis; };
-  };
-  if (sizeOn(frame, Lanes, onAxis(0)) != batches ||
-      sizeOn(frame, Lanes, onAxis(2)) != channelsOf(left))
-    return concat(products, 0);
-  return concatIn(*this, frame.resized({batches, shapeOf(left)[1], channelsOf(right)}), products,
-                  0);
+  auto type = RankedTensorType::get({batches, rows, 1, columns},
+                                    matmulResultElement(elementOf(left), elementOf(right)));
+  left = asMap(left);
+  right = asMap(isTransposed ? transpose(right, {0, 2, 1}) : right);
+  return reshape(create<MatmulOp>(type, left, right, picks, isTransposed, zeroPoints.input,
+                                  zeroPoints.weights),
+                 {batches, rows, columns});
 }
 
 } // namespace accel

@@ -1,6 +1,7 @@
 // Which ops a pass imports: all, or only those that an export gives back as they were.
+#include "Normalizations.h"
+
 #include "accel/Conversion/Import.h"
-#include "accel/Conversion/Normalizations.h"
 #include "accel/Dialect/Accel/Fusion.h"
 #include "accel/Dialect/Accel/Queries.h"
 

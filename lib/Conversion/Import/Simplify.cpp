@@ -99,8 +99,8 @@ static void populateCleanupPatterns(RewritePatternSet &patterns) {
 /// A later stage would take apart what an earlier one looks for: the `+ 3` of a hard-sigmoid would
 /// become a bias, and a group's slice would merge with the shuffle ahead of it.
 using Populate = void (*)(RewritePatternSet &);
-static constexpr std::array<std::array<Populate, 2>, 3> stages = {{
-    {populateActivationPatterns, populateWindowPatterns},
+static constexpr std::array<std::array<Populate, 3>, 3> stages = {{
+    {populateActivationPatterns, populateNormalizationPatterns, populateWindowPatterns},
     {populateGroupPatterns, populateAffinePatterns},
     {populateCleanupPatterns, populateWindowPatterns},
 }};
@@ -133,7 +133,8 @@ LogicalResult simplifyFunction(FunctionOpInterface function) {
     RewritePatternSet patterns(function.getContext());
     populateFolderPatterns(patterns);
     for (Populate populate : stage)
-      populate(patterns);
+      if (populate)
+        populate(patterns);
     if (failed(applyInOrder(function, std::move(patterns))))
       return failure();
   }

@@ -3,6 +3,7 @@
 #define ACCEL_LIB_CONVERSION_IMPORT_SIMPLIFY_H
 
 #include "accel/Conversion/ImportBuilder.h"
+#include "accel/Dialect/Accel/Fusion.h"
 
 #include <valarray>
 
@@ -13,6 +14,7 @@ namespace accel {
 void adoptUsersLayouts(mlir::Block &block);
 
 void populateActivationPatterns(mlir::RewritePatternSet &patterns);
+void populateNormalizationPatterns(mlir::RewritePatternSet &patterns);
 void populateWindowPatterns(mlir::RewritePatternSet &patterns);
 void populateGroupPatterns(mlir::RewritePatternSet &patterns);
 void populateAffinePatterns(mlir::RewritePatternSet &patterns);
@@ -26,11 +28,14 @@ inline ElementwiseOp definedBy(ElementwiseKind kind, mlir::Value value) {
 /// The channels of a constant whose pixels are all equal.
 std::optional<std::valarray<double>> getPerChannelValues(mlir::Value value);
 
-/// Whether `op` only subtracts its input's zero point and widens to i32.
-bool widensExactly(RescaleOp op);
-
 /// Whether f32 holds `value` to its full precision, and it is not zero.
 inline bool isNormal(double value) { return std::isnormal(static_cast<float>(value)); }
+
+/// Whether `factor` is of the size that layers are spelled with. Others could make the source
+/// overflow or underflow.
+inline bool isModerate(double factor) {
+  return std::abs(factor) >= 0x1p-8 && std::abs(factor) <= 0x1p8;
+}
 
 /// Whether two constants agree as far as an exporter's rounding to f32 lets them.
 inline bool isNear(double value, double expected) {

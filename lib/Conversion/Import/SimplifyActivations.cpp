@@ -174,12 +174,6 @@ static LogicalResult recogniseLeakyRelu(ElementwiseOp op, PatternRewriter &rewri
 /// Coefficients, from the constant one up.
 using Cubic = std::array<double, 4>;
 
-/// Whether `factor` is of the size that curves are spelled with. Others could make the source
-/// overflow or underflow.
-static bool isModerate(double factor) {
-  return std::abs(factor) >= 0x1p-8 && std::abs(factor) <= 0x1p8;
-}
-
 static std::optional<Cubic> multiply(const Cubic &a, const Cubic &b) {
   Cubic product = {};
   for (size_t i = 0; i < a.size(); ++i)

@@ -21,14 +21,6 @@ std::optional<Channels> getPerChannelValues(Value value) {
   return values;
 }
 
-bool widensExactly(RescaleOp op) {
-  ElementType input = elementTypeOf(op.getInput());
-  if ((input != ElementType::I8 && input != ElementType::I16) || op.getInputUnsigned() ||
-      elementTypeOf(op.getResult()) != ElementType::I32 || op.getOutputZp() != 0)
-    return false;
-  return asLeftShift(op) == 0 && getSplatValue(op.getShift()) > 0;
-}
-
 static bool allEqual(const Channels &values, double expected) {
   return llvm::all_of(values, [&](double value) { return value == expected; });
 }

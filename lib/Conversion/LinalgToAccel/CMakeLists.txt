@@ -12,5 +12,5 @@ accel_library(AccelLinalgToAccel USES_MLIR
   ScalarOps.cpp
   Tables.cpp
   TensorOps.cpp
-  LINK AccelNormalizations AccelImportBuilder
+  LINK AccelImportBuilder
 )

@@ -169,7 +169,7 @@ static Value buildMatmul(ImportBuilder &builder, const Contraction &c) {
   if (shape[0] > 1)
     if (Value compact = dropRepeats(builder, weights); shapeOf(compact)[0] == 1)
       weights = builder.tile(compact, {1, shape[1], shape[2]});
-  bool isDense = shapeOf(weights)[0] == 1;
+  bool isDense = shapeOf(weights)[0] == 1 && isConstant(weights);
   return accumulate(builder, c, {c.groups, c.batch, c.outputs}, isDense, [&](Value bias) {
     if (isDense)
       return builder.dense(left, builder.reshape(weights, shape.drop_front()), bias,

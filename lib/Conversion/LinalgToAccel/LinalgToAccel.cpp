@@ -2,7 +2,6 @@
 #include "Patterns.h"
 
 #include "accel/Conversion/Import.h"
-#include "accel/Conversion/Normalizations.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -84,35 +83,11 @@ static LogicalResult importMappable(Operation *op, PatternRewriter &rewriter) {
   return failure();
 }
 
-/// The ops of the normalisations that take more than sums, as a softmax takes a maximum. The
-/// machine runs the others, such as a layer norm.
-static DenseSet<Operation *> findHostNormalizations(Block &block) {
-  DenseSet<Operation *> members = findNormalizations(block);
-  SmallVector<Operation *> pending;
-  for (auto op : block.getOps<linalg::LinalgOp>())
-    if (op.getNumReductionLoops() > 0 && op->getNumResults() > 0 &&
-        !op.getBlock()->getTerminator()->getOperand(0).getDefiningOp<arith::AddFOp>())
-      pending.push_back(op);
-  DenseSet<Operation *> found;
-  while (!pending.empty()) {
-    Operation *op = pending.pop_back_val();
-    if (!members.contains(op) || !found.insert(op).second)
-      continue;
-    llvm::append_range(pending, op->getUsers());
-    for (Value operand : op->getOperands())
-      pending.push_back(operand.getDefiningOp());
-  }
-  return found;
-}
-
 namespace {
 struct ImportArithmetic : RewritePattern {
   explicit ImportArithmetic(FunctionOpInterface function)
       : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, function.getContext()),
-        function(function) {
-    for (Block &block : function.getFunctionBody())
-      normalizations.insert_range(findHostNormalizations(block));
-  }
+        function(function) {}
 
   LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
     auto structured = dyn_cast<linalg::LinalgOp>(op);
@@ -120,8 +95,6 @@ struct ImportArithmetic : RewritePattern {
                       isa<TensorType>(op->getResult(0).getType());
     if (!structured && !isMappable)
       return failure();
-    if (normalizations.contains(op))
-      return rewriter.notifyMatchFailure(op, "a softmax goes to the host as a whole");
     if (op->getParentOp() != function || op->getNumResults() == 0 ||
         !llvm::all_of(op->getOperandTypes(), isScalarOrStatic) ||
         !llvm::all_of(op->getResultTypes(), isScalarOrStatic))
@@ -130,7 +103,6 @@ struct ImportArithmetic : RewritePattern {
   }
 
   Operation *function;
-  DenseSet<Operation *> normalizations;
 };
 } // namespace
 
@@ -138,6 +110,6 @@ struct ImportArithmetic : RewritePattern {
 
 void accel::populateLinalgToAccelPatterns(RewritePatternSet &patterns,
                                           FunctionOpInterface function) {
-  patterns.add<linalg_import::ImportArithmetic>(function);
+  patterns.add<linalg_import::ImportArithmetic>(function).add(linalg_import::importSoftmax);
   linalg_import::populateTensorPatterns(patterns);
 }

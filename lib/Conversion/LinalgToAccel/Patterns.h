@@ -17,6 +17,7 @@ mlir::LogicalResult importElementwise(mlir::linalg::LinalgOp op, mlir::PatternRe
 /// Sums of products: convs and matmuls.
 mlir::LogicalResult importContraction(mlir::linalg::LinalgOp op, mlir::PatternRewriter &rewriter);
 /// Sums and extremes of one tensor: pools and reductions.
+mlir::LogicalResult importSoftmax(mlir::linalg::SoftmaxOp op, mlir::PatternRewriter &rewriter);
 mlir::LogicalResult importReduction(mlir::linalg::LinalgOp op, mlir::PatternRewriter &rewriter);
 
 void populateTensorPatterns(mlir::RewritePatternSet &patterns);

@@ -153,6 +153,19 @@ static Value includeInit(ImportBuilder &builder, const Reduction &r, Value value
   return builder.elementwise(combinerOf(r.kind), {value, dropRepeats(builder, r.init.value)});
 }
 
+LogicalResult importSoftmax(linalg::SoftmaxOp op, PatternRewriter &rewriter) {
+  using enum ElementwiseKind;
+  Value x = op.getInput();
+  if (op->getNumResults() != 1 || !isImportable(op) || !elementOf(x).isFloat())
+    return rewriter.notifyMatchFailure(op, "is not on a tensor of the machine's floats");
+  ImportBuilder builder(rewriter, op);
+  auto axis = static_cast<int64_t>(op.getDimension());
+  Value powers = builder.elementwise(
+      Exp, builder.elementwise(Sub, {x, *builder.reduce(PoolKind::Max, x, axis)}));
+  return builder.replace(
+      builder.elementwise(Div, {powers, *builder.reduce(PoolKind::Sum, powers, axis)}));
+}
+
 LogicalResult importReduction(linalg::LinalgOp op, PatternRewriter &rewriter) {
   // Exporters compute a maximum together with its index, which is often unused.
   auto used = llvm::filter_to_vector(op->getResults(), [](Value v) { return !v.use_empty(); });

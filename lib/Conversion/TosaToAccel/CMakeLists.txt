@@ -3,5 +3,5 @@ accel_library(AccelTosaToAccel USES_MLIR
   LayoutOps.cpp
   Patterns.cpp
   TensorOps.cpp
-  LINK AccelNormalizations AccelImportBuilder
+  LINK AccelImportBuilder
 )

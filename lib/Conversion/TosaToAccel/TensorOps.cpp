@@ -81,7 +81,7 @@ static Imported importConv3D(tosa::Conv3DOp op, ImportBuilder &builder) {
 }
 
 static Imported importMatmul(tosa::MatMulOp op, ImportBuilder &builder) {
-  if (convResultElement(elementOf(op.getA()), elementOf(op.getB())) != elementOf(op.getOutput()))
+  if (matmulResultElement(elementOf(op.getA()), elementOf(op.getB())) != elementOf(op.getOutput()))
     return noSuchProduct;
   ArrayRef<int64_t> a = shapeOf(op.getA()), b = shapeOf(op.getB());
   if (a[0] != b[0] || a[2] != b[1])
@@ -126,10 +126,7 @@ static Imported importReduction(Op op, ImportBuilder &builder) {
     return "ignores NaN";
   if (!isPoolable(elementOf(op.getInput())) || op.getAxis() >= shapeOf(op).size())
     return "the vector unit does not pool this type";
-  FailureOr<Value> result = builder.reduce(Kind, op.getInput(), int64_t{op.getAxis()});
-  if (failed(result))
-    return "combines lanes, which only a conv can";
-  return *result;
+  return builder.reduce(Kind, op.getInput(), int64_t{op.getAxis()}).value_or(Value());
 }
 
 /// The i4 constant that `value` is, or is a reshape or a transpose of.

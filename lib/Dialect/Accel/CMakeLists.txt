@@ -6,6 +6,7 @@ accel_library(AccelDialect USES_MLIR
   Fusion.cpp
   HostSide.cpp
   Interfaces.cpp
+  Normalizations.cpp
   Queries.cpp
   Verifiers.cpp
   LINK AccelSupport

@@ -236,6 +236,8 @@ static ConstantData rearrange(Operation *op, ArrayRef<ConstantData> inputs) {
     mapChannels(*map, inputs, bytes);
   else if (relayout)
     reorder(relayout.getOrder(), inputs[0], bytes.data());
+  else if (isa<TransposeOp>(op))
+    reorder(Relayout::transpose(inputs[0].type.getShape(), {0, 3, 2, 1}), inputs[0], bytes.data());
   else
     concatPixels(cast<PixelConcatOp>(op), inputs, bytes.data());
   return ConstantData::own(type, std::move(bytes));

@@ -20,6 +20,14 @@ std::optional<int32_t> asLeftShift(RescaleOp rescale) {
   return left >= 0 && left < 31 ? std::optional(left) : std::nullopt;
 }
 
+bool widensExactly(RescaleOp op) {
+  ElementType input = elementTypeOf(op.getInput());
+  if ((input != ElementType::I8 && input != ElementType::I16) || op.getInputUnsigned() ||
+      elementTypeOf(op.getResult()) != ElementType::I32 || op.getOutputZp() != 0)
+    return false;
+  return asLeftShift(op) == 0 && getSplatValue(op.getShift()) > 0;
+}
+
 static bool widensForElementwise(RescaleOp rescale, bool mayChain) {
   if (!rescale || elementTypeOf(rescale.getResult()) != ElementType::I32 ||
       rescale.getOutputZp() != 0)
@@ -44,8 +52,11 @@ bool isOperandRescale(Operation *op) {
   if (byteSize(elementTypeOf(rescale.getInput())) <= 2)
     return widensForElementwise(rescale, true);
   auto first = rescale.getInput().getDefiningOp<RescaleOp>();
-  return first && byteSize(elementTypeOf(first.getInput())) <= 2 &&
-         widensForElementwise(first, true);
+  if (first && byteSize(elementTypeOf(first.getInput())) <= 2 && widensForElementwise(first, true))
+    return true;
+  // A plain shift of an i32, as after a table, which nothing can follow in its own instruction.
+  return elementTypeOf(rescale.getInput()) == ElementType::I32 &&
+         getSplatValue(rescale.getMultiplier()) == 1 << 30 && widensForElementwise(rescale, false);
 }
 
 bool isWideningRescale(Operation *op) {

@@ -33,7 +33,7 @@ void accel::padPart(Operation *op, Operation *part, const Box &box) {
     windowed.setPad(padsOf(window));
 }
 
-Box PixelMapOp::getOperandBox(Value, const Box &box) {
+Box PixelMapOp::getOperandBox(OpOperand &, const Box &box) {
   Box read = {};
   for (auto [hull, axis, entries] : llvm::zip_equal(read, box, getAxes())) {
     for (int32_t entry : entries.slice(axis.begin, axis.size()))
@@ -44,7 +44,7 @@ Box PixelMapOp::getOperandBox(Value, const Box &box) {
 }
 
 void PixelMapOp::adaptPart(Operation *part, const Box &box) {
-  auto entries = [&, read = getOperandBox(getInput(), box)](size_t axis) {
+  auto entries = [&, read = getOperandBox(getInputMutable(), box)](size_t axis) {
     return llvm::map_to_vector(
         getAxes()[axis].slice(box[axis].begin, box[axis].size()),
         [&](int32_t entry) { return entry < 0 ? -1 : entry - read[axis].begin; });
@@ -55,34 +55,47 @@ void PixelMapOp::adaptPart(Operation *part, const Box &box) {
   map.setColumns(entries(2));
 }
 
+Box PixelConcatOp::getOperandBox(OpOperand &operand, const Box &box) {
+  Box read = box;
+  for (Value earlier : getInputs().take_front(operand.getOperandNumber())) {
+    int32_t size = boxOf(earlier)[getAxis()].size();
+    read[getAxis()].begin -= size;
+    read[getAxis()].end -= size;
+  }
+  return read.intersect(boxOf(operand.get()));
+}
+
+Box MatmulOp::getOperandBox(OpOperand &operand, const Box &box) {
+  if (&operand == &getInputMutable())
+    return box;
+  auto [first, last] = std::ranges::minmax(getPicks().slice(box[0].begin, box[0].size()));
+  Box read = boxOf(getMatrices());
+  read[0] = {first, last + 1};
+  return read;
+}
+
+void MatmulOp::adaptPart(Operation *part, const Box &box) {
+  int32_t first = getOperandBox(getMatricesMutable(), box)[0].begin;
+  cast<MatmulOp>(part).setPicks(llvm::map_to_vector(getPicks().slice(box[0].begin, box[0].size()),
+                                                    [&](int32_t pick) { return pick - first; }));
+}
+
 MutableArrayRef<OpOperand> RelayoutOp::getPerChannelOperands() {
   return getOperation()->getOpOperands().take_front(movesPixelsOnly() ? 1 : 0);
 }
 
-/// The matrix unit loads the tiles of a matrix of [inputs][outputs] as they lie, so the machine can
-/// also turn that into the weights of plain 1x1 convs.
-Side RelayoutOp::getSide() {
-  if (movesPixelsOnly())
-    return Side::Either;
-  if (shapeOf(getInput()).size() != 4)
-    return Side::Host;
-  int64_t inputs = pixelsOf(getInput()), outputs = channelsOf(getInput());
-  Operation *parent = getOperation()->getParentOp();
-  bool transposesWeights =
-      getType() == typeOf(getInput()).clone({outputs, 1, 1, inputs}) &&
-      getOrder() == Relayout::transpose({inputs, outputs}, {1, 0}) &&
-      llvm::all_of((isa<LayerOp>(parent) ? parent : getOperation())->getUses(), [](OpOperand &use) {
-        auto conv = dyn_cast<GroupedConvOp>(use.getOwner());
-        return conv && conv.getGroups() == 1 && &use == &conv.getWeightsMutable();
-      });
-  return transposesWeights ? Side::Either : Side::Host;
-}
+Side RelayoutOp::getSide() { return movesPixelsOnly() ? Side::Either : Side::Host; }
 
 static bool isWide(Value value) {
   return isFloat(elementTypeOf(value)) || elementTypeOf(value) == ElementType::I32;
 }
 
 bool PoolOp::takesEpilogue() { return isWide(getResult()) || getKind() != PoolKind::Sum; }
+
+bool ReduceOp::takesEpilogue() {
+  return getKind() != PoolKind::Sum ||
+         (isWide(getResult()) && elementTypeOf(getInput()) != ElementType::I32);
+}
 
 bool ElementwiseOp::takesEpilogue() {
   using enum ElementwiseKind;

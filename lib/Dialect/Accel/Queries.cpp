@@ -251,6 +251,17 @@ Type convResultElement(Type input, Type weights) {
   return input == weights && input.isFloat() && elementTypeOf(input) ? input : Type();
 }
 
+Type matmulResultElement(Type input, Type matrices) {
+  bool bothWide = input.isSignlessInteger(16) && input == matrices;
+  return bothWide ? IntegerType::get(input.getContext(), 48) : convResultElement(input, matrices);
+}
+
+Value broadcastSourceOf(Value value) {
+  auto map = value.getDefiningOp<ChannelMapOp>();
+  bool repeats = map && map.getInputs().size() == 1 && channelsOf(map.getInputs().front()) == 1;
+  return repeats && !isConstant(value) ? map.getInputs().front() : Value();
+}
+
 SmallVector<int32_t> sequence(int64_t count, int64_t first, int64_t step) {
   return llvm::map_to_vector(llvm::seq(count),
                              [&](int64_t i) { return static_cast<int32_t>(first + i * step); });

@@ -32,6 +32,15 @@ static LogicalResult verifyWindow(Operation *op, int64_t channels) {
   return success();
 }
 
+template <typename Op>
+static LogicalResult verifyZeroPoints(Op op, Type input, Type weights) {
+  for (auto [type, zeroPoint] : {std::pair{input, op.getInputZp()}, {weights, op.getWeightZp()}})
+    if (zeroPoint != 0 &&
+        !(type.isInteger() && llvm::isIntN(type.getIntOrFloatBitWidth(), zeroPoint)))
+      return op.emitOpError("(C5) the zero point ") << zeroPoint << " does not suit " << type;
+  return success();
+}
+
 template <typename Conv>
 static LogicalResult verifyConv(Conv op, int64_t channels) {
   if (failed(verifyWindow(op, channels)))
@@ -43,11 +52,7 @@ static LogicalResult verifyConv(Conv op, int64_t channels) {
            << input << " with " << weights << " to " << result;
   if (op.getBias() && op.getBias().getType() != RankedTensorType::get({channels}, result))
     return op.emitOpError("(C4) expected a bias of ") << channels << " x " << result;
-  for (auto [type, zeroPoint] : {std::pair{input, op.getInputZp()}, {weights, op.getWeightZp()}})
-    if (zeroPoint != 0 &&
-        !(result.isInteger() && llvm::isIntN(type.getIntOrFloatBitWidth(), zeroPoint)))
-      return op.emitOpError("(C5) the zero point ") << zeroPoint << " does not suit " << type;
-  return success();
+  return verifyZeroPoints(op, input, weights);
 }
 
 LogicalResult GroupedConvOp::verify() {
@@ -75,6 +80,52 @@ LogicalResult PoolOp::verify() {
   if (input != result && !(getKind() == PoolKind::Sum && input.isInteger() && result.isInteger(32)))
     return emitOpError("(C1) cannot pool ") << input << " to " << result;
   return verifyWindow(*this, channelsOf(getInput()));
+}
+
+LogicalResult MatmulOp::verify() {
+  ArrayRef<int64_t> input = shapeOf(getInput()), matrices = shapeOf(getMatrices());
+  int64_t outputs = matrices[getTransposed() ? 1 : 3];
+  if (input[2] != 1 || matrices[2] != 1 || matrices[getTransposed() ? 3 : 1] != input[3] ||
+      shapeOf(getResult()) != withChannels(getInput(), outputs).getShape())
+    return emitOpError("(C1) the shapes are not those of a product of matrices");
+  if (std::ssize(getPicks()) != input[0] ||
+      llvm::any_of(getPicks(), [&](int32_t pick) { return pick < 0 || pick >= matrices[0]; }))
+    return emitOpError("(C2) expected ") << input[0] << " picks, each below " << matrices[0];
+  Type left = elementOf(getInput()), right = elementOf(getMatrices());
+  if (matmulResultElement(left, right) != elementOf(getResult()))
+    return emitOpError("(C3) cannot multiply ")
+           << left << " by " << right << " to " << elementOf(getResult());
+  return verifyZeroPoints(*this, left, right);
+}
+
+LogicalResult ReduceOp::verify() {
+  int64_t channels = channelsOf(getResult());
+  if (channels == 0 || channelsOf(getInput()) % channels != 0 ||
+      shapeOf(getResult()) != withChannels(getInput(), channels).getShape())
+    return emitOpError("(C1) cannot reduce ") << getInput().getType() << " to " << getType();
+  Type input = elementOf(getInput()), result = elementOf(getResult());
+  bool widens = getKind() == PoolKind::Sum && input.isInteger() && result.isInteger(32);
+  if ((input != result && !widens) || input.getIntOrFloatBitWidth() > 32)
+    return emitOpError("(C2) cannot reduce ") << input << " to " << result;
+  if (getKind() == PoolKind::Average)
+    return emitOpError("(C3) an average is a sum and a division");
+  return success();
+}
+
+static LogicalResult verifyFloats(Operation *op) {
+  return elementOf(op->getOperand(0)).isFloat() ? success() : op->emitOpError("(C1) needs floats");
+}
+
+LogicalResult SoftmaxOp::verify() { return verifyFloats(*this); }
+LogicalResult LayerNormOp::verify() { return verifyFloats(*this); }
+LogicalResult RmsNormOp::verify() { return verifyFloats(*this); }
+
+LogicalResult TransposeOp::verify() {
+  ArrayRef<int64_t> shape = shapeOf(getInput());
+  if (shape[2] != 1 || getType() != typeOf(getInput()).clone({shape[0], shape[3], 1, shape[1]}) ||
+      getType().getElementTypeBitWidth() > 32)
+    return emitOpError("(C1) cannot transpose ") << getInput().getType() << " to " << getType();
+  return success();
 }
 
 LogicalResult ElementwiseOp::verify() {

@@ -3,7 +3,6 @@
 #include "../Lowering/Lowering.h"
 #include "Segments.h"
 
-#include "accel/Conversion/Normalizations.h"
 #include "accel/Dialect/Accel/Queries.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -27,7 +26,7 @@ int64_t countHostOps(HostOp op) {
   return std::max<int64_t>(1, llvm::count_if(*op.getBody(), doesWork));
 }
 
-OwningOpRef<ModuleOp> copyForHost(Region &body) {
+static OwningOpRef<ModuleOp> copyForHost(Region &body) {
   OpBuilder builder(body.getContext());
   Location unknown = builder.getUnknownLoc();
   OwningOpRef<ModuleOp> module = ModuleOp::create(unknown);
@@ -69,9 +68,7 @@ static bool has64Bits(Type type) {
   return element.isF64() || element.isInteger(64);
 }
 
-static StringRef reasonFor(Operation *op, const DenseSet<Operation *> &normalizations) {
-  if (normalizations.contains(op) || isa<linalg::SoftmaxOp>(op))
-    return "a softmax or normalisation combines the values along an axis";
+static StringRef reasonFor(Operation *op) {
   if (isa<tosa::ArgMaxOp>(op) || (isa<linalg::LinalgOp>(op) && op->getNumResults() > 1))
     return "the machine cannot find the position of a value";
   if (isa<tosa::GatherOp, tosa::ScatterOp>(op) ||
@@ -91,13 +88,12 @@ static StringRef reasonFor(Operation *op, const DenseSet<Operation *> &normaliza
 
 /// One diagnostic for each reason, at the first op that has it.
 static void explain(HostOp segment, bool noHost) {
-  DenseSet<Operation *> normalizations = findNormalizations(*segment.getBody());
   llvm::MapVector<StringRef, SmallVector<Operation *>> byReason;
   for (Operation &op : *segment.getBody())
     if (doesWork(op))
-      byReason[reasonFor(&op, normalizations)].push_back(&op);
+      byReason[reasonFor(&op)].push_back(&op);
   if (Operation *last = segment.getBody()->back().getPrevNode(); byReason.empty())
-    byReason[reasonFor(last, normalizations)].push_back(last);
+    byReason[reasonFor(last)].push_back(last);
   for (auto &[reason, ops] : byReason) {
     llvm::SetVector<StringRef> names;
     for (Operation *op : ops)

@@ -96,6 +96,12 @@ Phases::Phases(Block &body) : body(body) {
 }
 
 bool Phases::isInternal(Value value, int64_t phase) const {
+  // As text, a table of embeddings would take twice its size, and long to read.
+  constexpr int64_t mostElementsInText = 1 << 16;
+  if (SplatElementsAttr splat; canCross(value.getType()) && isConstant(value) &&
+                               !matchPattern(value, m_Constant(&splat)) &&
+                               typeOf(value).getNumElements() > mostElementsInText)
+    return false;
   Operation *source = value.getDefiningOp();
   return constants.contains(source) ||
          (isLeftOver(source) && (phases.lookup(source) == phase || !canCross(value.getType())));

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import torch
 from onnxscript import ir
-from torch.export.graph_signature import InputKind, OutputKind
+from torch.export.graph_signature import InputKind
 
 from . import torch_ops
 from .model import Array, Binding, FrameworkError, FrontEndError, as_array, first_line
@@ -39,7 +39,9 @@ class TorchModel(OnnxGraphModel):
             raise TypeError("a PyTorch module needs example_inputs")
         self._module = Flat(model, inputs)
         with _reported(name), evaluating(model), _fresh_buffers(model), torch.no_grad():
-            exported = torch.export.export(self._module, self._module.examples, strict=False)
+            changed = _changed_buffers(self._module)
+            exported = torch.export.export(_WithBuffers(self._module, changed), self._module.examples, strict=False)
+            _join_aliases(exported)
             if any(_overrides_divisor(node) for node in exported.graph.nodes):
                 exported = exported.run_decompositions(torch_ops.decompositions())
             program = torch.onnx.export(
@@ -50,16 +52,16 @@ class TorchModel(OnnxGraphModel):
                 verbose=False,
             )
         self._exported, graph = program.exported_program, program.model.graph
-        signature = self._exported.graph_signature
+        results = len(graph.outputs) - len(changed)
         variables = {
-            spec.target: spec.arg.name
-            for spec in signature.output_specs
-            if spec.kind == OutputKind.BUFFER_MUTATION
+            buffer: value.name
+            for buffer, value in zip(changed, graph.outputs[results:], strict=True)
+            if buffer in graph.initializers
         }
         # The weights stay where they are, and out of the 2 GiB that a protobuf holds.
         constants = {key: np.asarray(value.const_value.numpy()) for key, value in graph.initializers.items()}
         graph.initializers.clear()
-        del graph.outputs[: len(graph.outputs) - len(signature.user_outputs)]
+        del graph.outputs[results:]
         _name_nodes(graph, self._exported.graph)
         super().__init__(ir.to_proto(program.model), name, binding, constants, variables)
         self.input_names, self.output_names = self._module.input_names, self._module.output_names()
@@ -107,6 +109,46 @@ def _as_tensor(array: Array) -> Any:
     return torch.tensor(array)
 
 
+def _changed_buffers(flat: Flat) -> list[str]:
+    """The names of the buffers that a call writes or replaces."""
+    with _fresh_buffers(flat):
+        before = {name: (buffer, buffer._version) for name, buffer in flat.named_buffers()}
+        if before:
+            flat(*(x.clone() for x in flat.examples))
+        return [
+            name
+            for name, (buffer, version) in before.items()
+            if flat.get_buffer(name) is not buffer or buffer._version != version
+        ]
+
+
+class _WithBuffers(torch.nn.Module):  # type: ignore[misc]
+    """Also returns the new values of buffers, since the exporter drops what no result needs."""
+
+    def __init__(self, flat: Flat, names: Sequence[str]) -> None:
+        super().__init__()
+        self.module, self.training = flat.module, False
+        self._call, self._names = flat.forward, names
+
+    def forward(self, *tensors: Any) -> tuple[Any, ...]:
+        return (*self._call(*tensors), *(self.get_buffer(name).clone() for name in self._names))
+
+
+def _join_aliases(exported: Any) -> None:
+    """A buffer that is also reached by another path, as through a cache, is exported twice. Make it one."""
+    stored = {**exported.state_dict, **exported.constants}
+    nodes = {node.name: node for node in exported.graph.find_nodes(op="placeholder")}
+    specs = exported.graph_signature.input_specs
+    buffers = {id(stored[s.target]): s.arg.name for s in specs if s.kind == InputKind.BUFFER}
+    for spec in specs:
+        if spec.kind == InputKind.CONSTANT_TENSOR and (buffer := buffers.get(id(stored[spec.target]))):
+            alias = nodes[spec.arg.name]
+            alias.replace_all_uses_with(nodes[buffer])
+            alias.meta["val"] = alias.meta["val"].clone()
+            exported.constants[spec.target] = stored[spec.target].clone()
+    exported.graph_module.recompile()
+
+
 def _overrides_divisor(node: Any) -> bool:
     return node.target in torch_ops.decompositions() and (
         len(node.args) > 6 or "divisor_override" in node.kwargs
@@ -115,16 +157,17 @@ def _overrides_divisor(node: Any) -> bool:
 
 @contextlib.contextmanager
 def _fresh_buffers(module: Any) -> Iterator[None]:
-    """Let a module change copies of its buffers."""
+    """Undo what a module does to its buffers. They stay the same tensors, as a cache may hold them too."""
     originals = [(part, dict(part.named_buffers(recurse=False))) for part in module.modules()]
-    copies = {id(buffer): buffer.clone() for buffer in module.buffers()}
-    for part, buffers in originals:
-        part._buffers.update({name: copies[id(buffer)] for name, buffer in buffers.items()})
+    values = [(buffer, buffer.clone()) for buffer in module.buffers()]
     try:
         yield
     finally:
         for part, buffers in originals:
             part._buffers.update(buffers)
+        for buffer, value in values:
+            if not torch.equal(buffer, value):
+                buffer.detach().copy_(value)
 
 
 @contextlib.contextmanager

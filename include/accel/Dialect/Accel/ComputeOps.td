@@ -20,7 +20,7 @@ def Accel_GroupedConvOp : Accel_ComputeOp<"grouped_conv", "conv", [Accel_Windowe
   let summary = "Convolves each group of channels with its own filters";
   let description = [{
     The weights are `[outputs, height, width, inputs per group]`. With one group this is a plain
-    conv, and a dense layer or a matmul is its 1x1 case. `pad` is top, bottom, left, right, and a
+    conv, and a dense layer is its 1x1 case. `pad` is top, bottom, left, right, and a
     padded pixel adds nothing. The zero points are subtracted from the operands. Where the weights
     come from `accel.arrange_weights`, only its live cells take part.
 

@@ -19,6 +19,9 @@ bool isOperandRescale(mlir::Operation *op);
 /// The left shift that `rescale` amounts to, if it is exactly one.
 std::optional<int32_t> asLeftShift(RescaleOp rescale);
 
+/// Whether `op` only subtracts its input's zero point and widens to i32.
+bool widensExactly(RescaleOp op);
+
 /// Moves `ops`, which are in the order of a layer's body, into a new layer.
 LayerOp createLayer(mlir::OpBuilder builder, llvm::ArrayRef<mlir::Operation *> ops,
                     std::optional<int64_t> core);

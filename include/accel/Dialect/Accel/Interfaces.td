@@ -25,8 +25,9 @@ def Accel_Channelwise : Accel_Interface<"ChannelwiseOpInterface",
 
 def Accel_Splittable : Accel_Interface<"SplittableOpInterface",
     "A box of the result's pixels can be computed alone. The defaults follow the op's window.", [
-  Accel_Method<"The pixels of `operand` that `box` of the result reads.", "Box", "getOperandBox",
-      (ins "::mlir::Value":$operand, "const Box &":$box), "return boxUnderWindow($_op, operand, box);">,
+  Accel_Method<"The pixels of `operand` that `box` of the result reads, if any.", "Box", "getOperandBox",
+      (ins "::mlir::OpOperand &":$operand, "const Box &":$box),
+      "return boxUnderWindow($_op, operand.get(), box);">,
   Accel_Method<"Sets the attributes of `part`, a copy of this op on those pixels of each operand.",
       "void", "adaptPart", (ins "::mlir::Operation *":$part, "const Box &":$box),
       "padPart($_op, part, box);">]>;

@@ -35,7 +35,8 @@ def Accel_PixelMapOp : Accel_Op<"pixel_map", [Accel_Moves, Accel_Channelwise,
   let hasFolder = 1;
 }
 
-def Accel_PixelConcatOp : Accel_Op<"pixel_concat", [Accel_Moves, Accel_Channelwise]> {
+def Accel_PixelConcatOp : Accel_Op<"pixel_concat", [Accel_Moves, Accel_Channelwise,
+    DeclareOpInterfaceMethods<Accel_Splittable, ["getOperandBox"]>]> {
   let summary = "Joins maps along images, lines or columns";
   let description = [{
     - (C1) `axis` is 0, 1 or 2.
@@ -56,7 +57,7 @@ def Accel_RelayoutOp : Accel_Op<"relayout", [DeclareOpInterfaceMethods<Accel_Mov
     keep its bits. It brings tensors of any rank and layout to NHWC and back.
 
     The machine runs a relayout between maps that keeps each pixel's channels together. Any other
-    is the host's, for free on a graph input or output.
+    is the host's on a graph input or output, and `--accel-expand` takes the rest apart.
 
     ```mlir
     %nhwc = accel.relayout %nchw {split = array<i64: 3, 64>, permutation = array<i64: 1, 0>}
@@ -79,6 +80,20 @@ def Accel_RelayoutOp : Accel_Op<"relayout", [DeclareOpInterfaceMethods<Accel_Mov
     bool movesPixelsOnly();
   }];
   let hasFolder = 1;
+}
+
+def Accel_TransposeOp : Accel_Op<"transpose", [Accel_Moves]> {
+  let summary = "Swaps the lines and the channels of each image";
+  let description = [{
+    The matrix unit loads the input as weight tiles, and multiplies an identity by them. It takes
+    the elements as integers, so every bit arrives.
+
+    - (C1) The input is `[B, Y, 1, X]` and the result `[B, X, 1, Y]`, of one type of at most 32 bits.
+  }];
+  let arguments = (ins Accel_FeatureMap:$input);
+  let results = (outs Accel_FeatureMap:$result);
+  let assemblyFormat = "$input" # signature;
+  let extraClassDeclaration = "Side getSide() { return Side::Machine; }";
 }
 
 def Accel_UnrollPatchesOp : Accel_Op<"unroll_patches", [Accel_Windowed]> {
@@ -124,7 +139,7 @@ def Accel_YieldOp : Accel_Op<"yield", [Terminator, ParentOneOf<["HostOp", "Layer
 def Accel_LayerOp : Accel_Op<"layer", [SingleBlock, NoRegionArguments]> {
   let summary = "What the machine does in one pass over a tensor, on one core";
   let description = [{
-    The body has one *root*: a conv, a pool, an element-wise op or a move. An epilogue op with
+    The body has one *root*: an op that computes, or a move. An epilogue op with
     nothing to join is a root too. The body reads its inputs from outside. Once a function has
     layers, every op outside them is the host's. A layer without a core is not placed yet, and runs
     on core 0 if it stays so.
@@ -160,7 +175,7 @@ def Accel_LayerOp : Accel_Op<"layer", [SingleBlock, NoRegionArguments]> {
 def Accel_HostOp : Accel_Op<"host", [IsolatedFromAbove, SingleBlock]> {
   let summary = "Runs ops that the machine cannot, on the host";
   let description = [{
-    The region holds tensor ops of the source's dialects. It is a barrier that takes no cycles.
+    The region holds tensor ops of the source's dialects. It is a barrier for the machine.
 
     - (C1) The region takes the op's operands, and ends in an `accel.yield` of its results.
   }];

@@ -106,8 +106,14 @@ ElementwiseKind combinerOf(PoolKind kind);
 /// comparison, and otherwise has the last operand's element type.
 mlir::RankedTensorType elementwiseType(ElementwiseKind kind, mlir::ValueRange inputs,
                                        mlir::Type element);
-/// The element type of a conv or matmul of these operands, or null if the machine has none.
+/// The element type of a conv of these operands, or null if the machine has none.
 mlir::Type convResultElement(mlir::Type input, mlir::Type weights);
+
+/// Likewise for an `accel.matmul`, which also multiplies i16 by i16.
+mlir::Type matmulResultElement(mlir::Type input, mlir::Type matrices);
+
+/// The tensor of one channel that `value` repeats in every lane, if there is one.
+mlir::Value broadcastSourceOf(mlir::Value value);
 
 /// `first`, `first + step` and so on.
 llvm::SmallVector<int32_t> sequence(int64_t count, int64_t first = 0, int64_t step = 1);

@@ -1,6 +1,6 @@
 // Arithmetic on constants, with the meaning of the `accel` ops that it stands in for.
-#ifndef ACCEL_LIB_CONVERSION_IMPORT_EVALUATE_H
-#define ACCEL_LIB_CONVERSION_IMPORT_EVALUATE_H
+#ifndef ACCEL_CONVERSION_EVALUATE_H
+#define ACCEL_CONVERSION_EVALUATE_H
 
 #include "accel/Conversion/ImportBuilder.h"
 
@@ -24,4 +24,4 @@ ConstantData evaluateEach(const ConstantData &input, llvm::function_ref<double(d
 
 } // namespace accel
 
-#endif // ACCEL_LIB_CONVERSION_IMPORT_EVALUATE_H
+#endif // ACCEL_CONVERSION_EVALUATE_H
