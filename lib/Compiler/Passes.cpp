@@ -107,6 +107,9 @@ struct ExpandPass : impl::ExpandBase<ExpandPass> {
     dissolveLayers(getOperation());
     for (Block &block : getOperation().getBody())
       expandForMachine(block, target->lanes);
+    // The machine now has weights that the host had, and more concats.
+    if (!getOperation().isExternal() && failed(legalizeForMachine(getOperation())))
+      signalPassFailure();
   }
 };
 

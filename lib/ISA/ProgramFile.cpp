@@ -102,6 +102,10 @@ void encodeProgram(const Program &program, llvm::raw_ostream &stream) {
   header.version = lastVersion;
   header.descriptionBytes = description.size();
   header.descriptionHash = llvm::xxh3_64bits(description);
+  size_t bytes = sizeof header + description.size();
+  for (llvm::ArrayRef<uint8_t> data : encoder.sections)
+    bytes += paddingAfter(bytes) + data.size();
+  stream.reserveExtraSpace(bytes);
   stream.write(reinterpret_cast<const char *>(&header), sizeof header) << description;
   size_t offset = sizeof header + description.size();
   for (llvm::ArrayRef<uint8_t> data : encoder.sections) {

@@ -41,19 +41,8 @@ def test_host_runs_before_between_and_after():
     y = softmax(X[:, INDICES[0]] @ W) @ W
     result = tools.compile_and_run(MODEL, [X, INDICES], outputs=2)
     assert_outputs(result.outputs, [y, y.argmax(2).astype("int32")])
-    assert result.stats["host_ops"] == 8
+    assert result.stats["host_ops"] == 2
     assert result.stats["useful_macs"] == 2 * 6 * 20 * 20
-
-
-def test_softmax_is_one_segment_in_tosa_and_in_linalg():
-    model = function({"x": X}, dense("h", "x", "w") + SOFTMAX, {"s": X}, w=W)
-    lowered = tools.opt(model, "--pass-pipeline=builtin.module(func.func(tosa-to-linalg))")
-    for text in (model, lowered):
-        outlined = tools.opt(
-            text, "--convert-tosa-to-accel", "--convert-linalg-to-accel", "--accel-outline-host"
-        )
-        assert outlined.count("accel.host") == 1
-        assert "accel.elementwise" not in outlined
 
 
 def softmax(x, axis=-1):
@@ -78,39 +67,21 @@ def test_a_softmax_runs_without_the_host_library(tmp_path, passes):
     assert "the library that runs them did not load" in result.stderr
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (1, 12), (1, 1000), (37, 2), (2, 5, 7, 21)], ids=str)
-def test_an_integer_host_program_is_exact_and_takes_no_cycles(tmp_path, shape):
-    x = random(shape, "int32") // 4096
-    whole, reduced = tensor(x), tensor(x[..., :1])
-    body = f"""
-      %max = tosa.reduce_max %x {{axis = {x.ndim - 1} : i32}} : ({whole}) -> {reduced}
-      %centred = tosa.sub %x, %max : ({whole}, {reduced}) -> {whole}
-      %sum = tosa.reduce_sum %centred {{axis = {x.ndim - 1} : i32}} : ({whole}) -> {reduced}
-      %y = tosa.sub %centred, %sum : ({whole}, {reduced}) -> {whole}"""
-    program = tools.compile_model(function({"x": x}, body, {"y": x}), tmp_path / "p.accel")
-    (y,), stats = tools.run_program(program, [x], "--check")
-    centred = x - x.max(-1, keepdims=True)
-    np.testing.assert_array_equal(y, centred - centred.sum(-1, keepdims=True))
-    text = tools.run("accel-translate", "--program-to-isa", program).stdout
-    assert "source =" not in text
-    if shape[-1] > 1:
-        assert (stats["cycles"], stats["instructions"], stats["host_ops"]) == (0, 0, 4)
-    tools.run("accel-translate", "--isa-to-program", "-", "-o", tmp_path / "q.accel", stdin=text)
-    assert (tmp_path / "q.accel").read_bytes() == program.read_bytes()
-
-
 def test_a_division_by_zero_in_a_segment_is_an_error(tmp_path):
-    x = np.array([[-3, 0, -1]], "int32")
-    body = """%max = tosa.reduce_max %x {axis = 1 : i32} : (tensor<1x3xi32>) -> tensor<1x1xi32>
-      %y = tosa.intdiv %x, %max : (tensor<1x3xi32>, tensor<1x1xi32>) -> tensor<1x3xi32>"""
+    x = np.array([[-3, 0, -1]], "int64")
+    body = "%y = arith.divsi %x, %x : tensor<1x3xi64>"
     program = tools.compile_model(function({"x": x}, body, {"y": x}), tmp_path / "p.accel")
     np.save(tmp_path / "x.npy", x)
     result = tools.run("accel-run", program, "--input=x.npy", status=1, cwd=tmp_path)
     assert "an integer division is by zero" in result.stderr
 
 
-def test_a_version_2_file_still_runs():
-    (y,), stats = tools.run_program(Path(__file__).parent / "data/softmax-v2.accel", [X], "--check")
+def test_a_version_2_file_still_runs(tmp_path):
+    stored = Path(__file__).parent / "data/softmax-v2.accel"
+    text = tools.run("accel-translate", "--program-to-isa", stored).stdout
+    tools.run("accel-translate", "--isa-to-program", "-", "-o", tmp_path / "p.accel", stdin=text)
+    assert tools.run("accel-translate", "--program-to-isa", tmp_path / "p.accel").stdout == text
+    (y,), stats = tools.run_program(stored, [X], "--check")
     assert_outputs([y], [softmax(X)])
     assert stats["host_ops"] == 6
 

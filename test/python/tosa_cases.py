@@ -144,7 +144,7 @@ def matmul(g, t):
     ]
 
 
-@case("matmul", "i16", "the matrix unit has no 16-bit integer weights", host=True)
+@case("matmul", "i16")
 def matmul_on_i16(g, t):
     return g.matmul(g.input(t, 2, 4, 5), g.input(t, 2, 5, 6))
 
@@ -381,10 +381,7 @@ def over_channels(kind, g, t):
 
 for kind, types in {"all": "i1", "any": "i1", "max": ORDERED, "min": ORDERED, "sum": f"i32 {FLOATS}"}.items():
     case(f"reduce_{kind}", types, "over pixels or images")(partial(over_pixels, kind))
-    if kind != "sum":
-        case(f"reduce_{kind}", types, "over channels", host=True)(partial(over_channels, kind))
-case("reduce_sum", FLOATS, "over channels")(partial(over_channels, "sum"))
-case("reduce_sum", "i32", "over channels", host=True)(partial(over_channels, "sum"))
+    case(f"reduce_{kind}", types, "over channels")(partial(over_channels, kind))
 case("reduce_product", FLOATS, host=True)(partial(over_channels, "product"))
 
 
@@ -467,10 +464,10 @@ def regroups_channels(move, g, t):
 
 
 ACROSS = "moves values between pixels and channels, between two convs or pools"
-case("reshape", PRODUCTS, ACROSS, host=True)(
+case("reshape", PRODUCTS, ACROSS)(
     partial(regroups_channels, lambda g, x: g.reshape(x, 1, 4, 8, 3))
 )
-case("transpose", PRODUCTS, ACROSS, host=True)(
+case("transpose", PRODUCTS, ACROSS)(
     partial(regroups_channels, lambda g, x: g.transpose(x, 0, 3, 1, 2))
 )
 
@@ -575,7 +572,7 @@ with NumPy's and counts the host's ops. The types are those of the op's first te
 the axis that the conv or pool before the op has as channels; for a model's input they are the last axis.
 
 An op whose operands are all constants is folded by the compiler. An op whose zero point, table or scale is
-computed at run time goes to the host, and so does the whole of a softmax over channels. `tosa.custom` and
+computed at run time goes to the host. `tosa.custom` and
 the fp8 types are errors. [Importing](importing.md) describes how ops are combined.
 
 | Op | Types | When | Runs on |

@@ -144,6 +144,11 @@ struct Layer {
   std::vector<int32_t> tileCells;
 };
 
+/// Whether a layer of this kind is made of steps of several kinds, around a reduction of channels.
+inline bool combinesChannels(std::string_view kind) {
+  return kind == "reduce" || kind == "softmax" || kind.ends_with("norm");
+}
+
 /// A decision of the compiler, for the report.
 struct Note {
   std::string layer;

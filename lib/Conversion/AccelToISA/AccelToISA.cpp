@@ -98,7 +98,7 @@ static void describeTiles(schedule::Graph &graph) {
   for (const schedule::Layer &layer : graph.layers) {
     const auto *conv = std::get_if<schedule::Conv>(&layer.work);
     isa::Layer &source = graph.program.layers[layer.source];
-    if (!conv || source.tileColumns != 0 || lowering::isTakenApart(source.kind))
+    if (!conv || source.tileColumns != 0 || isa::combinesChannels(source.kind))
       continue;
     source.tileColumns = static_cast<int64_t>(llvm::divideCeil(conv->lanes.inputs.size(), lanes));
     source.tileCells = conv->lanes.countCells(lanes);

@@ -113,6 +113,8 @@ static void describeLanewise(Operation *op, const Target &target, isa::Layer &la
   if (auto depthwise = dyn_cast<DepthwiseConvOp>(op); depthwise && taps > 1) {
     layer.usefulMacs = typeOf(result).getNumElements() * taps;
     layer.floorDram = isa::dramCycles(target, bytesOf(depthwise.getWeights()));
+  } else if (depthwise) {
+    layer.kind = "elementwise";
   }
 }
 

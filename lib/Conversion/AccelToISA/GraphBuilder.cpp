@@ -104,7 +104,7 @@ int32_t GraphBuilder::sourceOf(Operation *op, StringRef kind) {
   std::vector<isa::Layer> &layers = graph.program.layers;
   auto index = op->getAttrOfType<IntegerAttr>(layerAttrName);
   if (index && index.getValue().ult(layers.size()) &&
-      (layers[index.getInt()].kind == kind || isTakenApart(layers[index.getInt()].kind))) {
+      (layers[index.getInt()].kind == kind || isa::combinesChannels(layers[index.getInt()].kind))) {
     locations[index.getInt()] = op->getLoc();
     if (auto split = op->getAttrOfType<StringAttr>("accel.split"))
       layers[index.getInt()].split = split.str();

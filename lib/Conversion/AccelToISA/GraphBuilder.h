@@ -108,11 +108,6 @@ schedule::Conv makeConvOfOnes(ConvLanes convLanes, int64_t lanes, ElementType ty
 schedule::Conv makeShift(llvm::ArrayRef<int32_t> sources, const View &input, int64_t lanes,
                          ElementType type);
 
-/// Whether a source layer of this kind becomes several, which all count for it.
-inline bool isTakenApart(llvm::StringRef kind) {
-  return llvm::is_contained({"reduce", "softmax", "layer_norm", "rms_norm", "norm"}, kind);
-}
-
 inline isa::Bytes bytesOf(const ConstantData &data) { return {data.bytes, data.owner}; }
 /// `windowOf(op)`, over the op's first operand.
 isa::Window isaWindowOf(mlir::Operation *op, double padValue);

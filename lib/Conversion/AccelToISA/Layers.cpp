@@ -300,7 +300,9 @@ void LayerLowering::run() {
   if (builder.failed)
     return;
   auto compute = dyn_cast<ComputeOpInterface>(root);
-  layer.source = builder.sourceOf(root, compute ? compute.getLayerKind() : "elementwise");
+  bool scales = llvm::isa<DepthwiseConvOp>(root) && layer.window.taps() == 1;
+  layer.source =
+      builder.sourceOf(root, compute && !scales ? compute.getLayerKind() : "elementwise");
   builder.setView(root, builder.addLayer(std::move(layer), fused.getType(), rows, core));
 }
 

@@ -3,6 +3,7 @@
 
 #include "accel/Conversion/AccelToISA.h"
 #include "accel/Dialect/Accel/HostSide.h"
+#include "accel/Dialect/Accel/Normalizations.h"
 
 #include "mlir/IR/PatternMatch.h"
 
@@ -67,6 +68,7 @@ static void splitGroups(RewriterBase &rewriter, GroupedConvOp conv) {
                                           withChannels(conv.getResult(), lanes.groupOutputs), input,
                                           weights, bias, 1, conv.getStride(), conv.getDilation(),
                                           conv.getPad(), conv.getInputZp(), conv.getWeightZp()));
+    inheritPlace(conv, parts.back().getDefiningOp());
   }
   ChannelMap join = ChannelMap::concat(SmallVector<int64_t>(lanes.groups, lanes.groupOutputs));
   rewriter.replaceOp(conv, createChannelMap(rewriter, loc, parts, join.then(lanes.outputs)));
@@ -88,9 +90,6 @@ static void splitConcat(RewriterBase &rewriter, PixelConcatOp concat) {
     concat.getInputsMutable().assign(parts);
   }
 }
-
-/// Layouts keep tables with an entry for each channel, and schedules for each line or column.
-static constexpr int64_t axisLimit = 1 << 24;
 
 static std::pair<int64_t, StringRef> longestAxisOf(Value map) {
   ArrayRef<int64_t> shape = shapeOf(map);

@@ -212,7 +212,7 @@ void expandLaneMoves(Block &body, int64_t lanes) {
         orders.front() = *both;
       else
         orders.insert(orders.begin(), earlier.getOrder());
-    if (shapeOf(input).size() == 4)
+    if (shapeOf(input).size() == 4 && typeOf(input).getNumElements() <= axisLimit)
       replaceWith(op, [&](ImportBuilder &builder) {
         return builder.create<RelayoutOp>(op.getType(),
                                           move(builder, input, orders, shapeOf(op), lanes));

@@ -18,7 +18,7 @@ accel_library(AccelImportBuilder USES_MLIR
   LINK AccelDialect
 )
 
-accel_library(AccelImport USES_MLIR Normalizations.cpp Passes.cpp Scope.cpp LINK
+accel_library(AccelImport USES_MLIR Normalizations.cpp Passes.cpp Scope.cpp Unroll.cpp LINK
   AccelLinalgToAccel
   AccelTosaToAccel
 )

@@ -1,5 +1,6 @@
 // Which ops a pass imports: all, or only those that an export gives back as they were.
 #include "Normalizations.h"
+#include "Unroll.h"
 
 #include "accel/Conversion/Import.h"
 #include "accel/Dialect/Accel/Fusion.h"
@@ -31,6 +32,7 @@ LogicalResult importFunction(FunctionOpInterface function) {
   };
   if (llvm::all_of(function.getFunctionBody().getOps(), isImported))
     return success();
+  unrollLoops(function);
   return importOps(function, std::nullopt);
 }
 

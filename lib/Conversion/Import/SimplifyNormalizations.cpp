@@ -87,6 +87,13 @@ static LogicalResult matchQuotient(ElementwiseOp op,
 static LogicalResult recogniseSoftmax(ElementwiseOp op, PatternRewriter &rewriter) {
   return matchQuotient(op, [&](Value powers, Value total, Value) {
     auto [x, largest] = operandsOf(Sub, operandOf(Exp, powers));
+    // Stock MLIR starts a maximum from the lowest finite value, which gives the same softmax.
+    if (auto clamp = x ? unspread(largest).getDefiningOp<ClampOp>() : nullptr;
+        clamp && !clamp.getIgnoreNan() && clamp.getHigh() == HUGE_VAL &&
+        clamp.getLow() <= APFloat::getLargest(cast<FloatType>(elementOf(op)).getFloatSemantics(),
+                                              /*Negative=*/true)
+                              .convertToDouble())
+      largest = clamp.getInput();
     if (!x || x.getType() != op.getType() || reducedBy(PoolKind::Max, largest) != x ||
         reducedBy(PoolKind::Sum, total) != powers)
       return rewriter.notifyMatchFailure(op, "ends no softmax over the channels");

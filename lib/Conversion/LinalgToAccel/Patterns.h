@@ -7,6 +7,8 @@
 
 #include <functional>
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
 namespace accel::linalg_import {
 
 // Named ops and generics are treated alike, by their indexing maps and their bodies. All operands

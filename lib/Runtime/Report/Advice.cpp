@@ -29,7 +29,36 @@ std::string adviceOnWidths(const isa::Layer &layer, double occupancy, int64_t la
                 .str();
   return llvm::formatv("{0} of {1} waste {2:P0} of the multipliers in their tiles. Widths that "
                        "are multiples of {3} would waste none.",
-                       layer.groups > 1 ? "Groups" : "Convs", widths, 1 - occupancy, lanes);
+                       layer.kind == "matmul" ? "Matmuls"
+                       : layer.groups > 1     ? "Groups"
+                                              : "Convs",
+                       widths, 1 - occupancy, lanes);
+}
+
+std::string adviceOnMoves(const isa::Layer &layer, int64_t lanes) {
+  if (isa::combinesChannels(layer.kind))
+    return "The matrix unit combines and spreads the lanes of softmaxes, norms and reductions. "
+           "That takes a few rows for each token and head, so fewer and wider heads would help.";
+  if (layer.kind == "transpose")
+    return llvm::formatv("The matrix unit transposes tensors. Moves that keep runs of {0} channels "
+                         "together need no matrix unit.",
+                         lanes);
+  return llvm::formatv("The matrix unit moves channels for concats, slices or shuffles. Those that "
+                       "cut at multiples of {0} channels are free.",
+                       lanes);
+}
+
+std::string adviceOnVectorWork(const isa::Layer &layer) {
+  if (layer.kind == "softmax")
+    return "A softmax's time grows with its heads, queries and keys. Fewer of those, or a faster "
+           "vector unit, would help.";
+  if (isa::combinesChannels(layer.kind))
+    return "Each norm or reduction takes several passes over its tensor. Fewer of them, or a "
+           "faster vector unit, would help.";
+  if (layer.groupInputs == 0 && (layer.usefulMacs > 0 || layer.kind == "pool"))
+    return "Smaller kernels or fewer channels in depthwise convs and pools, or a faster vector "
+           "unit, would help.";
+  return "Fewer element-wise ops and copies, or a faster vector unit, would help.";
 }
 
 /// For each layer, the cycles of all matrix units that go by while a tile's rows have run out and
@@ -67,16 +96,14 @@ public:
       return static_cast<double>(stats.busy[static_cast<size_t>(unit)]) / cores;
     };
     double matrix = perCore(isa::Unit::Matrix), occupancy = occupancyOf(layer, lanes);
-    if (layer.kind == "conv" && occupancy < 0.95)
+    if ((layer.kind == "conv" || layer.kind == "matmul") && occupancy < 0.95)
       add(adviceOnWidths(layer, occupancy, lanes), layer,
           (matrix - tileStalls / cores) * (1 - occupancy));
     add("The matrix unit waits for weight tiles, each of which serves only a few pixels. A larger "
         "batch would share them.",
         layer, tileStalls / cores);
-    add(llvm::formatv("The matrix unit moves channels for concats, slices or shuffles. Those that "
-                      "cut at multiples of {0} channels are free.",
-                      lanes),
-        layer, std::min(matrix, static_cast<double>(stats.shiftRows) / rowsPerCycle / cores));
+    add(adviceOnMoves(layer, lanes), layer,
+        std::min(matrix, static_cast<double>(stats.shiftRows) / rowsPerCycle / cores));
 
     // The layer's cycles in which the matrix unit is idle.
     double idle = static_cast<double>(stats.cycles) - matrix;
@@ -85,9 +112,7 @@ public:
           "larger scratchpad would help.",
           layer, idle);
     else if (stats.bound == "vector")
-      add("The matrix unit waits for the vector unit. Smaller kernels or fewer channels in "
-          "depthwise convs and pools, or a faster vector unit, would help.",
-          layer, idle);
+      add("The matrix unit waits for the vector unit. " + adviceOnVectorWork(layer), layer, idle);
     else if (stats.bound == "link")
       add("Cores wait for their links. Faster links, or fewer and larger devices, would help.",
           layer, idle);

@@ -18,6 +18,7 @@ from .. import _native
 from ..source import Source
 from . import litert_ops, mlir_text
 from .litert_graph import Graph
+from .litert_loops import unroll_loops
 from .litert_state import pass_state
 from .model import (
     Array,
@@ -42,7 +43,7 @@ _WEIGHTED = ("BATCH_MATMUL", "CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", 
 def to_tosa(path: str | os.PathLike[str]) -> bytes:
     """A dynamic batch stays open if the converter can do all the work."""
     graph = Graph.load(path)
-    if pass_state(graph.copy()) or any(litert_ops.builder_of(graph, op) for op in graph.main.operators):
+    if pass_state(graph.copy()) or any(graph.kind(op) == "WHILE" or litert_ops.builder_of(graph, op) for op in graph.main.operators):
         return _native.convert(LiteRtFile(path, Binding()).source(), "tosa")[0]
     return _convert(graph.copy()).encode()
 
@@ -60,16 +61,17 @@ class LiteRtFile(FrameworkModel):
                 stored.shape(tensor) if sizes is None else [int(n) if n > 0 else None for n in sizes]
             )
         binding, self.inputs = binding.take_examples(self.name, declared)
-        self._graph = self._resized(binding.shapes(self.name, declared))
+        self._reference = self._resized(binding.shapes(self.name, declared))
+        self._graph = unroll_loops(self._reference)
         self._combines_entries = False
         self._combines_entries = binding.combines_entries(
             self.name,
             declared,
-            lambda shapes: _native.find_combining_layer(self._write(self._resized(shapes))).decode(
+            lambda shapes: _native.find_combining_layer(self._write(unroll_loops(self._resized(shapes)))).decode(
                 errors="replace"
             ),
         )
-        graph, names = self._graph, stored.layer_names()
+        graph, names = self._graph, self._graph.layer_names()
         self.layers = [
             Layer(
                 str(y),
@@ -123,7 +125,7 @@ class LiteRtFile(FrameworkModel):
         return self._write(graph), changed
 
     def run(self, inputs: Sequence[Array], times: int = 1) -> list[Array]:
-        return _run(self._graph, inputs, times)
+        return _run(self._reference, inputs, times)
 
     def replay(self, inputs: Sequence[Array], given: Mapping[str, Array]) -> dict[str, Array]:
         # Each tensor becomes an input, and its op's result a new output.

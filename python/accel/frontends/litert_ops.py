@@ -69,7 +69,7 @@ class Op:
         axis = self.graph.main.tensors[tensor].quantization.quantizedDimension
         return self.node(
             "DequantizeLinear",
-            [value, *self._grid(tensor, value.type)],
+            [value, *self.grid(tensor, value.type)],
             _floats(self.graph.shape(tensor)),
             axis=axis,
         )
@@ -80,7 +80,7 @@ class Op:
         if not self.graph.grid(tensor):
             return value
         return self.node(
-            "QuantizeLinear", [value, *self._grid(tensor, self.types[tensor])], self.types[tensor]
+            "QuantizeLinear", [value, *self.grid(tensor, self.types[tensor])], self.types[tensor]
         )
 
     def activated(self, value: Value) -> Value:
@@ -92,7 +92,7 @@ class Op:
             raise self.refuse("its fused activation is unknown")
         return self.node("Tanh", [value]) if code else value
 
-    def _grid(self, tensor: int, type: str) -> list[Array]:
+    def grid(self, tensor: int, type: str) -> list[Array]:
         grid = self.graph.grid(tensor)
         assert grid
         scales, zeros = grid
@@ -232,19 +232,64 @@ def _strided_slice(op: Op) -> list[Value]:
     return [op.node("Slice", [op.stored(0)], starts=starts, steps=steps)]
 
 
+def _integer_lstm(op: Op) -> list[Value]:
+    """The products are integers. The gates are floats, which round to each state's grid after each step."""
+    graph, inputs = op.graph, op.op.inputs
+    (batch, width), axis = graph.shape(inputs[18]), 0 if op.options.timeMajor else 1
+    state, sums = (batch, width), (batch, 4 * width)
+    grids = {index: op.grid(inputs[index], op.stored(index).type) for index in (0, 18, 19)}
+
+    def product(x: Value, source: int, first: int, shape: Shape) -> Value:
+        tensors = inputs[first : first + 4]
+        weights = np.concatenate([np.asarray(graph.data(w)) for w in tensors]).T
+        scales = np.concatenate([np.resize((graph.grid(w) or [1])[0], width) for w in tensors])
+        type = mlir_text.tensor_type(shape, np.dtype(np.int32))
+        y = op.node("Cast", [op.node("MatMulInteger", [x, weights, grids[source][1]], type)], _floats(shape))
+        return op.node("Mul", [y, scales * grids[source][0]], shape)
+
+    def part(x: Value, along: int, start: int, shape: Shape) -> Value:
+        return op.node("Slice", [x], shape, axes=[along], starts=[start], ends=[start + shape[along]])
+
+    def rounded(x: Value, index: int) -> Value:
+        return op.node("QuantizeLinear", [x, *grids[index]], op.stored(index).type)
+
+    def real(cell: Value) -> Value:
+        return op.node("DequantizeLinear", [cell, *grids[19]], _floats(state))
+
+    every = (*op.shape[:2], 4 * width)
+    bias = np.concatenate([graph.floats(b) for b in inputs[12:16]])
+    terms = op.node("Add", [product(op.stored(0), 0, 1, every), bias], every)
+    hidden, cell, results = op.stored(18), op.stored(19), []
+    one = [1 if along == axis else size for along, size in enumerate(op.shape[:2])]
+    for step in range(op.shape[axis]):
+        own = op.node("Reshape", [part(terms, axis, step, (*one, 4 * width))], sums)
+        total = op.node("Add", [own, product(hidden, 18, 5, sums)], sums)
+        enters, stays, new, shows = (
+            op.node("Tanh" if gate == 2 else "Sigmoid", [part(total, 1, gate * width, state)], state)
+            for gate in range(4)
+        )
+        kept = op.node("Add", [op.node("Mul", [stays, real(cell)], state), op.node("Mul", [enters, new], state)], state)
+        if (limit := op.options.cellClip) > 0:
+            kept = op.node("Clip", [kept], state, min=-limit, max=limit)
+        cell = rounded(kept, 19)
+        hidden = rounded(op.node("Mul", [shows, op.node("Tanh", [real(cell)], state)], state), 18)
+        results.append(op.node("Reshape", [hidden], (*one, width)))
+    return [op.node("Concat", results, axis=axis), hidden, cell]
+
+
 def _lstm(op: Op) -> list[Value]:
     graph, inputs, options = op.graph, op.op.inputs, op.options
-    way_out = (
-        "convert the model with this layer in floats, or unrolled, as LiteRT Torch does; or export it to ONNX"
-    )
-    if graph.grid(inputs[0]):
-        raise op.refuse(f"it computes on integers: {way_out}")
+    way_out = "convert the model with this layer unrolled, as LiteRT Torch does; or export it to ONNX"
     if (
         inputs[1] < 0
         or any(x >= 0 for x in (*inputs[16:18], *inputs[20:]))
         or options.fusedActivationFunction != _TANH
     ):
         raise op.refuse(f"it has coupled gates, a projection, a layer norm or no tanh: {way_out}")
+    if graph.grid(inputs[0]):
+        if graph.element(inputs[0]) != "int8" or inputs[9] >= 0:
+            raise op.refuse(f"it computes on integers, and has peepholes or is not int8: {way_out}")
+        return _integer_lstm(op)
 
     def gates(first: int, order: Sequence[int] = (0, 3, 1, 2)) -> Array:
         """From input, forget, cell and output to ONNX's order."""

@@ -29,8 +29,8 @@ func.func @rotation(%x: tensor<1x4x4x32xf32>) -> tensor<1x4x4x32xf32> {
   return %c : tensor<1x4x4x32xf32>
 }
 
-// The transposition is the way in which the tiles load.
-// WEIGHTS: accel_isa.matmul({{.*}}format = input_major
+// The matrix unit transposes the weights, which it takes as integers.
+// WEIGHTS: accel_isa.matmul({{.*}}weight_type = i32, format = output_major
 func.func @computed_weights(%a: tensor<1x1x12x12xf32>, %x: tensor<1x1x12x32xf32>) -> tensor<1x1x12x32xf32> {
   %v = accel.activation tanh %x : tensor<1x1x12x32xf32>
   %t = accel.relayout %v {permutation = array<i64: 1, 0>, split = array<i64: 12, 32>}

@@ -226,14 +226,6 @@ def unsigned_rescale(b: Builder) -> Tensor:
     return b.rescale(x, x.element, multiplier, bits, (0, point), unsigned=(False, True))
 
 
-def softmax(b: Builder) -> Tensor:
-    x = b.operand(("f32",))
-    axis = len(x.shape) - 1
-    powers = curve(b, "exp", b.pointwise("sub", np.subtract, x, b.reduce("max", x, axis)))
-    total = b.rounded(b.reduce("sum", powers, axis), b.noise_of(powers) * x.shape[axis])
-    return b.times(powers, curve(b, "reciprocal", total))
-
-
 def argmax(b: Builder) -> Tensor:
     x = b.operand(PRODUCTS)
     require(b.noise_of(x) == 0 and len(x.shape) > 1)
@@ -257,6 +249,5 @@ STEPS = {
     negate: 0.6,
     convert: 2,
     unsigned_rescale: 0.7,
-    softmax: 0.2,
     argmax: 0.2,
 }

@@ -12,12 +12,12 @@ import numpy as np
 from support import stock
 from support.tosa import Tensor
 
-from . import arithmetic, layers, moves
+from . import arithmetic, attention, layers, moves
 from .builder import FLOATS, MOST_ELEMENTS, NOISE_MARGIN, Builder, Unfit, peak, require
 from .case import Case
 from .recipe import FACES, Dice, Recipe, Step
 
-LAYOUT_FREE = [*arithmetic.STEPS, *moves.STEPS, layers.reduce]
+LAYOUT_FREE = [*arithmetic.STEPS, *moves.STEPS, layers.reduce, attention.softmax, attention.norm]
 
 
 def in_nchw(b: Builder) -> Tensor:
@@ -31,6 +31,7 @@ def in_nchw(b: Builder) -> Tensor:
 WEIGHTS: dict[Callable[[Builder], Tensor], float] = {
     **layers.STEPS,
     **arithmetic.STEPS,
+    **attention.STEPS,
     **moves.STEPS,
     in_nchw: 6,
 }

@@ -187,18 +187,19 @@ def pool(b: Builder) -> Tensor:
     return b.rounded(y, b.noise_of(x), peak(x.data))
 
 
-def reduce(b: Builder) -> Tensor:
-    """Over the last axis, most of these run on the host."""
-    x = b.operand(MOVABLE)
-    axis = len(x.shape) - 1 if b.dice.chance(0.1) else b.dice.below(max(len(x.shape) - 1, 1))
-    kinds = {"i1": ["any", "all"], "i8": ["max", "min"], "i16": ["max", "min"]}
-    kind = b.dice.of(kinds.get(x.element, ["sum", "max", "min"]))
-    y: Tensor = b.reduce(kind, x, axis)
-    if kind != "sum":
-        return y
+def total(b: Builder, x: Tensor, axis: int) -> Tensor:
     magnitude = peak(np.abs(wide(x)).sum(axis))
     require(magnitude < 2**31)
-    return b.rounded(y, b.noise_of(x) * x.shape[axis], magnitude)
+    return b.rounded(b.reduce("sum", x, axis), b.noise_of(x) * x.shape[axis], magnitude)
+
+
+def reduce(b: Builder) -> Tensor:
+    x = b.operand(MOVABLE)
+    axis = len(x.shape) - 1 if b.dice.chance(0.4) else b.dice.below(max(len(x.shape) - 1, 1))
+    kinds = {"i1": ["any", "all"], "i8": ["max", "min"], "i16": ["max", "min"]}
+    kind = b.dice.of(kinds.get(x.element, ["sum", "max", "min"]))
+    y: Tensor = total(b, x, axis) if kind == "sum" else b.reduce(kind, x, axis)
+    return y
 
 
 def resample(values: Array, axis: int, places: Array, unit: int, bilinear: bool) -> Array:
@@ -241,6 +242,6 @@ STEPS = {
     conv3d: 0.7,
     matmul: 3,
     pool: 6,
-    reduce: 2,
+    reduce: 3,
     resize: 2,
 }

@@ -79,10 +79,9 @@ def tile(b: Builder) -> Tensor:
 
 
 def transpose(b: Builder) -> Tensor:
-    """Mostly the channels stay where they are, since anything else needs the host between two convs."""
     x = b.operand()
     axes = list(range(len(x.shape)))
-    order = [] if b.dice.chance(0.25) else [axes.pop()]
+    order = [] if b.dice.chance(0.6) else [axes.pop()]
     while axes:
         order.insert(0, axes.pop(-1 - b.dice.below(len(axes))))
     return b.transpose(x, *order)
@@ -90,7 +89,7 @@ def transpose(b: Builder) -> Tensor:
 
 def reshape(b: Builder) -> Tensor:
     x = b.operand()
-    last = divisor(b, x.data.size) if b.dice.chance(0.15) else x.shape[-1]
+    last = divisor(b, x.data.size) if b.dice.chance(0.4) else x.shape[-1]
     shape, rest = [last], x.data.size // last
     for _ in range(b.dice.of([2, 2, 2, 1, 0, 3])):
         shape.insert(0, divisor(b, rest))
@@ -126,8 +125,8 @@ STEPS = {
     roll: 3,
     reverse: 1.2,
     tile: 1,
-    transpose: 1.5,
-    reshape: 1.5,
+    transpose: 4,
+    reshape: 3,
     identity: 0.2,
     gather: 0.6,
     scatter: 0.4,

@@ -19,6 +19,10 @@ inline constexpr llvm::StringLiteral targetAttrName = "accel.target";
 mlir::FailureOr<Target> targetOf(mlir::Operation *op, llvm::StringRef name = {},
                                  llvm::StringRef fallback = "ref16");
 
+/// The most lines, columns or channels on the machine. Layouts keep tables with an entry for each
+/// channel, and schedules for each line or column.
+inline constexpr int64_t axisLimit = 1 << 24;
+
 inline bool isAccel(mlir::Operation *op) {
   return llvm::isa_and_present<AccelDialect>(op->getDialect());
 }

@@ -31,18 +31,3 @@ func.func @tensor_op_that_the_machine_lacks(%x: tensor<4xf32>) -> tensor<4xf32> 
   %y = math.atan %x : tensor<4xf32>
   return %y : tensor<4xf32>
 }
-
-// The machine could run the division, but a normalisation with a maximum stays whole.
-// CHECK-LABEL: func.func @normalisation
-// CHECK-NEXT: linalg.reduce
-// CHECK-NEXT: linalg.generic
-func.func @normalisation(%x: tensor<2x4xf32>, %init: tensor<2xf32>) -> tensor<2x4xf32> {
-  %peaks = linalg.reduce {arith.maximumf} ins(%x : tensor<2x4xf32>) outs(%init : tensor<2xf32>) dimensions = [1]
-  %y = linalg.generic {indexing_maps = [#all, #rows, #all], iterator_types = ["parallel", "parallel"]}
-      ins(%x, %peaks : tensor<2x4xf32>, tensor<2xf32>) outs(%x : tensor<2x4xf32>) {
-  ^bb0(%a: f32, %peak: f32, %unused: f32):
-    %r = arith.divf %a, %peak : f32
-    linalg.yield %r : f32
-  } -> tensor<2x4xf32>
-  return %y : tensor<2x4xf32>
-}

@@ -229,8 +229,7 @@ func.func @maximum_with_an_unused_index(%a: !map, %b: tensor<1x2x4xi32>) -> tens
 }
 
 // CHECK-LABEL: func.func @sum_of_channels(
-// CHECK-DAG: %[[ONES:.+]] = arith.constant dense<1.000000e+00> : tensor<1x1x1x4xf32>
-// CHECK-DAG: %[[SUMS:.+]] = accel.grouped_conv %arg0, %[[ONES]] : {{.*}} -> tensor<1x2x3x1xf32>
+// CHECK-DAG: %[[SUMS:.+]] = accel.reduce sum %arg0 : {{.*}} -> tensor<1x2x3x1xf32>
 // CHECK-DAG: %[[Y:.+]] = accel.relayout %[[SUMS]] : (tensor<1x2x3x1xf32>) -> tensor<1x2x3xf32>
 // CHECK: return %[[Y]]
 func.func @sum_of_channels(%a: !map) -> tensor<1x2x3xf32> {

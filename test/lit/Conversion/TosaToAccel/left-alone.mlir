@@ -38,44 +38,6 @@ func.func @elided_constants_are_not_folded() -> tensor<1x1x1x8xf32> {
   return %1 : tensor<1x1x1x8xf32>
 }
 
-// CHECK-LABEL: func.func @softmax_stays_whole
-// CHECK: tosa.reduce_max
-// CHECK-NEXT: tosa.sub
-// CHECK-NEXT: tosa.exp
-// CHECK-NEXT: tosa.reduce_sum
-// CHECK-NEXT: tosa.reciprocal
-// CHECK-NEXT: tosa.mul
-// CHECK: accel.elementwise log
-func.func @softmax_stays_whole(%x: tensor<2x10xf32>) -> tensor<2x10xf32> {
-  %shift = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
-  %0 = tosa.reduce_max %x {axis = 1 : i32} : (tensor<2x10xf32>) -> tensor<2x1xf32>
-  %1 = tosa.sub %x, %0 : (tensor<2x10xf32>, tensor<2x1xf32>) -> tensor<2x10xf32>
-  %2 = tosa.exp %1 : (tensor<2x10xf32>) -> tensor<2x10xf32>
-  %3 = tosa.reduce_sum %2 {axis = 1 : i32} : (tensor<2x10xf32>) -> tensor<2x1xf32>
-  %4 = tosa.reciprocal %3 : (tensor<2x1xf32>) -> tensor<2x1xf32>
-  %5 = tosa.mul %2, %4, %shift : (tensor<2x10xf32>, tensor<2x1xf32>, tensor<1xi8>) -> tensor<2x10xf32>
-  %6 = tosa.log %5 : (tensor<2x10xf32>) -> tensor<2x10xf32>
-  return %6 : tensor<2x10xf32>
-}
-
-// CHECK-LABEL: func.func @integer_softmax_takes_and_gives_narrow_values
-// CHECK-NOT: accel.
-// CHECK: return
-func.func @integer_softmax_takes_and_gives_narrow_values(%x: tensor<2x10xi8>) -> tensor<2x10xi8> {
-  %one = "tosa.const"() <{values = dense<1073741824> : tensor<1xi32>}> : () -> tensor<1xi32>
-  %shift = "tosa.const"() <{values = dense<30> : tensor<1xi8>}> : () -> tensor<1xi8>
-  %zero8 = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
-  %zero32 = "tosa.const"() <{values = dense<0> : tensor<1xi32>}> : () -> tensor<1xi32>
-  %0 = tosa.rescale %x, %one, %shift, %zero8, %zero32 {scale32 = true, rounding_mode = SINGLE_ROUND, per_channel = false, input_unsigned = false, output_unsigned = false} : (tensor<2x10xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>, tensor<1xi32>) -> tensor<2x10xi32>
-  %1 = tosa.reduce_max %0 {axis = 1 : i32} : (tensor<2x10xi32>) -> tensor<2x1xi32>
-  %2 = tosa.sub %0, %1 : (tensor<2x10xi32>, tensor<2x1xi32>) -> tensor<2x10xi32>
-  %3 = tosa.reduce_sum %2 {axis = 1 : i32} : (tensor<2x10xi32>) -> tensor<2x1xi32>
-  %4 = tosa.mul %3, %3, %shift : (tensor<2x1xi32>, tensor<2x1xi32>, tensor<1xi8>) -> tensor<2x1xi32>
-  %5 = tosa.mul %2, %4, %shift : (tensor<2x10xi32>, tensor<2x1xi32>, tensor<1xi8>) -> tensor<2x10xi32>
-  %6 = tosa.rescale %5, %one, %shift, %zero32, %zero8 {scale32 = true, rounding_mode = SINGLE_ROUND, per_channel = false, input_unsigned = false, output_unsigned = false} : (tensor<2x10xi32>, tensor<1xi32>, tensor<1xi8>, tensor<1xi32>, tensor<1xi8>) -> tensor<2x10xi8>
-  return %6 : tensor<2x10xi8>
-}
-
 // CHECK-LABEL: func.func @f64_stays
 // CHECK-NEXT: tosa.cast
 // CHECK-NEXT: tosa.reduce_sum

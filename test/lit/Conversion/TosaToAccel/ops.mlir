@@ -129,16 +129,10 @@ func.func @matmul(%a: tensor<1x3x4xi8>, %b: tensor<1x4x5xi8>) -> tensor<1x3x5xi3
 }
 
 // CHECK-LABEL: func.func @matmul_per_batch(
-// CHECK-NEXT: %[[X:.+]] = accel.relayout %arg0 : (tensor<2x3x4xf32>) -> tensor<1x2x3x4xf32>
-// CHECK-NEXT: %[[X0:.+]] = accel.pixel_map %[[X]] images [0] lines [0] columns [0 to 2] :
-// CHECK-NEXT: %[[W:.+]] = accel.relayout %arg1 {permutation = array<i64: 1, 0>, split = array<i64: 8, 5>} : {{.*}} -> tensor<5x2x1x4xf32>
-// CHECK-NEXT: %[[W0:.+]] = accel.pixel_map %[[W]] images [0 to 4] lines [0] columns [0] : {{.*}} -> tensor<5x1x1x4xf32>
-// CHECK-NEXT: %[[Y0:.+]] = accel.grouped_conv %[[X0]], %[[W0]] : {{.*}} -> tensor<1x1x3x5xf32>
-// CHECK-NEXT: %[[X1:.+]] = accel.pixel_map %[[X]] images [0] lines [1] columns [0 to 2] :
-// CHECK-NEXT: %[[W1:.+]] = accel.pixel_map %[[W]] images [0 to 4] lines [1] columns [0] : {{.*}} -> tensor<5x1x1x4xf32>
-// CHECK-NEXT: %[[Y1:.+]] = accel.grouped_conv %[[X1]], %[[W1]] : {{.*}} -> tensor<1x1x3x5xf32>
-// CHECK-NEXT: %[[BOTH:.+]] = accel.pixel_concat %[[Y0]], %[[Y1]] along 0
-// CHECK-NEXT: %[[Y:.+]] = accel.relayout %[[BOTH]] : (tensor<2x1x3x5xf32>) -> tensor<2x3x5xf32>
+// CHECK-NEXT: %[[X:.+]] = accel.relayout %arg0 : (tensor<2x3x4xf32>) -> tensor<2x3x1x4xf32>
+// CHECK-NEXT: %[[W:.+]] = accel.relayout %arg1 : (tensor<2x4x5xf32>) -> tensor<2x4x1x5xf32>
+// CHECK-NEXT: %[[BOTH:.+]] = accel.matmul %[[X]], %[[W]] picks [0 to 1] :
+// CHECK-NEXT: %[[Y:.+]] = accel.relayout %[[BOTH]] : (tensor<2x3x1x5xf32>) -> tensor<2x3x5xf32>
 // CHECK-NEXT: return %[[Y]]
 func.func @matmul_per_batch(%a: tensor<2x3x4xf32>, %b: tensor<2x4x5xf32>) -> tensor<2x3x5xf32> {
   %zp = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
@@ -253,8 +247,7 @@ func.func @reduce_any(%a: !flags) -> tensor<1x1x3x4xi1> {
 }
 
 // CHECK-LABEL: func.func @reduce_sum_of_channels(
-// CHECK-DAG: %[[ONES:.+]] = arith.constant dense<1.000000e+00> : tensor<1x1x1x4xf32>
-// CHECK-DAG: %[[Y:.+]] = accel.grouped_conv %arg0, %[[ONES]] : {{.*}} -> tensor<1x2x3x1xf32>
+// CHECK-DAG: %[[Y:.+]] = accel.reduce sum %arg0 : {{.*}} -> tensor<1x2x3x1xf32>
 // CHECK: return %[[Y]]
 func.func @reduce_sum_of_channels(%a: !map) -> tensor<1x2x3x1xf32> {
   %y = tosa.reduce_sum %a {axis = 3 : i32} : (!map) -> tensor<1x2x3x1xf32>
