@@ -1,5 +1,7 @@
 """PyTorch modules, as they are, give PyTorch's values."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -97,6 +99,33 @@ def test_a_buffer_that_forward_changes_is_state(torch):
     assert [program(one).item() for _ in range(3)] == [4, 6, 8]
     program.reset()
     assert program(one) == 4
+
+
+def test_a_cache_whose_buffers_have_aliases(torch):
+    class Decoder(torch.nn.Module):
+        """Like Hugging Face's static cache, it writes its buffers through an object that is no module."""
+
+        def __init__(self):
+            super().__init__()
+            self.project = torch.nn.Linear(8, 24)
+            self.cache = SimpleNamespace(keys=torch.zeros(4, 8), values=torch.zeros(4, 8))
+            self.register_buffer("keys", self.cache.keys, persistent=False)
+            self.register_buffer("values", self.cache.values, persistent=False)
+
+        def forward(self, x, position):
+            query, key, value = self.project(x).chunk(3, dim=1)
+            self.cache.keys.index_copy_(0, position, key)
+            self.cache.values.index_copy_(0, position, value)
+            return (query @ self.cache.keys.T).softmax(1) @ self.values
+
+    module = Decoder().eval().requires_grad_(False)
+    steps = [(torch.randn(1, 8), torch.tensor([position])) for position in (0, 1, 3, 2, 1)]
+    program = accel.compile(module, steps[0], check=True)
+    assert not module.keys.any() and module.keys is module.cache.keys
+    expected = [module(*step).numpy() for step in steps]
+    assert_outputs([program(*step) for step in steps], expected)
+    program.reset()
+    assert_outputs([program(*steps[0])], expected[:1])
 
 
 def test_an_exported_program_and_its_file(torch, tmp_path):
