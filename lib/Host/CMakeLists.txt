@@ -2,7 +2,7 @@ accel_library(AccelHostLowering USES_MLIR
   Lowering/AllowList.cpp Lowering/Checks.cpp Lowering/LowerTosa.cpp Lowering/Lowering.cpp
   LINK AccelDialect AccelNesting
 )
-accel_library(AccelHostOutline USES_MLIR Outline/Outline.cpp Outline/Segments.cpp
+accel_library(AccelHostOutline USES_MLIR Outline/Outline.cpp Outline/Price.cpp Outline/Segments.cpp
   LINK AccelHostLowering
 )
 accel_library(AccelHostExecutable USES_MLIR JIT/Executable.cpp JIT/Heap.cpp

@@ -1,4 +1,7 @@
 accel_library(AccelISA
+  Binary.cpp
+  BinaryFolder.cpp
+  BinaryLayout.cpp
   CheckHostStep.cpp
   CheckInstruction.cpp
   Checker.cpp
@@ -6,7 +9,9 @@ accel_library(AccelISA
   ProgramFile.cpp
   Ranges.cpp
   Reference.cpp
+  ScratchpadPorts.cpp
   Timing.cpp
+  Traffic.cpp
   Verifier.cpp
   LINK AccelSupport
 )

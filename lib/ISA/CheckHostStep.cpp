@@ -1,11 +1,24 @@
 // The verifier's rules for the host's steps.
 #include "Checker.h"
+#include "accel/Support/ChannelMap.h"
+
+#include <numeric>
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace accel::isa {
 namespace {
+
+bool repeatsValues(const Upload &upload) {
+  // Outputs that lie `apart` share a position if that is a whole number of taps within the kernel.
+  auto overlaps = [](const WindowAxis &axis, int64_t outputs) {
+    int64_t apart = std::lcm<int64_t>(axis.stride, axis.dilation);
+    return apart / axis.stride < outputs && apart / axis.dilation < axis.kernel;
+  };
+  return overlaps(upload.window.y, upload.height) || overlaps(upload.window.x, upload.width) ||
+         repeatsEntries(upload.lanes);
+}
 
 struct HostStepChecker {
   Checker &check;
@@ -84,6 +97,9 @@ struct HostStepChecker {
     double patch = elementCount({upload.window.taps(), host->shape[3]});
     check.require(patch <= Checker::maxCount, "a patch passes the limit of 2^28 elements");
     lanes(upload.lanes, patch);
+    if (check.ok() && !check.target.hostUnrolls)
+      check.require(!repeatsValues(upload),
+                    "it writes a value twice, and the target's host_unrolls is false");
   }
 
   void operator()(const Download &download) const {
@@ -120,6 +136,12 @@ struct HostStepChecker {
       if (tensor(output, true))
         check.require(used.insert(output).second, "it writes tensor {0} and has another use for it",
                       output);
+    for (const HostWork &work : call.work) {
+      check.inRange("a layer of its work", work.layer, -1, std::ssize(check.program.layers) - 1);
+      check.inRange("its steps", work.steps, 0, INT64_MAX);
+      check.inRange("its macs", work.macs, 0, work.steps);
+      check.inRange("its bytes", work.bytes, 0, INT64_MAX);
+    }
     if (call.program)
       callProgram(call, *call.program);
   }

@@ -1,6 +1,8 @@
 // An event-driven clock: each step starts the instruction that can start soonest.
 #include "accel/ISA/Clock.h"
 
+#include "CodeBuffer.h"
+#include "ScratchpadPorts.h"
 #include "accel/ISA/Fields.h"
 #include "accel/ISA/Ranges.h"
 #include "accel/ISA/Timing.h"
@@ -13,6 +15,11 @@
 
 namespace accel::isa {
 namespace {
+
+/// The end and the finish of an instruction that has started, while the scratchpad may yet slow it.
+constexpr int64_t unsettled = INT64_MAX;
+/// The index of a candidate that fetches code. It goes ahead of every instruction.
+constexpr int32_t fetchIndex = -1;
 
 /// A range of the instruction `index`.
 struct RangeUse {
@@ -46,11 +53,13 @@ struct Core {
   std::vector<Event> events;
   std::array<Queue, numUnits> queues;
   int64_t nextIssue = 0;
+  CodeBuffer buffer;
 
   Queue &queue(Unit unit) { return queues[static_cast<size_t>(unit)]; }
   const Operation &headOf(Unit unit) { return code[queue(unit).front()].operation; }
   /// Every instruction holds its unit for a cycle at least.
   bool started(int32_t index) const { return events[index].end > 0; }
+  bool settled(int32_t index) const { return started(index) && events[index].end != unsettled; }
 
   /// The ranges of at least those instructions of `queue` that have not finished by `cycle`.
   llvm::ArrayRef<RangeUse> liveAccesses(Queue &queue, int64_t cycle) const {
@@ -77,12 +86,14 @@ struct Candidate {
 class PhaseClock {
 public:
   PhaseClock(const Target &target, const Phase &phase, int64_t begin, int64_t &comparisonsLeft)
-      : target(target), cores(phase.cores.size()), freeAt(numParts(target)), now(begin),
-        lastFinish(begin), comparisonsLeft(comparisonsLeft) {
+      : target(target), cores(phase.cores.size()), freeAt(numParts(target)), ports(target),
+        now(begin), lastFinish(begin), comparisonsLeft(comparisonsLeft) {
     for (auto [core, code] : llvm::zip_equal(cores, phase.cores)) {
       core.code = code;
       core.events.reserve(code.size());
       core.nextIssue = begin;
+      if (target.instructionFetch)
+        core.buffer = CodeBuffer(target, code, begin);
     }
   }
 
@@ -90,7 +101,11 @@ public:
   llvm::Error run(Timeline &timeline) {
     for (size_t core = 0; core < cores.size(); ++core)
       advance(static_cast<int32_t>(core));
-    while (!candidates.empty() && comparisonsLeft >= 0) {
+    while ((!candidates.empty() || ports.nextEnd() != unsettled) && comparisonsLeft >= 0) {
+      if (candidates.empty() || ports.nextEnd() <= candidates.top().cycle) {
+        endSharedWork();
+        continue;
+      }
       Candidate candidate = candidates.top();
       candidates.pop();
       tryToStart(candidate);
@@ -101,7 +116,7 @@ public:
     if (std::string waits = describeWaits(); !waits.empty())
       return makeError("deadlock in phase {0} at cycle {1}:{2}", timeline.events.size(), lastFinish,
                        waits);
-    timeline.cycles = lastFinish;
+    timeline.phaseStarts.push_back(std::exchange(timeline.cycles, lastFinish));
     timeline.events.emplace_back();
     for (Core &core : cores)
       timeline.events.back().push_back(std::move(core.events));
@@ -114,6 +129,8 @@ private:
     Core &core = cores[id];
     while (core.events.size() < core.code.size() && issue(core))
       ;
+    if (std::optional<int64_t> ready = core.buffer.takeNextBlock())
+      candidates.push({*ready, *ready, id, fetchIndex, Unit::Load});
     for (size_t unit = 0; unit < numUnits; ++unit) {
       Queue &queue = core.queues[unit];
       if (queue.ready || queue.empty())
@@ -124,11 +141,15 @@ private:
     }
   }
 
-  /// Issues the core's next instruction, unless its queue is full.
+  /// Issues the core's next instruction, unless it has yet to arrive or its queue is full.
   bool issue(Core &core) const {
     auto index = static_cast<int32_t>(core.events.size());
     const Operation &operation = core.code[index].operation;
     Queue &queue = core.queue(unitOf(operation));
+    std::optional<int64_t> arrival = core.buffer.arrivalOf(index);
+    if (!arrival)
+      return false;
+    core.nextIssue = std::max(core.nextIssue, *arrival);
     if (std::ssize(queue.issued) >= target.queueDepth) {
       int32_t leaving = queue.issued[queue.issued.size() - target.queueDepth];
       if (!core.started(leaving))
@@ -140,6 +161,7 @@ private:
                            queue.accesses.begin() + std::exchange(queue.firstLive, 0));
     for (const Range &range : rangesOf(operation, target.lanes))
       queue.accesses.push_back({range, index});
+    core.buffer.issued(index, core.nextIssue);
     core.events.push_back({.start = core.nextIssue++});
     queue.issued.push_back(index);
     return true;
@@ -174,12 +196,12 @@ private:
           std::max(queue.earliest, core.events[queue.issued[queue.head - 1]].start + 1);
   }
 
-  /// When the head of `queue` is ready; nothing while one of its conflicts has yet to start.
+  /// When the head of `queue` is ready; nothing while the finish of a conflict is unknown.
   std::optional<int64_t> readyCycle(Core &core, Queue &queue) {
     if (!std::exchange(queue.headIsKnown, true))
       findConflicts(core, queue);
     for (; !queue.conflicts.empty(); queue.conflicts.pop_back()) {
-      if (!core.started(queue.conflicts.back()))
+      if (!core.settled(queue.conflicts.back()))
         return std::nullopt;
       queue.earliest = std::max(queue.earliest, core.events[queue.conflicts.back()].finish);
     }
@@ -213,35 +235,83 @@ private:
     int64_t free = 0;
     for (size_t part : parts)
       free = std::max(free, freeAt[part]);
+    if (free == unsettled)
+      return blocked.push_back(candidate);
     if (free > candidate.cycle) {
       candidate.cycle = free;
       return candidates.push(candidate);
     }
     now = candidate.cycle;
-    int64_t end = start(candidate.core, unit);
+    int64_t end =
+        candidate.index == fetchIndex ? fetch(candidate.core) : start(candidate.core, unit, peer);
     for (size_t part : parts)
       freeAt[part] = end;
-    if (peer >= 0) {
-      start(peer, Unit::Receive);
+    if (peer >= 0)
       advance(peer);
-    }
     advance(candidate.core);
   }
 
-  /// Starts the head of `unit`, and returns the cycle at which it lets go of the unit.
-  int64_t start(int32_t id, Unit unit) {
+  /// Starts to fetch a block of code, and returns the cycle at which that lets go of DRAM.
+  int64_t fetch(int32_t id) {
+    Time time = fetchTime(target, id);
+    cores[id].buffer.fetched(now + time.busy + time.latency);
+    return now + time.busy;
+  }
+
+  /// Starts the head of `unit`, with its receive if it sends to `peer`. Returns its end.
+  int64_t start(int32_t id, Unit unit, int32_t peer) {
+    ScratchpadPorts::Users users = {takeHead(id, unit)};
+    if (peer >= 0)
+      users.push_back(takeHead(peer, Unit::Receive));
+    Time time = timeOf(cores[id].code[users.front().index].operation, target, id);
+    time.busy = std::max<int64_t>(time.busy, 1);
+    if (llvm::any_of(users, [](const auto &user) { return user.bytes > 0; })) {
+      ports.start(now, time.busy, users);
+      return unsettled;
+    }
+    settle(users, now + time.busy);
+    return now + time.busy;
+  }
+
+  ScratchpadPorts::User takeHead(int32_t id, Unit unit) {
     Core &core = cores[id];
     Queue &queue = core.queue(unit);
-    Time time = timeOf(core.headOf(unit), target, id);
-    Event &event = core.events[queue.front()];
-    event.start = now;
-    event.end = now + std::max<int64_t>(time.busy, 1);
-    event.finish = event.end + time.latency;
-    lastFinish = std::max(lastFinish, event.finish);
-    ++queue.head;
+    int32_t index = queue.issued[queue.head++];
+    core.events[index] = {now, unsettled, unsettled};
     queue.headIsKnown = false;
     queue.ready.reset();
-    return event.end;
+    bool isLimited = target.scratchpadRowsPerCycle > 0;
+    return {id, index,
+            isLimited ? bytesAccessed(core.code[index].operation, target, Memory::Scratchpad) : 0};
+  }
+
+  void settle(const ScratchpadPorts::Users &users, int64_t end) {
+    for (const ScratchpadPorts::User &user : users) {
+      Core &core = cores[user.core];
+      Event &event = core.events[user.index];
+      event.end = end;
+      event.finish = end + latencyOf(core.code[user.index].operation, target, user.core);
+      lastFinish = std::max(lastFinish, event.finish);
+    }
+  }
+
+  /// Goes on to the next cycle at which instructions that share a scratchpad end.
+  void endSharedWork() {
+    now = ports.nextEnd();
+    llvm::SmallVector<ScratchpadPorts::Users, 2> ended = ports.takeEnded();
+    for (const ScratchpadPorts::Users &users : ended) {
+      settle(users, now);
+      auto [id, index, bytes] = users.front();
+      for (size_t part :
+           partsHeld(target, id, unitOf(cores[id].code[index].operation), users.back().core))
+        freeAt[part] = now;
+    }
+    for (const ScratchpadPorts::Users &users : ended)
+      for (const ScratchpadPorts::User &user : users)
+        advance(user.core);
+    for (const Candidate &candidate : blocked)
+      candidates.push(candidate);
+    blocked.clear();
   }
 
   /// A line for the head of each queue that has not run dry.
@@ -272,8 +342,11 @@ private:
   std::vector<Core> cores;
   /// For each part of the machine.
   std::vector<int64_t> freeAt;
+  ScratchpadPorts ports;
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> candidates;
-  /// The cycle of the latest start. Instructions start in the order of their cycles.
+  /// Those that wait for a part whose holder is unsettled.
+  std::vector<Candidate> blocked;
+  /// The cycle of the latest start or end. They come in the order of their cycles.
   int64_t now;
   int64_t lastFinish;
   /// For all phases.

@@ -1,4 +1,5 @@
 #include "accel/ISA/Timing.h"
+#include "accel/ISA/Binary.h"
 #include "accel/ISA/Operands.h"
 
 #include <cmath>
@@ -59,16 +60,19 @@ struct Timer {
   int64_t core;
 
   /// A time in the core's own cycles, as one in device 0's.
-  Time local(double busy, int64_t latency) const {
-    double ratio = target.devices.front().clockHz / target.deviceOf(core).clockHz;
-    return {roundUp(std::ceil(busy) * ratio), roundUp(static_cast<double>(latency) * ratio)};
+  int64_t local(double cycles) const { return roundUp(std::ceil(cycles) * target.cycleOf(core)); }
+
+  int64_t latency(Unit unit) const {
+    std::array latencies = {target.matrixLatency, target.drainLatency, target.vectorLatency,
+                            target.dramLatency,   target.dramLatency,  int64_t{0}};
+    return local(static_cast<double>(latencies[static_cast<size_t>(unit)]));
   }
 
   /// A step for each tap of each row, which goes by its own widest operand. The first also reads
   /// what is not under the window, and the last also writes the output.
   template <typename Op>
     requires(unitFor<Op> == Unit::Vector)
-  Time operator()(const Op &op) const {
+  int64_t operator()(const Op &op) const {
     ElementType tap = ElementType::I8, first = tap, last = op.output.type;
     forEachInput(op, [&](const Operand &input, const Block &, const auto &field) {
       ElementType &step = field.access == Access::ReadsWindow ? tap : first;
@@ -81,36 +85,48 @@ struct Timer {
     if (taps > 1)
       busy += vectorCycles(target, rows * (taps - 2), tap) +
               vectorCycles(target, rows, wider(tap, last));
-    return local(busy, target.vectorLatency);
+    return local(busy);
   }
 
-  Time dma(const Block &block, ElementType type) const {
-    return local(dramCycles(target, blockBytes(target, block, type)), target.dramLatency);
+  int64_t dma(int64_t bytes) const { return local(dramCycles(target, bytes)); }
+
+  int64_t link(int64_t peer, const Block &block, ElementType type) const {
+    return roundUp(static_cast<double>(blockBytes(target, block, type)) /
+                   target.linkBetween(core, peer).bytesPerCycle);
   }
 
-  Time link(int64_t peer, const Block &block, ElementType type) const {
-    const Link &link = target.linkBetween(core, peer);
-    return {roundUp(static_cast<double>(blockBytes(target, block, type)) / link.bytesPerCycle),
-            link.latency};
-  }
-
-  Time operator()(const Matmul &op) const {
+  int64_t operator()(const Matmul &op) const {
     ElementType type = wider(op.input.type, op.weightType);
-    return local(matrixCycles(target, op.tiles(), op.block.pixels(), type), target.matrixLatency);
+    return local(matrixCycles(target, op.tiles(), op.block.pixels(), type));
   }
-  Time operator()(const Drain &op) const {
-    return local(drainCycles(target, op.block.pixels() * op.block.rows), target.drainLatency);
+  int64_t operator()(const Drain &op) const {
+    return local(drainCycles(target, op.block.pixels() * op.block.rows));
   }
-  Time operator()(const Load &op) const { return dma(op.block, op.input.type); }
-  Time operator()(const Store &op) const { return dma(op.block, op.input.type); }
-  Time operator()(const Send &op) const { return {link(op.peer, op.block, op.input.type).busy, 0}; }
-  Time operator()(const Receive &op) const { return link(op.peer, op.block, op.output.type); }
+  int64_t operator()(const Load &op) const { return dma(bytesAccessed(op, target, Memory::Dram)); }
+  int64_t operator()(const Store &op) const { return dma(bytesAccessed(op, target, Memory::Dram)); }
+  int64_t operator()(const Send &op) const { return link(op.peer, op.block, op.input.type); }
+  int64_t operator()(const Receive &op) const { return link(op.peer, op.block, op.output.type); }
 };
 
 } // namespace
 
 Time timeOf(const Operation &operation, const Target &target, int64_t core) {
-  return std::visit(Timer{target, core}, operation);
+  return {std::visit(Timer{target, core}, operation), latencyOf(operation, target, core)};
+}
+
+int64_t latencyOf(const Operation &operation, const Target &target, int64_t core) {
+  if (const auto *receive = std::get_if<Receive>(&operation))
+    return target.linkBetween(core, receive->peer).latency;
+  return Timer{target, core}.latency(unitOf(operation));
+}
+
+int64_t fetchTraffic(const Target &target) {
+  return std::max(fetchBlockBytes, target.dramBurstBytes);
+}
+
+Time fetchTime(const Target &target, int64_t core) {
+  Timer timer{target, core};
+  return {timer.dma(fetchTraffic(target)), timer.latency(Unit::Load)};
 }
 
 } // namespace accel::isa

@@ -2,6 +2,7 @@
 #include "accel/ISA/Verifier.h"
 
 #include "Checker.h"
+#include "accel/ISA/Binary.h"
 #include "accel/ISA/Fields.h"
 #include "accel/ISA/Timing.h"
 #include "accel/Support/Text.h"
@@ -179,7 +180,11 @@ private:
       channels[{receive->peer, core}].receives.push_back({index, bytes});
     }
     Time time = timeOf(operation, target, core);
-    cycles += time.busy + time.latency;
+    cycles += static_cast<double>(time.busy + time.latency);
+    if (target.scratchpadRowsPerCycle > 0)
+      cycles += static_cast<double>(bytesAccessed(operation, target, Memory::Scratchpad)) *
+                target.cycleOf(core) /
+                (static_cast<double>(target.lanes) * target.scratchpadRowsPerCycle);
     return check.require(sentBytes <= maxSentBytes, "the phase passes the limit of 8 GiB sent") &&
            check.require(cycles <= maxCycles, "the program passes the limit of 2^50 cycles");
   }
@@ -204,8 +209,9 @@ private:
   const Target &target;
   std::map<std::pair<int64_t, int64_t>, Channel> channels;
   int64_t sentBytes = 0;
-  /// The time of all instructions end to end, which no schedule exceeds by more than their number.
-  int64_t cycles = 0;
+  /// The time of all instructions end to end, which no schedule exceeds but for issuing and
+  /// fetching them.
+  double cycles = 0;
 };
 
 llvm::Error verifyParts(Checker &check) {
@@ -218,7 +224,7 @@ llvm::Error verifyParts(Checker &check) {
   for (auto [number, phase] : llvm::enumerate(check.program.phases))
     if (llvm::Error error = verifier.verify(number, phase))
       return error;
-  return llvm::Error::success();
+  return check.target.instructionFetch ? verifyEncodable(check.program) : llvm::Error::success();
 }
 
 /// Counts what `program` takes toward the limits of its `caller`.

@@ -19,6 +19,7 @@ accel_library(AccelInterpreter
   Overflow.cpp
   ParallelRun.cpp
   Repeats.cpp
+  RowRules.cpp
   Schedule.cpp
   SimdLevel.cpp
   Threads.cpp

@@ -65,8 +65,11 @@ std::string Liveness::explain(Tag tag) const {
   if (tag == unwritten)
     return "nothing has written that address";
   const Origin &origin = origins[tag % firstFiller - 1];
-  constexpr std::array actions = {"reads unwritten lanes", "multiplies filler into a live lane",
-                                  "gates lanes off", "reads past the channels of a rotation",
+  constexpr std::array actions = {"reads unwritten lanes",
+                                  "multiplies filler into a live lane",
+                                  "reads a row that straddles those written there",
+                                  "gates lanes off",
+                                  "reads past the channels of a rotation",
                                   "leaves filler"};
   return llvm::formatv("{0} {1}, first at {2} address {3}",
                        origin.cause == Origin::Upload ? "an upload"

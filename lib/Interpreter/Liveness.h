@@ -17,7 +17,7 @@ inline constexpr Tag live = UINT32_MAX;
 
 /// Where some lanes stopped being live. The address is that of the first of them.
 struct Origin {
-  enum Cause : uint8_t { ReadsUnwritten, MultipliesFiller, Gate, Rotation, Upload };
+  enum Cause : uint8_t { ReadsUnwritten, MultipliesFiller, Straddles, Gate, Rotation, Upload };
 
   Cause cause;
   InstructionId instruction;

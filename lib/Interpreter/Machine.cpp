@@ -6,6 +6,7 @@
 #include "LaneTracker.h"
 #include "Overflow.h"
 #include "ParallelRun.h"
+#include "RowRules.h"
 
 #include "accel/Support/Text.h"
 
@@ -35,7 +36,8 @@ public:
   Impl(const isa::Program &program, MachineOptions machineOptions, SimdLevel level)
       : program(program), options(std::move(machineOptions)), level(level),
         memories(program.target), host(program, options, kernelsFor(level), memories),
-        liveness(program, memories), tracker(program, memories, liveness),
+        liveness(program, memories), rowRules(program, memories, liveness),
+        tracker(program, memories, liveness),
         executor(kernelsFor(level), program.target.lanes, memories) {}
 
   llvm::Error prepare() {
@@ -79,7 +81,7 @@ public:
     tracker.reset();
     tracksLanes = options.check && !lanesAreProved;
     if (tracksLanes)
-      if (llvm::Error error = liveness.reset())
+      if (llvm::Error error = llvm::joinErrors(liveness.reset(), rowRules.reset()))
         return error;
     running = true;
     phase = position = 0;
@@ -103,8 +105,11 @@ public:
     llvm::ArrayRef<Task> rest = llvm::ArrayRef(phases[phase]).drop_front(position++);
     const Task &task = rest.front();
     InstructionId id{static_cast<int32_t>(phase), task.core, task.index};
-    if (tracksLanes)
+    if (tracksLanes) {
       tracker.track(id);
+      if (llvm::Error error = stopOnError(rowRules.track(id)))
+        return error;
+    }
     if (options.check) {
       if (llvm::Error error = stopOnError(
               checkOverflow(program, id, memories, tracksLanes ? &liveness : nullptr, executor)))
@@ -140,6 +145,7 @@ public:
   DecodedProgram decoded;
   Host host;
   Liveness liveness;
+  RowRules rowRules;
   /// How `run` runs, if it takes several threads.
   std::optional<ParallelRun> parallelRun;
   bool running = false;
@@ -164,16 +170,26 @@ private:
     return error;
   }
 
+  llvm::Error track(const isa::HostStep &step) {
+    if (const auto *upload = std::get_if<isa::Upload>(&step)) {
+      liveness.track(*upload);
+      rowRules.track(*upload);
+    } else if (const auto *download = std::get_if<isa::Download>(&step)) {
+      if (llvm::Error error = liveness.check(*download, static_cast<int32_t>(phase)))
+        return error;
+      return rowRules.check(*download);
+    }
+    return llvm::Error::success();
+  }
+
   llvm::Error enterPhase() {
     if (phase == phases.size()) {
       lanesAreProved |= tracksLanes && !edited && tracker.summedOnlyLiveLanes();
       return llvm::Error::success();
     }
     for (const isa::HostStep &step : program.phases[phase].host) {
-      if (const auto *upload = std::get_if<isa::Upload>(&step); upload && tracksLanes)
-        liveness.track(*upload);
-      if (const auto *download = std::get_if<isa::Download>(&step); download && tracksLanes)
-        if (llvm::Error error = liveness.check(*download, static_cast<int32_t>(phase)))
+      if (tracksLanes)
+        if (llvm::Error error = track(step))
           return error;
       if (llvm::Error error = host.execute(step))
         return error;
@@ -298,8 +314,10 @@ llvm::Error Machine::write(MemoryLocation to, llvm::ArrayRef<uint8_t> bytes) {
   impl->decoded.forgetPackings();
   llvm::copy(bytes, memory.data() + to.address);
   impl->edited = true;
-  if (impl->tracksLanes)
+  if (impl->tracksLanes) {
     impl->liveness.markLive(to, size);
+    impl->rowRules.preload(to, size);
+  }
   return llvm::Error::success();
 }
 

@@ -169,9 +169,14 @@ Value Parts::redo(Operation *op, const Extent &extent, size_t core) {
   return map->getResult(0);
 }
 
+/// The host runs no shift matrices, and repeats no channels.
+static bool isForMachineOnly(Operation *root) {
+  std::optional<ChannelMap> map = root ? channelMapOf(root) : std::nullopt;
+  return map && (llvm::isa<ShiftMatmulOp>(root) || repeatsEntries(map->getEntries()));
+}
+
 Value Parts::fetch(Value value, const Extent &extent, size_t core) {
-  // The host does not run shift matrices.
-  if (core == host && llvm::isa_and_present<ShiftMatmulOp>(rootOf(value)))
+  if (core == host && isForMachineOnly(rootOf(value)))
     core = 0;
   auto [entry, isNew] = fetched.try_emplace({value.getAsOpaquePointer(), core, extent});
   if (!isNew)

@@ -5,6 +5,7 @@ accel_library(AccelRuntime
   Energy.cpp
   Floats.cpp
   HostSegments.cpp
+  HostTime.cpp
   Inspection.cpp
   Npy.cpp
   PrintStatistics.cpp

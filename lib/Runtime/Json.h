@@ -39,7 +39,8 @@ template <> inline constexpr auto schema<LayerStatistics> = Schema{
     Field{"instructions", &LayerStatistics::instructions},
     Field{"busy", &LayerStatistics::busy},
     Field{"type", &LayerStatistics::type},
-    Field{"peak_macs_per_cycle", &LayerStatistics::peakMacsPerCycle}};
+    Field{"peak_macs_per_cycle", &LayerStatistics::peakMacsPerCycle},
+    Field{"host_cycles", &LayerStatistics::hostCycles}};
 
 template <> inline constexpr auto schema<CoreStatistics> = Schema{
     "core_statistics",
@@ -71,11 +72,14 @@ template <> inline constexpr auto schema<Statistics> = Schema{
     "statistics",
     Field{"target", &Statistics::target},
     Field{"cycles", &Statistics::cycles},
+    Field{"host_cycles", &Statistics::hostCycles},
     Field{"floor_cycles", &Statistics::floorCycles},
     Field{"baseline_cycles", &Statistics::baselineCycles},
     Field{"latency_seconds", &Statistics::latencySeconds},
     Field{"frames_per_second", &Statistics::framesPerSecond},
     Field{"useful_macs", &Statistics::usefulMacs},
+    Field{"host_macs", &Statistics::hostMacs},
+    Field{"host_mac_share", &Statistics::hostMacShare},
     Field{"peak_macs_per_cycle", &Statistics::peakMacsPerCycle},
     Field{"utilisation", &Statistics::utilisation},
     Field{"dram_bytes", &Statistics::dramBytes},
@@ -84,6 +88,7 @@ template <> inline constexpr auto schema<Statistics> = Schema{
     Field{"host_ops", &Statistics::hostOps},
     Field{"host_bytes", &Statistics::hostBytes},
     Field{"instructions", &Statistics::instructions},
+    Field{"fetched_bytes", &Statistics::fetchedBytes},
     Field{"peak_scratchpad_bytes", &Statistics::peakScratchpadBytes},
     Field{"peak_dram_bytes", &Statistics::peakDramBytes},
     Field{"energy_pj", &Statistics::energyPj},

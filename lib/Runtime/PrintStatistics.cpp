@@ -1,5 +1,6 @@
 // The statistics as JSON and as a summary, and the trace.
 #include "Activity.h"
+#include "HostTime.h"
 #include "Json.h"
 #include "accel/ISA/Fields.h"
 
@@ -60,28 +61,37 @@ void printSummary(const Statistics &stats, llvm::raw_ostream &stream) {
   auto line = [&](llvm::StringRef label) -> llvm::raw_ostream & {
     return stream << llvm::left_justify(label, 13);
   };
-  line("cycles") << llvm::formatv("{0:N} on {1} ({2})", stats.cycles, stats.target,
-                                  printMetric(stats.latencySeconds, "s"));
+  std::string latency = printMetric(stats.latencySeconds, "s");
+  line("cycles") << llvm::formatv("{0:N} on {1}", stats.cycles, stats.target)
+                 << (stats.hostCycles == 0 ? " (" + latency + ")" : "");
   if (stats.floorCycles > 0)
     stream << llvm::formatv(", {0:F2}x the floor", static_cast<double>(stats.cycles) /
                                                        static_cast<double>(stats.floorCycles));
   stream << '\n';
-  line("utilisation") << llvm::formatv("{0:P1} ({1:N} useful multiply-adds)\n", stats.utilisation,
+  if (stats.hostCycles > 0) {
+    line("host cycles") << llvm::formatv("{0:N} (host ops: {1})\n", stats.hostCycles,
+                                         stats.hostOps);
+    line("latency") << latency << '\n';
+  }
+  line("utilisation") << llvm::formatv("{0:P1} ({1:N} useful multiply-adds", stats.utilisation,
                                        stats.usefulMacs);
+  if (stats.hostMacs > 0)
+    stream << llvm::formatv("; the host does {0:N} more, {1:P1} of all", stats.hostMacs,
+                            stats.hostMacShare);
+  stream << ")\n";
   line("traffic") << printBytes(stats.dramBytes) << " DRAM, " << printBytes(stats.linkBytes)
                   << " links\n";
   line("peak memory") << printBytes(stats.peakScratchpadBytes) << " scratchpad, "
                       << printBytes(stats.peakDramBytes) << " DRAM\n";
   line("energy") << printMetric(stats.energyPj * 1e-12, "J") << " (estimate)\n";
-  if (stats.hostOps > 0)
-    line("host ops") << stats.hostOps << ", which take no cycles\n";
   if (stats.runSeconds)
     line("interpreter") << printMetric(*stats.runSeconds, "s") << '\n';
 }
 
 void printTrace(const isa::Program &program, const isa::Timeline &timeline,
                 llvm::raw_ostream &stream) {
-  std::vector<std::vector<Activity>> cores = activitiesOf(program, timeline);
+  std::vector<HostActivity> host = hostActivitiesOf(program, timeline);
+  std::vector<std::vector<Activity>> cores = activitiesOf(program, waitForHost(timeline, host));
   llvm::json::OStream json(stream);
   json.object([&] {
     json.attributeArray("traceEvents", [&] {
@@ -93,6 +103,19 @@ void printTrace(const isa::Program &program, const isa::Timeline &timeline,
           printTrackName(json, "thread_name", core, unit, name);
         for (const Activity &activity : activities)
           printEvent(json, program, core, activity);
+      }
+      if (!host.empty())
+        printTrackName(json, "process_name", cores.size(), 0, "host");
+      for (const HostActivity &activity : host) {
+        bool hasLayer = activity.layer < program.layers.size();
+        json.value(llvm::json::Object{
+            {"ph", "X"},
+            {"name", jsonString(hasLayer ? program.layers[activity.layer].name : "host")},
+            {"cat", "host"},
+            {"pid", cores.size()},
+            {"tid", 0},
+            {"ts", activity.start},
+            {"dur", activity.cycles}});
       }
     });
   });

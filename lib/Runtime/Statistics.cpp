@@ -2,6 +2,8 @@
 
 #include "Activity.h"
 #include "Energy.h"
+#include "HostTime.h"
+#include "accel/ISA/Binary.h"
 #include "accel/ISA/Ranges.h"
 #include "accel/ISA/Timing.h"
 #include "accel/Runtime/Array.h"
@@ -61,7 +63,8 @@ int64_t widthOf(const LayerStatistics &layer) {
 class StatisticsBuilder {
 public:
   StatisticsBuilder(const Program &program, const Timeline &timeline)
-      : program(program), target(program.target), activities(activitiesOf(program, timeline)) {
+      : program(program), target(program.target), activities(activitiesOf(program, timeline)),
+        host(hostActivitiesOf(program, timeline)) {
     stats.cycles = timeline.cycles;
     for (const Device &device : target.devices)
       deviceSpeeds += device.clockHz / target.devices.front().clockHz;
@@ -73,13 +76,20 @@ public:
       EnergyMeter meter(target, core.core);
       for (const Activity &activity : activities[core.core])
         count(activity, meter.measure(*activity.operation), core);
+      if (target.instructionFetch)
+        countFetches(core);
+    }
+    for (const HostActivity &activity : host) {
+      stats.layers[activity.layer].hostCycles += activity.cycles;
+      stats.hostCycles += activity.cycles;
+      stats.hostMacs += activity.macs;
     }
     finishMachine();
     finishTotals();
     shareOutCycles(activities, stats.cycles, stats.layers);
     for (LayerStatistics &layer : stats.layers)
       finishLayer(layer);
-    if (stats.layers.back().instructions == 0)
+    if (stats.layers.back().bound == "none")
       stats.layers.pop_back();
     return std::move(stats);
   }
@@ -147,15 +157,28 @@ private:
     const Operation *operation = activity.operation;
     if (const auto *matmul = std::get_if<Matmul>(operation); matmul && matmul->movesData)
       layer.shiftRows += matmul->tiles() * matmul->block.pixels();
-    if (const auto *load = std::get_if<Load>(operation))
-      layer.dramBytes += blockBytes(target, load->block, load->input.type);
-    if (const auto *store = std::get_if<Store>(operation))
-      layer.dramBytes += blockBytes(target, store->block, store->input.type);
+    layer.dramBytes += bytesAccessed(*operation, target, Memory::Dram);
     if (const auto *send = std::get_if<Send>(operation)) {
       int64_t bytes = blockBytes(target, send->block, send->input.type);
       layer.linkBytes += bytes;
       LinkStatistics &link = links[{core.core, send->peer}];
       link = {core.core, send->peer, link.bytes + bytes, link.busy + activity.busy()};
+    }
+  }
+
+  /// A block of code counts for the layer of the first instruction that needs it.
+  void countFetches(const CoreStatistics &core) {
+    std::map<size_t, int64_t> codeOfPhase;
+    for (const Activity &activity : activities[core.core]) {
+      int64_t &code = codeOfPhase[activity.phase], before = code == 0 ? 0 : blocksOfCode(code);
+      code += encodedBytes(*activity.operation, target);
+      int64_t blocks = blocksOfCode(code) - before, bytes = blocks * fetchTraffic(target);
+      double energy = static_cast<double>(bytes) * target.costs.dramByte;
+      stats.devices[core.device].dramBusy += blocks * fetchTime(target, core.core).busy;
+      stats.fetchedBytes += bytes;
+      stats.energy.dram += energy;
+      stats.layers[activity.layer].dramBytes += bytes;
+      stats.layers[activity.layer].energyPj += energy;
     }
   }
 
@@ -180,9 +203,10 @@ private:
     }
   }
 
-  /// The time of the busiest unit, DRAM or port: what a run costs when runs overlap perfectly.
+  /// The time of the busiest unit, DRAM, port or host: what a run costs when runs overlap
+  /// perfectly.
   int64_t busiestPart() const {
-    int64_t most = 0;
+    int64_t most = stats.hostCycles;
     for (const CoreStatistics &core : stats.cores)
       most = std::max(most, *llvm::max_element(core.busy));
     for (const DeviceStatistics &device : stats.devices)
@@ -206,7 +230,8 @@ private:
       stats.instructions += layer.instructions;
     }
     double clockHz = target.devices.front().clockHz;
-    stats.latencySeconds = ratio(stats.cycles, clockHz);
+    stats.latencySeconds = ratio(stats.cycles + stats.hostCycles, clockHz);
+    stats.hostMacShare = ratio(stats.hostMacs, stats.hostMacs + stats.usefulMacs);
     stats.framesPerSecond = ratio(clockHz, busiestPart());
     stats.peakMacsPerCycle =
         static_cast<double>(target.lanes * target.lanes) * target.matrixRowsPerCycle * coreSpeeds();
@@ -237,16 +262,20 @@ private:
         {"link", std::max(perCore(Unit::Send), perCore(Unit::Receive))}};
     auto [name, time] = *llvm::max_element(times, llvm::less_second());
     auto cycles = static_cast<double>(layer.cycles);
-    layer.bound = layer.instructions == 0 ? "none" : (2 * time < cycles ? "latency" : name);
+    layer.bound = 2 * time < cycles ? "latency" : name;
+    if (layer.instructions == 0)
+      layer.bound = layer.hostCycles > 0 ? "host" : "none";
     // A layer that hides behind others has few cycles of its own, but took its units' time.
     double span = std::max({cycles, perCore(Unit::Matrix), perCore(Unit::Vector)});
     layer.utilisation = ratio(layer.usefulMacs, span) / layer.peakMacsPerCycle;
-    layer.energyPj += stats.energy.leakage * ratio(layer.cycles, stats.cycles);
+    layer.energyPj += stats.energy.leakage *
+                      ratio(layer.cycles + layer.hostCycles, stats.cycles + stats.hostCycles);
   }
 
   const Program &program;
   const Target &target;
   std::vector<std::vector<Activity>> activities;
+  std::vector<HostActivity> host;
   std::map<std::pair<int64_t, int64_t>, LinkStatistics> links;
   /// The sum of the devices' clocks, in units of device 0's.
   double deviceSpeeds = 0;

@@ -10,8 +10,10 @@
 namespace accel::schedule {
 namespace {
 
-/// A multiple of any target's lanes.
-constexpr int64_t constantsAlignment = 256;
+/// A multiple of any target's lanes, and of this one's bursts.
+int64_t alignmentOfConstants(const Target &target) {
+  return std::max<int64_t>(256, target.dramBurstBytes);
+}
 
 /// Writes the tiles of `product` from `trained`, whose elements have `size` bytes. Every byte of
 /// an inserted cell is `inserted`.
@@ -94,7 +96,7 @@ private:
 std::vector<int64_t> dramWithConstants(const Target &target, const Stream &stream,
                                        std::vector<int64_t> used) {
   for (int64_t &bytes : used)
-    bytes += constantsAlignment;
+    bytes += alignmentOfConstants(target);
   for (const Buffer &buffer : stream.buffers)
     used[target.deviceIndexOf(buffer.core)] += buffer.constant ? buffer.size : 0;
   return used;
@@ -128,7 +130,8 @@ void placeConstants(const Graph &graph, Stream &stream, isa::Program &program) {
           {&stream.buffers[index], nullptr, tensor.constant.data});
 
   for (auto [device, items, used] : llvm::enumerate(devices, program.dramBytes)) {
-    int64_t base = used = static_cast<int64_t>(llvm::alignTo(used, constantsAlignment));
+    int64_t base = used =
+        static_cast<int64_t>(llvm::alignTo(used, alignmentOfConstants(graph.target())));
     for (const Item &item : items)
       used += item.buffer->size;
     if (items.empty())

@@ -3,6 +3,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace accel::schedule {
 namespace {
 
@@ -69,6 +71,14 @@ void ConvEmitter::selectMatrix(const Matrix &next) {
     setGates();
 }
 
+/// Numbers the labels from 1, so that they take few bits.
+isa::Gate withSmallLabels(isa::Gate gate) {
+  llvm::SmallDenseMap<uint32_t, uint16_t, 32> numbers = {{0, 0}};
+  for (uint16_t &label : llvm::concat<uint16_t>(gate.inputs, gate.outputs))
+    label = numbers.try_emplace(label, numbers.size()).first->second;
+  return gate;
+}
+
 isa::Gate ConvEmitter::gateOf(const Product &product) const {
   int64_t lanes = graph.target().lanes;
   auto labels = [&](Interval rows, int64_t (ConvLanes::*groupOf)(int64_t) const) {
@@ -90,7 +100,7 @@ isa::Gate ConvEmitter::gateOf(const Product &product) const {
     auto in = llvm::ArrayRef(gate.inputs).slice(group * inputs, inputs);
     auto out = llvm::ArrayRef(gate.outputs).slice(group * outputs, outputs);
     if (!llvm::all_equal(in) || !llvm::all_equal(out) || in.front() != out.front())
-      return gate;
+      return withSmallLabels(std::move(gate));
   }
   return {};
 }

@@ -161,8 +161,7 @@ double Profile::leastCycles() const {
   std::vector<double> matrix(cores.size()), ports(2 * target.devices.size());
   for (auto [layer, profile] : llvm::zip_equal(graph.layers, layers)) {
     int32_t core = graph.outputOf(layer).core;
-    matrix[core] +=
-        profile.leastMatrix * target.devices.front().clockHz / target.deviceOf(core).clockHz;
+    matrix[core] += profile.leastMatrix * target.cycleOf(core);
     if (const auto *move = std::get_if<Move>(&layer.work))
       addLinkCycles(graph, layer, *move, ports);
   }

@@ -4,6 +4,7 @@
 #include "Emit.h"
 #include "Order.h"
 #include "Planner.h"
+#include "accel/ISA/Binary.h"
 #include "accel/ISA/Verifier.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -209,6 +210,7 @@ llvm::Expected<isa::Program> Scheduler::finish(Draft draft) const {
   // Never write a program that the loader would refuse.
   if (llvm::Error error = isa::verify(program))
     return error;
+  assert((llvm::cantFail(isa::verifyEncodable(program)), true));
   return std::move(program);
 }
 

@@ -73,6 +73,9 @@ void StreamBuilder::append(isa::Operation operation, int32_t onCore) {
 }
 
 int64_t StreamBuilder::newBuffer(Memory memory, int64_t size, bool transient, int32_t onCore) {
+  // Each starts on a burst, so that a transfer's time is known before its address.
+  if (memory == Memory::Dram)
+    size = static_cast<int64_t>(llvm::alignTo(size, graph.target().dramBurstBytes));
   stream.buffers.push_back({onCore, memory, size, transient});
   stream.buffers.back().mayOvertake = layer && !matricesOf(*layer).empty();
   return addressOf(static_cast<int32_t>(stream.buffers.size()) - 1);

@@ -1,4 +1,5 @@
 #include "Tiling.h"
+#include "accel/ISA/Binary.h"
 #include "accel/Target/Tuning.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -59,6 +60,14 @@ static void shrinkToPiece(const Graph &graph, const Layer &layer, Tiling &tiling
   }
 }
 
+/// The most rows that an instruction's mask may have, or each side of its gate.
+static int64_t mostListedRows(const Graph &graph, const Layer &layer) {
+  int64_t bits = std::holds_alternative<Select>(layer.work) ? 1 : 0;
+  if (const auto *conv = std::get_if<Conv>(&layer.work))
+    bits = 2 * std::bit_width(std::min<uint64_t>(conv->lanes.groups, UINT16_MAX));
+  return bits == 0 ? INT32_MAX : isa::maxLaneListBits / (bits * graph.target().lanes);
+}
+
 Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &limits) {
   const Tensor &output = graph.outputOf(layer), &domain = domainOf(graph, layer);
   const auto *conv = std::get_if<Conv>(&layer.work);
@@ -88,7 +97,7 @@ Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &
     rows = std::min(rows, piece / 2 / rowParameters);
   if (limits.pipelineRows && !poolsRows(layer))
     rows = std::min<int64_t>(rows, ceilDiv(output.rows, tuning::fewRows));
-  tiling.rows = evenPart(rowsOf(graph, layer), rows);
+  tiling.rows = evenPart(rowsOf(graph, layer), std::min(rows, mostListedRows(graph, layer)));
   return tiling;
 }
 
@@ -159,7 +168,8 @@ static ProductSize largestProduct(const Graph &graph, const Layer &layer, const 
         *kernel = 1;
     tiles = std::min(tiles, piece / block());
   }
-  size.inputRows = static_cast<int32_t>(std::max<int64_t>(tiles, 1));
+  size.inputRows =
+      static_cast<int32_t>(std::clamp<int64_t>(tiles, 1, mostListedRows(graph, layer)));
   size.tapsY = window.y.kernel;
   size.tapsX = window.x.kernel;
   return size;
@@ -167,13 +177,14 @@ static ProductSize largestProduct(const Graph &graph, const Layer &layer, const 
 
 /// Makes `next` one more group of `product`, if it is the next block on the same diagonal.
 static bool appendGroup(Product &product, const Product &next, const Input &input,
-                        int64_t mostTiles) {
+                        int64_t mostTiles, int64_t mostRows) {
   if (next.outputRows.begin != product.outputRows.end ||
       next.inputRows.begin != product.inputRows.end ||
       next.outputRows.size() * product.groups != product.outputRows.size() ||
       next.inputRows.size() != product.groupInputRows() || next.tapsY != product.tapsY ||
       next.tapsX != product.tapsX || next.accumulate != product.accumulate ||
       product.tiles() + next.tiles() > mostTiles ||
+      next.inputRows.end - product.inputRows.begin > mostRows ||
       input.from(product.inputRows.begin).rows < next.inputRows.end - product.inputRows.begin)
     return false;
   ++product.groups;
@@ -202,7 +213,8 @@ std::vector<Product> productsOf(const Graph &graph, const Layer &layer, const Ti
         for (Interval tapsX : splitEvenly({0, layer.window.x.kernel}, size.tapsX)) {
           for (Interval outputRows : splitEvenly(alike, size.outputRows)) {
             Product next = {outputRows, 1, inputRows, tapsY, tapsX, accumulate};
-            if (products.empty() || !appendGroup(products.back(), next, input, mostTiles))
+            if (products.empty() ||
+                !appendGroup(products.back(), next, input, mostTiles, mostListedRows(graph, layer)))
               products.push_back(next);
           }
           accumulate = true;

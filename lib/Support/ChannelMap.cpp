@@ -1,5 +1,6 @@
 #include "accel/Support/ChannelMap.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -110,6 +111,13 @@ ChannelMap::Row ChannelMap::getRow(int64_t row, int64_t lanes) const {
   else if (!result.sources.empty())
     result.kind = result.sources.size() == 1 ? RowKind::Address : RowKind::Select;
   return result;
+}
+
+bool repeatsEntries(llvm::ArrayRef<int32_t> entries) {
+  llvm::SmallDenseSet<int32_t> seen;
+  return std::ranges::adjacent_find(entries, std::greater_equal()) != entries.end() &&
+         llvm::any_of(entries,
+                      [&](int32_t entry) { return entry >= 0 && !seen.insert(entry).second; });
 }
 
 } // namespace accel

@@ -26,6 +26,11 @@ std::vector<Target> makeBuiltInTargets() {
        .devices = {{.scratchpadBytes = 384 << 10}},
        .dramBytesPerCycle = 3.75,
        .dramLatency = 500},
+      {.name = "soc16",
+       .hostUnrolls = false,
+       .scratchpadRowsPerCycle = 4,
+       .dramBurstBytes = 64,
+       .instructionFetch = true},
       {.name = "wide64",
        .lanes = 64,
        .devices = {{.scratchpadBytes = 4 << 20, .accumulatorBytes = 512 << 10}},
@@ -92,6 +97,8 @@ llvm::Error verifyTarget(const Target &target) {
     return makeError("'name' is not UTF-8");
   if (!llvm::isPowerOf2_64(target.lanes))
     return makeError("'lanes' must be a power of two, not {0}", target.lanes);
+  if (!llvm::isPowerOf2_64(target.dramBurstBytes))
+    return makeError("'dram_burst_bytes' must be a power of two, not {0}", target.dramBurstBytes);
   if (target.ioDevice && (*target.ioDevice < 0 || *target.ioDevice >= devices))
     return makeError("'io_device' must be from 0 to {0}, not {1}", devices - 1, *target.ioDevice);
   if (target.numCores() > maxCores)

@@ -200,7 +200,7 @@ private:
     if (entry.key == "name") {
       target.name = entry.value;
     } else if (entry.key == "io_device") {
-      if (!llvm::is_contained({"none", "null", "~"}, llvm::StringRef(entry.value).lower()))
+      if (!saysNone(entry.value))
         target.ioDevice = parseCount(entry, 0, maxDevices - 1);
     } else if (setKey(keysOf(target.devices.front()), entry)) {
       for (Device &device : llvm::drop_begin(target.devices))

@@ -21,7 +21,7 @@ struct Suffix {
 llvm::ArrayRef<Suffix> suffixesOf(Quantity quantity) {
   static constexpr Suffix bytes[] = {{"GiB", gib}, {"MiB", mib}, {"KiB", kib}, {"B", 1}};
   static constexpr Suffix hertz[] = {{"GHz", 1e9}, {"MHz", 1e6}, {"kHz", 1e3}, {"Hz", 1}};
-  if (quantity == Quantity::Plain)
+  if (quantity == Quantity::Plain || quantity == Quantity::Limit)
     return {};
   return quantity == Quantity::Bytes ? llvm::ArrayRef(bytes) : llvm::ArrayRef(hertz);
 }
@@ -60,9 +60,19 @@ double valueOf(const TargetKey &key) {
   return std::visit([](auto *field) { return static_cast<double>(*field); }, key.field);
 }
 
+bool isNone(const TargetKey &key) { return key.quantity == Quantity::Limit && valueOf(key) == 0; }
+
 } // namespace
 
+bool saysNone(llvm::StringRef text) {
+  return llvm::is_contained({"none", "null", "~"}, text.lower());
+}
+
 llvm::Error TargetKey::parse(llvm::StringRef text) const {
+  if (quantity == Quantity::Limit && saysNone(text)) {
+    *std::get<double *>(field) = 0;
+    return llvm::Error::success();
+  }
   if (bool *const *flag = std::get_if<bool *>(&field)) {
     std::optional<bool> value = llvm::yaml::parseBool(text);
     if (!value)
@@ -72,9 +82,9 @@ llvm::Error TargetKey::parse(llvm::StringRef text) const {
   }
   std::optional<double> value = parseQuantity(text, quantity);
   if (!value) {
-    constexpr const char *examples[] = {"a number such as 16 or 3.75",
-                                        "a size in B, KiB, MiB or GiB, such as 512 KiB",
-                                        "a frequency in Hz, kHz, MHz or GHz, such as 800 MHz"};
+    constexpr const char *examples[] = {
+        "a number such as 16 or 3.75", "a size in B, KiB, MiB or GiB, such as 512 KiB",
+        "a frequency in Hz, kHz, MHz or GHz, such as 800 MHz", "a number such as 4, or none"};
     return makeError("'{0}' takes {1}, not '{2}'", name, examples[static_cast<size_t>(quantity)],
                      text);
   }
@@ -90,12 +100,14 @@ llvm::Error TargetKey::parse(llvm::StringRef text) const {
   return llvm::Error::success();
 }
 
-llvm::Error TargetKey::verify() const { return checkLimits(*this, valueOf(*this)); }
+llvm::Error TargetKey::verify() const {
+  return isNone(*this) ? llvm::Error::success() : checkLimits(*this, valueOf(*this));
+}
 
 std::string TargetKey::print() const {
   if (bool *const *flag = std::get_if<bool *>(&field))
     return **flag ? "true" : "false";
-  return printQuantity(valueOf(*this), quantity);
+  return isNone(*this) ? "none" : printQuantity(valueOf(*this), quantity);
 }
 
 std::vector<TargetKey> keysOf(Device &device) {
@@ -140,6 +152,13 @@ std::vector<TargetKey> keysOf(Target &target) {
       rate("core_link_bytes_per_cycle", target.coreLink.bytesPerCycle,
            "Each core's ports to the other cores of its device"),
       cycles("core_link_latency", target.coreLink.latency, "Cycles between cores of a device"),
+      rate("host_steps_per_cycle", target.hostStepsPerCycle,
+           "Multiply-adds or elements of host ops"),
+      {"host_unrolls", &target.hostUnrolls, 0, 1, "Whether the host may repeat an input's values"},
+      {"scratchpad_rows_per_cycle", &target.scratchpadRowsPerCycle, 0.01, 1e6,
+       "A core's reads plus writes, in 8-bit rows", Quantity::Limit},
+      {"dram_burst_bytes", &target.dramBurstBytes, 1, 512, "DRAM moves whole, aligned bursts"},
+      {"instruction_fetch", &target.instructionFetch, 0, 1, "Whether code has to come from DRAM"},
       cost("mac8_pj", costs.mac8, "Energy of an 8-bit multiply-add or vector lane step"),
       cost("mac16_pj", costs.mac16, "The same on 16 bits"),
       cost("mac32_pj", costs.mac32, "The same on 32 bits or more"),
@@ -151,7 +170,10 @@ std::vector<TargetKey> keysOf(Target &target) {
       cost("device_link_byte_pj", costs.deviceLinkByte, "Energy of a byte between devices"),
       cost("core_link_byte_pj", costs.coreLinkByte, "Energy of a byte between a device's cores"),
       cost("multiplier_mm2", costs.multiplierArea, "Area of a multiplier and its adder"),
+      cost("rescaler_mm2", costs.rescalerArea, "Area of a lane's 32-bit rescaler"),
       cost("sram_kib_mm2", costs.sramKibArea, "Area of a KiB of on-chip memory"),
+      cost("scratchpad_port_mm2", costs.scratchpadPortArea, "Area for a scratchpad byte a cycle"),
+      cost("outside_port_mm2", costs.outsidePortArea, "The same for DRAM and links"),
       cost("static_mw_per_mm2", costs.staticMilliwattsPerArea,
            "Static power of a device that is switched on"),
   };

@@ -11,7 +11,10 @@ namespace accel {
 inline constexpr int64_t maxDevices = 64;
 
 /// What a number measures, which decides the units that it may be written in.
-enum class Quantity : uint8_t { Plain, Bytes, Hertz };
+/// A `Limit` may also be "none", which its field holds as zero.
+enum class Quantity : uint8_t { Plain, Bytes, Hertz, Limit };
+
+bool saysNone(llvm::StringRef text);
 
 /// A key, bound to the field of one target or device.
 struct TargetKey {

@@ -17,10 +17,12 @@ accel_library(AccelTransforms USES_MLIR
   Layout.cpp
   Ledger.cpp
   LegalizeChannelMaps.cpp
+  PackPixels.cpp
   Plan.cpp
   PlanByCost.cpp
   PlanGroups.cpp
   Pricing.cpp
   UnrollPatches.cpp
+  UploadOnce.cpp
   LINK AccelDialect AccelTarget AccelImport AccelToLinalg AccelToTosa
 )

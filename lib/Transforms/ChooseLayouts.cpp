@@ -43,7 +43,12 @@ static void layOut(Block &block, const Pricing &pricing, const Decisions &decisi
   for (ChannelMapOp map : block.getOps<ChannelMapOp>())
     std::ignore = ChannelMapOp::canonicalize(map, rewriter);
   eraseUnusedOps(block);
+  if (!target.hostUnrolls)
+    uploadOnce(block);
   unrollPatches(block, pricing, decisions);
+  // Several convs may now read the blocks of pixels that one did.
+  if (!target.hostUnrolls)
+    uploadOnce(block);
   if (!pricing.asPublished)
     hoistEpilogues(block);
   ChannelGraph graph = ChannelGraph::build(block, ComputedWeights::Pin);

@@ -22,7 +22,9 @@ using Order = std::vector<int32_t>;
 
 /// Whether `map` does more than join, slice and pad. One that repeats a channel cannot be undone by
 /// reordering, and does not count.
-static bool isShuffle(const ChannelMap &map) { return reorders(map) && !repeatsChannels(map); }
+static bool isShuffle(const ChannelMap &map) {
+  return reorders(map) && !repeatsEntries(map.getEntries());
+}
 
 /// The order that sorts the positions that have a key, and leaves those with -1 where they are.
 static Order sortByKey(ArrayRef<int32_t> keys) {

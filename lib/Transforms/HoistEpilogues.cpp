@@ -37,7 +37,7 @@ void hoistEpilogues(Block &block) {
                       [&](Value input) { return takesEpilogue(input, mapOp); }))
       continue;
     std::optional<ChannelMap> map = channelMapOf(mapOp);
-    if (!map || (llvm::isa<RescaleOp>(op) && repeatsChannels(*map)))
+    if (!map || (llvm::isa<RescaleOp>(op) && repeatsEntries(map->getEntries())))
       continue;
     OpBuilder builder(&op);
     SmallVector<Value> inputs;

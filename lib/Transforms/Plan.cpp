@@ -152,13 +152,6 @@ bool reorders(const ChannelMap &map) {
   return false;
 }
 
-bool repeatsChannels(const ChannelMap &map) {
-  llvm::SmallDenseSet<int32_t> seen;
-  return llvm::any_of(map.getEntries(), [&](int32_t entry) {
-    return entry != ChannelMap::filler && !seen.insert(entry).second;
-  });
-}
-
 std::vector<int32_t> landingsOf(const ChannelMap &map, int32_t operand) {
   std::vector<int32_t> landings(map.getOperandSize(operand), ChannelMap::filler);
   for (int32_t lane = 0; lane < map.size(); ++lane)

@@ -46,7 +46,6 @@ std::optional<int64_t> rotationOf(const ChannelMap &map);
 bool movesWholeRows(const ChannelMap &map, int64_t lanes);
 /// Whether `map` moves channels past each other.
 bool reorders(const ChannelMap &map);
-bool repeatsChannels(const ChannelMap &map);
 /// For each channel of `operand`, the last lane of `map` that holds it, or filler.
 std::vector<int32_t> landingsOf(const ChannelMap &map, int32_t operand = 0);
 

@@ -30,6 +30,9 @@ std::vector<Hints> colorLanes(const ChannelGraph &graph, llvm::ArrayRef<NodeId> 
 /// that is cheaper.
 void unrollPatches(mlir::Block &block, const Pricing &pricing, const Decisions &decisions);
 
+/// Gives the readers of a tensor of the host's, if there are several, one copy on the machine.
+void uploadOnce(mlir::Block &block);
+
 /// Moves each rescale, clamp, table and activation ahead of a map that only it reads, so that it
 /// fuses with the ops that give the map's operands.
 void hoistEpilogues(mlir::Block &block);

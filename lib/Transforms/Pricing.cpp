@@ -99,6 +99,8 @@ static ReadWork workOnMachine(const Pricing &pricing, const Read &read, Node::Ki
     return work;
   }
   StagedMap staged = stageHostChannels(read, map, lanes);
+  if (repeatsEntries(staged.host.getEntries()) && canShift(read.type))
+    return workOnMachine(pricing, read, user, map, /*useSelects=*/false);
   work.dramRows = staged.host.size() / lanes;
   work.stagesHostChannels = work.dramRows > 0;
   addRows(staged.machine, lanes, work);
@@ -118,9 +120,11 @@ ReadWork Pricing::workOf(const Plan &plan, const Read &read) const {
   if (!canShift(read.type) || llvm::isa<ArrangeWeightsOp>(read.firstUser))
     return onHost;
   // Only shift matrices keep a map at the boundary from the host. Where DRAM is slow they can pay,
-  // by making fewer rows cross it.
+  // by making fewer rows cross it. And the host repeats no value.
   ReadWork shifted = workOnMachine(*this, read, user, map, /*useSelects=*/false);
   shifted.dramRows = countSourceRows(read, map, lanes, true) + (toHost ? rows : 0);
+  if (repeatsEntries(map.getEntries()))
+    return shifted;
   if (asPublished)
     return read.map && !movesWholeRows(read.getOriginalMap(), lanes) ? shifted : onHost;
   return shifted.shiftTiles > 0 &&

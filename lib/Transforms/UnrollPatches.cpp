@@ -1,7 +1,6 @@
 // A conv on a few channels wastes most lanes of each tap's tile. Unrolled, its taps share tiles.
-#include "Explain.h"
 #include "MapOps.h"
-#include "Planners.h"
+#include "Patches.h"
 #include "accel/Dialect/Accel/Constants.h"
 #include "accel/Dialect/Accel/HostSide.h"
 
@@ -12,30 +11,18 @@ using namespace mlir;
 namespace accel::layout {
 
 /// The function's arguments, and what the host makes of them without arithmetic.
-static DenseSet<Value> findGraphInputs(Block &block) {
+static DenseSet<Value> findGraphInputs(Block &block, const HostSide &host) {
   DenseSet<Value> inputs;
   if (block.isEntryBlock())
     inputs.insert_range(block.getArguments());
   for (Operation &op : block)
-    if (auto move = dyn_cast<MoveOpInterface>(op);
-        move && move.getSide() != Side::Machine &&
+    if (llvm::isa<MoveOpInterface>(op) && host.runs(&op) &&
         llvm::all_of(op.getOperands(), [&](Value operand) {
           return inputs.contains(operand) || isConstant(operand);
         }))
       inputs.insert(op.getResult(0));
   return inputs;
 }
-
-namespace {
-/// How a conv comes by its input: from `source`, through the steps that quantise it, if any.
-struct Feed {
-  Value source;
-  /// The last first.
-  SmallVector<Operation *> steps;
-  /// What the steps turn into the conv's zero point.
-  int64_t padValue = 0;
-};
-} // namespace
 
 static Feed feedOf(GroupedConvOp conv) {
   Feed feed{conv.getInput(), {}, conv.getInputZp()};
@@ -51,17 +38,20 @@ static Feed feedOf(GroupedConvOp conv) {
   return feed;
 }
 
-/// The host unrolls the source, and the machine then takes the steps on the patches.
-static void unroll(GroupedConvOp conv, const Feed &feed) {
+Value unrollFeed(GroupedConvOp conv, const Feed &feed, const Window &window,
+                 std::array<int64_t, 2> size) {
   OpBuilder builder(conv);
-  auto [trained, lanes] = weightsOf(conv);
-  int64_t taps = tapsOf(conv.getWindow()), channels = taps * channelsOf(conv.getInput());
+  int64_t channels = tapsOf(window) * channelsOf(conv.getInput());
   auto typeLike = [&](Value value) {
-    return withChannels(conv.getResult(), channels).clone(elementOf(value));
+    return typeOf(value).clone({shapeOf(value)[0], size[0], size[1], channels});
   };
-  Value patches = createLike<UnrollPatchesOp>(
-      builder, conv, typeLike(feed.source), feed.source, shapeOf(trained).slice(1, 2),
-      conv.getStride(), conv.getDilation(), conv.getPad(), static_cast<double>(feed.padValue));
+  auto both = [&](int64_t WindowAxis::*field) {
+    return std::array{window[0].*field, window[1].*field};
+  };
+  Value patches = createLike<UnrollPatchesOp>(builder, conv, typeLike(feed.source), feed.source,
+                                              both(&WindowAxis::kernel), both(&WindowAxis::stride),
+                                              both(&WindowAxis::dilation), padsOf(window),
+                                              static_cast<double>(feed.padValue));
   for (Operation *step : llvm::reverse(feed.steps)) {
     for (OpOperand &factor : step->getOpOperands().drop_front()) {
       SmallVector<int64_t> shape(shapeOf(factor.get()).size(), 1);
@@ -75,6 +65,20 @@ static void unroll(GroupedConvOp conv, const Feed &feed) {
     patches.setType(typeLike(patches));
   }
 
+  return patches;
+}
+
+double costOfFeed(const Feed &feed, int64_t rows, const Pricing &pricing) {
+  ElementType type = elementTypeOf(feed.source);
+  return pricing.model.vectorCost(rows * std::ssize(feed.steps), type) +
+         pricing.model.memoryCost(rows * pricing.target.lanes * byteSize(type));
+}
+
+static void unroll(GroupedConvOp conv, const Feed &feed) {
+  Value patches = unrollFeed(conv, feed, conv.getWindow(), {shapeOf(conv)[1], shapeOf(conv)[2]});
+  OpBuilder builder(conv);
+  auto [trained, lanes] = weightsOf(conv);
+  int64_t taps = tapsOf(conv.getWindow());
   std::vector<int32_t> inputs;
   for (int64_t tap = 0; tap < taps; ++tap)
     for (int32_t channel : lanes.inputs)
@@ -115,9 +119,16 @@ static std::pair<Work, Work> workOf(GroupedConvOp conv, const Feed &feed, const 
           {patchRows * outputRows, pixelsOf(conv.getResult()) * patchRows}};
 }
 
+static bool patchesOverlap(GroupedConvOp conv) {
+  return llvm::any_of(llvm::enumerate(conv.getWindow()), [&](auto entry) {
+    const WindowAxis &axis = entry.value();
+    return (axis.kernel - 1) * axis.dilation >= axis.stride && shapeOf(conv)[entry.index() + 1] > 1;
+  });
+}
+
 void unrollPatches(Block &block, const Pricing &pricing, const Decisions &decisions) {
   HostSide host(block);
-  DenseSet<Value> graphInputs = findGraphInputs(block);
+  DenseSet<Value> graphInputs = findGraphInputs(block, host);
   for (GroupedConvOp conv : llvm::to_vector(block.getOps<GroupedConvOp>())) {
     Feed feed = feedOf(conv);
     if (!graphInputs.contains(feed.source) || !host.provides(conv.getWeights()))
@@ -130,10 +141,12 @@ void unrollPatches(Block &block, const Pricing &pricing, const Decisions &decisi
     auto costOf = [&](Work work) {
       return pricing.model.convCost(work.tiles, pixelsOf(conv.getResult()),
                                     elementTypeOf(conv.getInput())) +
-             pricing.model.vectorCost(work.inputRows * std::ssize(feed.steps),
-                                      elementTypeOf(feed.source)) +
-             pricing.model.memoryCost(work.inputRows * rowBytes);
+             costOfFeed(feed, work.inputRows, pricing);
     };
+    if (!pricing.target.hostUnrolls && patchesOverlap(conv)) {
+      packPixels(conv, feed, costOf(before), pricing, decisions);
+      continue;
+    }
     auto stake =
         llvm::formatv("{0} tiles become {1}, and the input's bytes change by {2}", before.tiles,
                       after.tiles, (after.inputRows - before.inputRows) * rowBytes);

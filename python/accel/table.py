@@ -16,6 +16,7 @@ Row: TypeAlias = dict[str, Any]
 
 FIGURES = {
     "cycles": "cycles",
+    "host_cycles": "host cycles",
     "latency_seconds": "latency (s)",
     "frames_per_second": "frames a second",
     "energy_pj": "energy (pJ)",

@@ -38,7 +38,9 @@ def block(element, tokens=50, heads=4, shared=2, width=16):
             return b.times(b.reduce("sum", z, 2), b.scalar(1 / channels, z))
 
         y = b.sub(y, mean(y))
-        return b.times(y, b.pointwise("rsqrt", lambda v: v**-0.5, b.add(mean(b.times(y, y)), b.scalar(1e-5, y))))
+        return b.times(
+            y, b.pointwise("rsqrt", lambda v: v**-0.5, b.add(mean(b.times(y, y)), b.scalar(1e-5, y)))
+        )
 
     h = norm(x) if element == "f32" else x
     keys, values = (split(dense(h, channels // shared), shared) for _ in "kv")

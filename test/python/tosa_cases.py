@@ -464,12 +464,8 @@ def regroups_channels(move, g, t):
 
 
 ACROSS = "moves values between pixels and channels, between two convs or pools"
-case("reshape", PRODUCTS, ACROSS)(
-    partial(regroups_channels, lambda g, x: g.reshape(x, 1, 4, 8, 3))
-)
-case("transpose", PRODUCTS, ACROSS)(
-    partial(regroups_channels, lambda g, x: g.transpose(x, 0, 3, 1, 2))
-)
+case("reshape", PRODUCTS, ACROSS)(partial(regroups_channels, lambda g, x: g.reshape(x, 1, 4, 8, 3)))
+case("transpose", PRODUCTS, ACROSS)(partial(regroups_channels, lambda g, x: g.transpose(x, 0, 3, 1, 2)))
 
 INDICES = [[4, 0, 2], [1, 3, 0]]
 

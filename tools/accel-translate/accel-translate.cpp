@@ -1,6 +1,7 @@
-// Turns the ISA's text into a program file, and back.
+// Turns a program file into the ISA's text or its binary encoding, and back.
 #include "accel/Dialect/AccelISA/Ops.h"
 #include "accel/Dialect/AccelISA/Translate.h"
+#include "accel/ISA/Binary.h"
 #include "accel/ISA/ProgramFile.h"
 #include "accel/ISA/Reference.h"
 #include "accel/Reader/Nesting.h"
@@ -18,18 +19,31 @@ namespace cl = llvm::cl;
 
 namespace {
 
-enum class Action : uint8_t { IsaToProgram, ProgramToIsa, Reference };
+enum class Action : uint8_t {
+  IsaToProgram,
+  ProgramToIsa,
+  ProgramToBinary,
+  BinaryToProgram,
+  Reference
+};
 
 cl::OptionCategory category("Translation");
 cl::opt<std::string> inputPath(cl::Positional, cl::desc("<input>"), cl::init("-"),
                                cl::cat(category));
-cl::opt<std::string> outputPath("o", cl::desc("The output file"), cl::value_desc("file"),
-                                cl::init("-"), cl::cat(category));
+cl::opt<std::string> outputPath("o", cl::desc("The output file, or the folder for binary code"),
+                                cl::value_desc("file"), cl::init("-"), cl::cat(category));
 cl::opt<Action> action(
     cl::desc("What to do:"), cl::Required, cl::cat(category),
     cl::values(clEnumValN(Action::IsaToProgram, "isa-to-program", "Assemble accel_isa text"),
                clEnumValN(Action::ProgramToIsa, "program-to-isa", "Print a program as accel_isa"),
+               clEnumValN(Action::ProgramToBinary, "program-to-binary",
+                          "Write each core's code and each device's DRAM into a folder"),
+               clEnumValN(Action::BinaryToProgram, "binary-to-program", "Decode such a folder"),
                clEnumValN(Action::Reference, "isa-reference", "Print every field, as Markdown")));
+
+cl::opt<std::string> targetName("target",
+                                cl::desc("The target whose encoding --isa-reference gives"),
+                                cl::value_desc("name|file"), cl::init("ref16"), cl::cat(category));
 
 llvm::Error write(Printer print) { return writeFile(outputPath, print, inputPath.getValue()); }
 
@@ -63,17 +77,43 @@ llvm::Error disassemble(mlir::MLIRContext &context) {
   });
 }
 
+llvm::Error encode() {
+  if (outputPath == "-")
+    return makeError("--program-to-binary writes several files, so it needs -o FOLDER");
+  llvm::Expected<isa::Program> program = isa::readProgram(inputPath);
+  if (!program)
+    return program.takeError();
+  return isa::writeBinaryFolder(std::move(*program), outputPath, inputPath);
+}
+
+llvm::Error decode() {
+  llvm::Expected<isa::Program> program = isa::readBinaryFolder(inputPath);
+  if (!program)
+    return program.takeError();
+  return write([&](llvm::raw_ostream &stream) { isa::encodeProgram(*program, stream); });
+}
+
+llvm::Error writeReference() {
+  llvm::Expected<Target> target = loadTarget(targetName);
+  if (!target)
+    return target.takeError();
+  return write([&](llvm::raw_ostream &stream) { isa::printReference(stream, *target); });
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
   Tool tool("accel-translate", argc, argv);
   cl::HideUnrelatedOptions(category);
-  cl::ParseCommandLineOptions(argc, argv, "Turns the ISA's text into a program file, and back\n");
+  cl::ParseCommandLineOptions(argc, argv, "Turns a program into text or binary code, and back\n");
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   context.loadDialect<isa_ops::AccelISADialect>();
   context.printOpOnDiagnostic(false);
   if (action == Action::IsaToProgram)
     return assemble(tool, context);
-  return tool.finish(action == Action::ProgramToIsa ? disassemble(context)
-                                                    : writeFile(outputPath, isa::printReference));
+  if (action == Action::ProgramToIsa)
+    return tool.finish(disassemble(context));
+  if (action == Action::ProgramToBinary)
+    return tool.finish(encode());
+  return tool.finish(action == Action::BinaryToProgram ? decode() : writeReference());
 }

@@ -21,6 +21,15 @@ inline std::string serializeHostSegment(HostOp op) { return serializeForHost(op.
 /// The ops in the body of `op`, other than constants and reshapes.
 int64_t countHostOps(HostOp op);
 
+/// What one op in the body of a segment costs, by the rules of docs/machine.md.
+struct HostOpCost {
+  mlir::Operation *op;
+  int64_t steps = 0;
+  int64_t macs = 0;
+  int64_t bytes = 0;
+};
+llvm::SmallVector<HostOpCost> priceHostOps(HostOp segment);
+
 } // namespace accel
 
 #endif // ACCEL_HOST_OUTLINE_H

@@ -17,6 +17,8 @@ struct Timeline {
   int64_t cycles = 0;
   /// Indexed by phase, core and instruction.
   std::vector<std::vector<std::vector<Event>>> events;
+  /// The cycle at which each phase starts.
+  std::vector<int64_t> phaseStarts;
 };
 
 /// Times a verified program. Fails if it would deadlock, with what each core waits for. With

@@ -14,40 +14,45 @@ namespace accel {
 // clang-format off
 template <> inline constexpr auto schema<isa::Rotation> = Schema{
     "rotation",
-    Field{"channels", &isa::Rotation::channels, "The channels of a pixel; 0 for a plain read"},
-    Field{"amount", &isa::Rotation::amount,
+    isa::NumberField{"channels", &isa::Rotation::channels, isa::Bound::Channels,
+          "The channels of a pixel; 0 for a plain read"},
+    isa::NumberField{"amount", &isa::Rotation::amount, isa::Bound::Channels,
           "Lane l of row r reads channel ((first_row + r) * lanes + l - amount) mod channels"},
-    Field{"first_row", &isa::Rotation::firstRow, "The first row of the rotated pixel to read"}};
+    isa::NumberField{"first_row", &isa::Rotation::firstRow, isa::Bound::Channels,
+          "The first row of the rotated pixel to read"}};
 
 template <> inline constexpr auto schema<isa::Operand> = Schema{
     "operand",
     Field{"memory", &isa::Operand::memory},
     Field{"type", &isa::Operand::type},
-    Field{"address", &isa::Operand::address,
+    isa::NumberField{"address", &isa::Operand::address, isa::Bound::Address,
           "Bytes, as are the strides; all are multiples of the number of lanes"},
-    Field{"line_stride", &isa::Operand::lineStride, "From one line of pixels to the next"},
-    Field{"pixel_stride", &isa::Operand::pixelStride, "From one pixel of a line to the next"},
-    Field{"row_stride", &isa::Operand::rowStride, "From one row of a pixel to the next"},
-    Field{"ring_lines", &isa::Operand::ringLines,
+    isa::NumberField{"line_stride", &isa::Operand::lineStride,
+          isa::Bound::Stride, "From one line of pixels to the next"},
+    isa::NumberField{"pixel_stride", &isa::Operand::pixelStride,
+          isa::Bound::Stride, "From one pixel of a line to the next"},
+    isa::NumberField{"row_stride", &isa::Operand::rowStride,
+          isa::Bound::Stride, "From one row of a pixel to the next"},
+    isa::NumberField{"ring_lines", &isa::Operand::ringLines, isa::Bound::Count,
           "If not 0, line y lies at (first_line + y) mod ring_lines"},
-    Field{"first_line", &isa::Operand::firstLine},
+    isa::NumberField{"first_line", &isa::Operand::firstLine, isa::Bound::Count},
     Field{"rotation", &isa::Operand::rotation, "A read through the shift circuit"}};
 
 template <> inline constexpr auto schema<isa::Block> = Schema{
     "block",
-    Field{"height", &isa::Block::height, "Lines"},
-    Field{"width", &isa::Block::width, "Pixels in a line"},
-    Field{"rows", &isa::Block::rows, "Rows in a pixel"}};
+    isa::NumberField{"height", &isa::Block::height, isa::Bound::Count, "Lines"},
+    isa::NumberField{"width", &isa::Block::width, isa::Bound::Count, "Pixels in a line"},
+    isa::NumberField{"rows", &isa::Block::rows, isa::Bound::Count, "Rows in a pixel"}};
 
 template <> inline constexpr auto schema<isa::WindowAxis> = Schema{
     "window_axis",
-    Field{"input_size", &isa::WindowAxis::inputSize,
+    isa::NumberField{"input_size", &isa::WindowAxis::inputSize, isa::Bound::Count,
           "Positions outside [0, input_size) read the pad row"},
-    Field{"kernel", &isa::WindowAxis::kernel,
+    isa::NumberField{"kernel", &isa::WindowAxis::kernel, isa::Bound::Step,
           "Tap k of output p reads position p * stride + k * dilation - pad"},
-    Field{"stride", &isa::WindowAxis::stride},
-    Field{"dilation", &isa::WindowAxis::dilation},
-    Field{"pad", &isa::WindowAxis::pad}};
+    isa::NumberField{"stride", &isa::WindowAxis::stride, isa::Bound::Step},
+    isa::NumberField{"dilation", &isa::WindowAxis::dilation, isa::Bound::Step},
+    isa::NumberField{"pad", &isa::WindowAxis::pad, isa::Bound::Pad}};
 
 template <> inline constexpr auto schema<isa::Window> = Schema{
     "window",
@@ -58,9 +63,10 @@ template <> inline constexpr auto schema<isa::Window> = Schema{
 
 template <> inline constexpr auto schema<isa::Scale> = Schema{
     "scale",
-    Field{"address", &isa::Scale::address,
+    isa::NumberField{"address", &isa::Scale::address, isa::Bound::Address,
           "In the scratchpad: an i32 multiplier for each lane, then an i8 shift for each"},
-    Field{"row_stride", &isa::Scale::rowStride, "From the parameters of one row to the next"},
+    isa::NumberField{"row_stride", &isa::Scale::rowStride,
+          isa::Bound::Stride, "From the parameters of one row to the next"},
     Field{"double_round", &isa::Scale::doubleRound, "TOSA's double rounding"}};
 
 template <> inline constexpr auto schema<isa::Clamp> = Schema{
@@ -71,12 +77,13 @@ template <> inline constexpr auto schema<isa::Clamp> = Schema{
 
 template <> inline constexpr auto schema<isa::Epilogue> = Schema{
     "epilogue",
-    Field{"bias", &isa::Epilogue::bias,
+    isa::NumberField{"bias", &isa::Epilogue::bias, isa::Bound::Address,
           "Scratchpad address of a row of the sum's type for each row"},
     Field{"scale", &isa::Epilogue::scale, "Integers only"},
-    Field{"zero_point", &isa::Epilogue::zeroPoint, "Added; integers only"},
+    isa::NumberField{"zero_point", &isa::Epilogue::zeroPoint, isa::Bound::Word,
+          "Added; integers only"},
     Field{"clamp", &isa::Epilogue::clamp, "The only step that saturates"},
-    Field{"table", &isa::Epilogue::table,
+    isa::NumberField{"table", &isa::Epilogue::table, isa::Bound::Address,
           "Scratchpad address of a TOSA table: 256 i8, or 513 i16 for an i32 output"},
     Field{"activation", &isa::Epilogue::activation, "Floats only"},
     Field{"alpha", &isa::Epilogue::alpha, "The slope of leaky_relu"}};
@@ -91,9 +98,9 @@ template <> inline constexpr auto schema<isa::Gate> = Schema{
 template <> inline constexpr auto schema<isa::Input> = Schema{
     "input",
     Field{"operand", &isa::Input::operand},
-    Field{"zero_point", &isa::Input::zeroPoint,
+    isa::NumberField{"zero_point", &isa::Input::zeroPoint, isa::Bound::Word,
           "An integer becomes scale((value - zero_point) << left_shift)"},
-    Field{"left_shift", &isa::Input::leftShift},
+    isa::NumberField{"left_shift", &isa::Input::leftShift, isa::Bound::Shift},
     Field{"scale", &isa::Input::scale}};
 
 template <> inline constexpr auto schema<isa::Matmul> = isa::InstructionSchema{
@@ -103,16 +110,16 @@ template <> inline constexpr auto schema<isa::Matmul> = isa::InstructionSchema{
     Field{"block", &isa::Matmul::block, "The size of the output"},
     isa::OperandField{"input", &isa::Matmul::input, isa::Access::ReadsWindow, isa::Place::Scratchpad},
     Field{"window", &isa::Matmul::window},
-    Field{"groups", &isa::Matmul::groups,
+    isa::NumberField{"groups", &isa::Matmul::groups, isa::Bound::Count,
           "Each group reads input_rows rows and gives block.rows / groups"},
-    Field{"input_rows", &isa::Matmul::inputRows},
-    Field{"input_zero_point", &isa::Matmul::inputZeroPoint},
+    isa::NumberField{"input_rows", &isa::Matmul::inputRows, isa::Bound::Count},
+    isa::NumberField{"input_zero_point", &isa::Matmul::inputZeroPoint, isa::Bound::Word},
     isa::WeightsField{"weights", &isa::Matmul::weights,
           "Scratchpad address of the tiles, as [output row][ky][kx][input row]"},
     Field{"weight_type", &isa::Matmul::weightType},
     Field{"format", &isa::Matmul::format,
           "quads is [in / 4][out][4 in], input_major [in][out], output_major [out][in]"},
-    Field{"weight_zero_point", &isa::Matmul::weightZeroPoint},
+    isa::NumberField{"weight_zero_point", &isa::Matmul::weightZeroPoint, isa::Bound::Word},
     Field{"gate", &isa::Matmul::gate},
     Field{"accumulate", &isa::Matmul::accumulate,
           "Adds to the accumulators rather than setting them"},
@@ -131,11 +138,11 @@ template <> inline constexpr auto schema<isa::Depthwise> = isa::InstructionSchem
     Field{"block", &isa::Depthwise::block, "The size of the output"},
     isa::OperandField{"input", &isa::Depthwise::input, isa::Access::ReadsWindow, isa::Place::OnChip},
     Field{"window", &isa::Depthwise::window},
-    Field{"input_zero_point", &isa::Depthwise::inputZeroPoint},
+    isa::NumberField{"input_zero_point", &isa::Depthwise::inputZeroPoint, isa::Bound::Word},
     isa::WeightsField{"weights", &isa::Depthwise::weights,
           "Scratchpad address of the weight rows, as [row][ky][kx]"},
     Field{"weight_type", &isa::Depthwise::weightType},
-    Field{"weight_zero_point", &isa::Depthwise::weightZeroPoint},
+    isa::NumberField{"weight_zero_point", &isa::Depthwise::weightZeroPoint, isa::Bound::Word},
     Field{"epilogue", &isa::Depthwise::epilogue}};
 
 template <> inline constexpr auto schema<isa::Pool> = isa::InstructionSchema{
@@ -145,10 +152,10 @@ template <> inline constexpr auto schema<isa::Pool> = isa::InstructionSchema{
     Field{"block", &isa::Pool::block, "The size of the output"},
     isa::OperandField{"input", &isa::Pool::input, isa::Access::ReadsWindow, isa::Place::OnChip},
     Field{"window", &isa::Pool::window},
-    Field{"input_zero_point", &isa::Pool::inputZeroPoint},
+    isa::NumberField{"input_zero_point", &isa::Pool::inputZeroPoint, isa::Bound::Word},
     isa::OperandField{"resume", &isa::Pool::resume, isa::Access::Reads, isa::Place::OnChip,
                       "Results of an earlier pool, to carry on from"},
-    Field{"divisor", &isa::Pool::divisor,
+    isa::NumberField{"divisor", &isa::Pool::divisor, isa::Bound::Word,
           "Of an average; 0 for the number of taps inside the input"},
     Field{"epilogue", &isa::Pool::epilogue}};
 
@@ -159,7 +166,8 @@ template <> inline constexpr auto schema<isa::Elementwise> = isa::InstructionSch
     Field{"block", &isa::Elementwise::block},
     isa::OperandField{"inputs", &isa::Elementwise::inputs, isa::Access::Reads, isa::Place::OnChip,
                       "As many as the kind takes"},
-    Field{"shift", &isa::Elementwise::shift, "The rounding right shift of an integer mul"},
+    isa::NumberField{"shift", &isa::Elementwise::shift, isa::Bound::Shift,
+          "The rounding right shift of an integer mul"},
     Field{"epilogue", &isa::Elementwise::epilogue, "None for a cast"}};
 
 template <> inline constexpr auto schema<isa::SelectLanes> = isa::InstructionSchema{
@@ -184,13 +192,13 @@ template <> inline constexpr auto schema<isa::Store> = isa::InstructionSchema{
 
 template <> inline constexpr auto schema<isa::Send> = isa::InstructionSchema{
     "send", isa::Unit::Send,
-    Field{"peer", &isa::Send::peer, "The receiving core"},
+    isa::NumberField{"peer", &isa::Send::peer, isa::Bound::Core, "The receiving core"},
     Field{"block", &isa::Send::block, "Travels as [line][row][pixel]"},
     isa::OperandField{"input", &isa::Send::input, isa::Access::Reads, isa::Place::OnChip}};
 
 template <> inline constexpr auto schema<isa::Receive> = isa::InstructionSchema{
     "receive", isa::Unit::Receive,
-    Field{"peer", &isa::Receive::peer, "The sending core"},
+    isa::NumberField{"peer", &isa::Receive::peer, isa::Bound::Core, "The sending core"},
     Field{"block", &isa::Receive::block, "As many bytes as the matching send"},
     isa::OperandField{"output", &isa::Receive::output, isa::Access::Writes, isa::Place::Scratchpad}};
 
@@ -248,12 +256,20 @@ template <> inline constexpr auto schema<isa::Download> = Schema{
     Field{"left", &isa::Download::left},
     Field{"lanes", &isa::Download::lanes, "For each lane of each row, its channel, or -1"}};
 
+template <> inline constexpr auto schema<isa::HostWork> = Schema{
+    "host_work",
+    Field{"layer", &isa::HostWork::layer},
+    Field{"steps", &isa::HostWork::steps},
+    Field{"macs", &isa::HostWork::macs, "The steps that are multiply-adds"},
+    Field{"bytes", &isa::HostWork::bytes, "What it reads from DRAM and writes there"}};
+
 template <> inline constexpr auto schema<isa::HostCall> = Schema{
     "host_call",
     Field{"source", &isa::HostCall::source, "An MLIR module of tensor ops, with a function main"},
     Field{"inputs", &isa::HostCall::inputs, "Tensors"},
     Field{"outputs", &isa::HostCall::outputs, "Tensors"},
-    Field{"program", &isa::HostCall::program, "A host program to run, in place of a source"}};
+    Field{"program", &isa::HostCall::program, "A host program to run, in place of a source"},
+    Field{"work", &isa::HostCall::work, "What it costs. It has no effect on values"}};
 
 template <> inline constexpr auto schema<isa::Phase> = Schema{
     "phase",

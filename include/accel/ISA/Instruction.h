@@ -247,7 +247,8 @@ struct Receive {
 using Operation = std::variant<Matmul, Drain, Depthwise, Pool, Elementwise, SelectLanes, Load,
                                Store, Send, Receive>;
 
-/// An instruction reads all its inputs before it writes, so an output may overlap them.
+/// An output may overlap an input row for row. For any other overlap, the interpreter reads all
+/// inputs before it writes, and check mode faults.
 struct Instruction {
   Operation operation;
   /// Index into the program's layers, or -1.

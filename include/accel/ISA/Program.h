@@ -95,6 +95,17 @@ int64_t dramBytesOf(const Step &step, const isa::HostTensor &tensor) {
          byteSize(tensor.type);
 }
 
+/// What the ops of one layer in a host call cost.
+struct HostWork {
+  /// Index into the program's layers, or -1.
+  int32_t layer = -1;
+  int64_t steps = 0;
+  /// The steps that are multiply-adds.
+  int64_t macs = 0;
+  /// Of the call's operands and results.
+  int64_t bytes = 0;
+};
+
 /// Runs ops that the machine cannot: either `source` or `program`, from `inputs` to `outputs`.
 struct HostCall {
   /// An MLIR module of tensor ops, with a function `main`.
@@ -103,6 +114,8 @@ struct HostCall {
   std::vector<int32_t> outputs;
   /// An index into `Program::hostPrograms`.
   std::optional<int32_t> program;
+  /// Without any, the call is priced by the sizes of its tensors.
+  std::vector<HostWork> work;
 };
 
 using HostStep = std::variant<HostCopy, Upload, Download, HostCall>;
@@ -180,7 +193,7 @@ struct Program {
   int64_t hostOps = 0;
   /// The cycles of the same model at -O0, if the compiler measured them; else zero.
   int64_t baselineCycles = 0;
-  /// Host segments as programs for `ref16`, which the host interprets in no cycles. They make no
+  /// Host segments as programs for `ref16`, which the host interprets. They make no
   /// host calls themselves.
   std::vector<Program> hostPrograms;
   std::vector<Variable> variables;

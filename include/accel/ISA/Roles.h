@@ -33,11 +33,34 @@ struct OperandField : Field<Op, T> {
   Place place;
 };
 
+/// The values that an integer may have in the binary encoding. BinaryLayout.cpp gives the bits of
+/// each.
+enum class Bound : uint8_t {
+  Address,  ///< In the operand's memory, or else on chip.
+  Stride,   ///< Likewise, with a sign.
+  Count,    ///< Up to the rows of an on-chip memory.
+  Step,     ///< A window's kernel, stride or dilation.
+  Pad,      ///< Likewise, with a sign.
+  Channels, ///< Only zero without a shift circuit.
+  Shift,
+  Core,
+  Word,
+};
+
+/// An integer of an instruction, or an optional one.
+template <typename Op, typename T>
+struct NumberField : Field<Op, T> {
+  constexpr NumberField(const char *name, T Op::*member, Bound bound, const char *description = "")
+      : Field<Op, T>(name, member, description), bound(bound) {}
+
+  Bound bound;
+};
+
 /// The scratchpad address of weights: `op.weightRows(lanes)` rows of `op.weightType`.
 template <typename Op>
-struct WeightsField : Field<Op, int64_t> {
+struct WeightsField : NumberField<Op, int64_t> {
   constexpr WeightsField(const char *name, int64_t Op::*member, const char *description)
-      : Field<Op, int64_t>(name, member, description) {}
+      : NumberField<Op, int64_t>(name, member, Bound::Address, description) {}
 };
 
 } // namespace accel::isa

@@ -37,7 +37,7 @@ struct LayerStatistics {
   int64_t linkBytes = 0;
   int64_t shiftRows = 0;
   double energyPj = 0;
-  /// "matrix", "drain", "vector", "dram", "link" or "latency"; "none" without instructions.
+  /// "matrix", "drain", "vector", "dram", "link", "latency" or "host"; "none" without work.
   std::string bound;
   int64_t instructions = 0;
   /// Summed over the cores.
@@ -46,6 +46,7 @@ struct LayerStatistics {
   std::string type;
   /// What the machine could do at that type. `utilisation` is a part of this.
   double peakMacsPerCycle = 0;
+  int64_t hostCycles = 0;
 };
 
 struct CoreStatistics {
@@ -80,11 +81,15 @@ struct LinkStatistics {
 struct Statistics {
   std::string target;
   int64_t cycles = 0;
+  int64_t hostCycles = 0;
   int64_t floorCycles = 0;
   std::optional<int64_t> baselineCycles;
   double latencySeconds = 0;
   double framesPerSecond = 0;
   int64_t usefulMacs = 0;
+  int64_t hostMacs = 0;
+  /// Of the two together.
+  double hostMacShare = 0;
   double peakMacsPerCycle = 0;
   double utilisation = 0;
   int64_t dramBytes = 0;
@@ -93,6 +98,8 @@ struct Statistics {
   int64_t hostOps = 0;
   int64_t hostBytes = 0;
   int64_t instructions = 0;
+  /// What the cores fetch. It is a part of `dramBytes`.
+  int64_t fetchedBytes = 0;
   int64_t peakScratchpadBytes = 0;
   int64_t peakDramBytes = 0;
   double energyPj = 0;
@@ -104,7 +111,7 @@ struct Statistics {
   std::vector<DeviceStatistics> devices;
   std::vector<CoreStatistics> cores;
   std::vector<LinkStatistics> links;
-  /// The program's layers, and then one named "(other)" if some instruction has no layer.
+  /// The program's layers, and then one named "(other)" if some work has no layer.
   std::vector<LayerStatistics> layers;
 };
 

@@ -86,6 +86,9 @@ private:
   std::vector<int32_t> entries;
 };
 
+/// Whether `entries` has one twice. Those that are negative stand for nothing.
+bool repeatsEntries(llvm::ArrayRef<int32_t> entries);
+
 } // namespace accel
 
 #endif // ACCEL_SUPPORT_CHANNELMAP_H

@@ -43,10 +43,14 @@ struct Costs {
   double sramExponent = 0.5;
   double dramByte = 160;
   double deviceLinkByte = 160;
-  double coreLinkByte = 160;
+  double coreLinkByte = 12.5;
   /// Square millimetres.
-  double multiplierArea = 0.001;
-  double sramKibArea = 0.004;
+  double multiplierArea = 0.004;
+  double rescalerArea = 0.007;
+  double sramKibArea = 0.0075;
+  /// For each byte a cycle: of the scratchpad, and of DRAM or a link.
+  double scratchpadPortArea = 0.004;
+  double outsidePortArea = 0.01;
   double staticMilliwattsPerArea = 5;
 
   bool operator==(const Costs &) const = default;
@@ -74,6 +78,15 @@ struct Target {
   int64_t dramLatency = 100;
   Link deviceLink = {4, 500};
   Link coreLink = {16, 20};
+  double hostStepsPerCycle = 1;
+
+  /// Whether the host may write an input value to a device more than once.
+  bool hostUnrolls = true;
+  /// A core's reads and writes, in rows of 8-bit elements. Zero for no limit.
+  double scratchpadRowsPerCycle = 0;
+  /// A power of two.
+  int64_t dramBurstBytes = 1;
+  bool instructionFetch = false;
   Costs costs;
 
   bool operator==(const Target &) const = default;
@@ -82,6 +95,8 @@ struct Target {
   int64_t numCores() const { return static_cast<int64_t>(devices.size()) * coresPerDevice; }
   int64_t deviceIndexOf(int64_t core) const { return core / coresPerDevice; }
   const Device &deviceOf(int64_t core) const { return devices[deviceIndexOf(core)]; }
+  /// The cycles of device 0 that one cycle of `core` takes.
+  double cycleOf(int64_t core) const { return devices.front().clockHz / deviceOf(core).clockHz; }
   const Link &linkBetween(int64_t from, int64_t to) const {
     return deviceIndexOf(from) == deviceIndexOf(to) ? coreLink : deviceLink;
   }

@@ -128,6 +128,9 @@ void lowerChannelMap(GraphBuilder &builder, Operation *op, const ChannelMap &map
     builder.setView(op, lowerShift(builder, op, map));
   } else {
     builder.setView(op, lowerLanePreserving(builder, op, map));
+    // The host reads no row twice.
+    if (repeatsEntries(map.getEntries()) && llvm::any_of(result.getUsers(), runsOnHost))
+      builder.setView(op, builder.viewOfTensor(builder.gather(result, coreOf(op))));
   }
 }
 

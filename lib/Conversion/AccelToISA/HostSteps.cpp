@@ -98,6 +98,8 @@ void HostLowering::call(HostOp op) {
   for (Value result : op.getResults())
     step.outputs.push_back(builder.hostTensors[result] = newTensor(result));
   program.hostOps += countHostOps(op);
+  for (auto [inner, steps, macs, bytes] : priceHostOps(op))
+    step.work.push_back({builder.sourceOf(inner, "host"), steps, macs, bytes});
   add(std::move(step));
 }
 

@@ -8,6 +8,7 @@ accel_library(AccelDialect USES_MLIR
   Interfaces.cpp
   Normalizations.cpp
   Queries.cpp
+  Trips.cpp
   Verifiers.cpp
   LINK AccelSupport
 )

@@ -15,11 +15,16 @@ using namespace mlir;
 
 namespace accel {
 
-/// Whether `op` does work, rather than giving a constant or another view of a tensor.
-static bool doesWork(Operation &op) {
+using host::doesWork;
+
+bool host::isView(Operation &op) {
+  return isa<tensor::ExpandShapeOp, tensor::CollapseShapeOp, tensor::ReshapeOp, tosa::ReshapeOp>(
+      op);
+}
+
+bool host::doesWork(Operation &op) {
   return !op.hasTrait<OpTrait::ConstantLike>() && !op.hasTrait<OpTrait::IsTerminator>() &&
-         !isa<tensor::EmptyOp, tensor::ExpandShapeOp, tensor::CollapseShapeOp, tensor::ReshapeOp,
-              linalg::FillOp, tosa::ReshapeOp>(op);
+         !isView(op) && !isa<tensor::EmptyOp, linalg::FillOp>(op);
 }
 
 int64_t countHostOps(HostOp op) {
@@ -107,6 +112,12 @@ static void explain(HostOp segment, bool noHost) {
     else
       emitRemark(ops.front()->getLoc()) << subject << " will run on the host: " << reason;
   }
+  segment.walk(
+      [](Operation *op) {
+        if (host::hasUnknownLength(op))
+          emitRemark(op->getLoc())
+              << "the length of this loop is unknown, so host_cycles counts one trip";
+      });
 }
 
 /// Lowers the segment as a run would, so that a compiled program does not fail to load.

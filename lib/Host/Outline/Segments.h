@@ -14,6 +14,15 @@ bool isLeftOver(mlir::Operation *op);
 /// takes every op whose operands are ready, so there are as few barriers as there can be.
 mlir::FailureOr<llvm::SmallVector<HostOp>> buildSegments(mlir::Block &body);
 
+/// Whether the result of `op` is its first operand in another shape.
+bool isView(mlir::Operation &op);
+/// Whether `op` does work, rather than giving a constant or a view.
+bool doesWork(mlir::Operation &op);
+
+bool isLoop(mlir::Operation *op);
+/// Whether `op` is a loop whose trips do not follow from constants.
+bool hasUnknownLength(mlir::Operation *op);
+
 } // namespace accel::host
 
 #endif // ACCEL_LIB_HOST_OUTLINE_SEGMENTS_H

@@ -61,11 +61,16 @@ std::string adviceOnVectorWork(const isa::Layer &layer) {
   return "Fewer element-wise ops and copies, or a faster vector unit, would help.";
 }
 
-/// For each layer, the cycles of all matrix units that go by while a tile's rows have run out and
-/// the next tile is still loading.
-std::vector<double> tileStallsOf(const isa::Program &program) {
+/// The cycles of all matrix units for one layer, if the scratchpad slows nothing.
+struct MatrixTime {
+  double all = 0;
+  /// Those in which a tile's rows have run out and the next tile is still loading.
+  double tileStalls = 0;
+};
+
+std::vector<MatrixTime> matrixTimesOf(const isa::Program &program) {
   const Target &target = program.target;
-  std::vector<double> stalls(program.layers.size());
+  std::vector<MatrixTime> times(program.layers.size());
   for (const isa::Phase &phase : program.phases) {
     for (auto [core, code] : llvm::enumerate(phase.cores)) {
       for (const isa::Instruction &instruction : code) {
@@ -75,11 +80,12 @@ std::vector<double> tileStallsOf(const isa::Program &program) {
         double rows = static_cast<double>(matmul->block.pixels()) / target.matrixRowsPerCycle;
         double used = rows / std::max(rows, static_cast<double>(target.tileLoadCycles));
         int64_t busy = isa::timeOf(instruction.operation, target, static_cast<int64_t>(core)).busy;
-        stalls[instruction.layer] += static_cast<double>(busy) * (1 - used);
+        times[instruction.layer].all += static_cast<double>(busy);
+        times[instruction.layer].tileStalls += static_cast<double>(busy) * (1 - used);
       }
     }
   }
-  return stalls;
+  return times;
 }
 
 /// Layers that get the same advice share one entry.
@@ -91,17 +97,22 @@ public:
                                  return core.instructions > 0;
                                }))) {}
 
-  void consider(const isa::Layer &layer, const LayerStatistics &stats, double tileStalls) {
+  void consider(const isa::Layer &layer, const LayerStatistics &stats, MatrixTime time) {
     auto perCore = [&](isa::Unit unit) {
       return static_cast<double>(stats.busy[static_cast<size_t>(unit)]) / cores;
     };
     double matrix = perCore(isa::Unit::Matrix), occupancy = occupancyOf(layer, lanes);
     if ((layer.kind == "conv" || layer.kind == "matmul") && occupancy < 0.95)
       add(adviceOnWidths(layer, occupancy, lanes), layer,
-          (matrix - tileStalls / cores) * (1 - occupancy));
+          (time.all - time.tileStalls) / cores * (1 - occupancy));
     add("The matrix unit waits for weight tiles, each of which serves only a few pixels. A larger "
         "batch would share them.",
-        layer, tileStalls / cores);
+        layer, time.tileStalls / cores);
+    add("The matrix unit is slowed by the other users of the scratchpad. More rows a cycle there "
+        "would help.",
+        layer, matrix - time.all / cores);
+    add("The machine waits for the host. The compiler's remarks say why these ops run there.",
+        layer, static_cast<double>(stats.hostCycles));
     add(adviceOnMoves(layer, lanes), layer,
         std::min(matrix, static_cast<double>(stats.shiftRows) / rowsPerCycle / cores));
 
@@ -153,10 +164,10 @@ private:
 
 std::vector<Advice> adviceOn(const isa::Program &program, const Statistics &statistics) {
   Adviser adviser(program, statistics);
-  for (auto [layer, stats, tileStalls] :
-       llvm::zip(program.layers, statistics.layers, tileStallsOf(program)))
-    adviser.consider(layer, stats, tileStalls);
-  return adviser.above(statistics.cycles / 100);
+  for (auto [layer, stats, time] :
+       llvm::zip(program.layers, statistics.layers, matrixTimesOf(program)))
+    adviser.consider(layer, stats, time);
+  return adviser.above((statistics.cycles + statistics.hostCycles) / 100);
 }
 
 } // namespace accel

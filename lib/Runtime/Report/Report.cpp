@@ -2,6 +2,7 @@
 #include "accel/Runtime/Report.h"
 
 #include "../Activity.h"
+#include "../HostTime.h"
 #include "../Json.h"
 #include "accel/ISA/Fields.h"
 
@@ -54,8 +55,16 @@ std::string dataOf(const isa::Program &program, const isa::Timeline &timeline,
       }
     });
     json.attribute("dram_bytes_per_cycle", dramRate);
+    std::vector<HostActivity> host = hostActivitiesOf(program, timeline);
+    json.attributeArray("host_track", [&] {
+      for (const HostActivity &work : host)
+        for (int64_t entry :
+             {work.start, work.start + work.cycles, static_cast<int64_t>(work.layer)})
+          json.value(entry);
+    });
     json.attributeArray("tracks", [&] {
-      for (const std::vector<Activity> &activities : activitiesOf(program, timeline))
+      for (const std::vector<Activity> &activities :
+           activitiesOf(program, waitForHost(timeline, host)))
         writeJson(json, tracksOf(activities));
     });
   });

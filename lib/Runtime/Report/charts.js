@@ -1,7 +1,8 @@
 // The timeline, the roofline, the scratchpad's use and the pictures of weight tiles.
 
 const units = Object.keys(stats.busy);
-const hues = { matrix: 217, drain: 265, vector: 150, load: 32, store: 12, send: 325, receive: 300, dram: 32, link: 325 };
+const hues = { matrix: 217, drain: 265, vector: 150, load: 32, store: 12, send: 325, receive: 300, dram: 32, link: 325, host: 0 };
+const allCycles = stats.cycles + stats.host_cycles;
 const colourOf = (name, light = 48) => (name in hues ? `hsl(${hues[name]} 62% ${light}%)` : "#8893a3");
 
 // About five round numbers from `low` to `high`.
@@ -24,6 +25,7 @@ class Timeline {
     this.canvas = canvas;
     this.tracks = data.tracks
       .flatMap((core, index) => core.map((spans, unit) => ({ core: stats.cores[index], unit: units[unit], spans })))
+      .concat({ core: { busy: { host: stats.host_cycles } }, unit: "host", spans: data.host_track })
       .filter((track) => track.spans.length > 0);
     this.dragStart = null;
     canvas.addEventListener("pointerdown", (event) => {
@@ -33,9 +35,9 @@ class Timeline {
     canvas.addEventListener("pointermove", (event) => this.move(event));
     canvas.addEventListener("pointerup", (event) => this.release(event.offsetX));
     canvas.addEventListener("pointerleave", (event) => showTooltip(event, ""));
-    canvas.addEventListener("dblclick", () => this.zoom(0, stats.cycles));
+    canvas.addEventListener("dblclick", () => this.zoom(0, allCycles));
     addEventListener("resize", () => this.draw());
-    this.zoom(0, stats.cycles);
+    this.zoom(0, allCycles);
   }
 
   get width() { return this.canvas.clientWidth - Timeline.left - Timeline.right; }
@@ -94,13 +96,13 @@ class Timeline {
     }
     context.fillStyle = "#1d2430";
     context.textAlign = "left";
-    if (this.tracks[row - 1]?.core !== core) {
+    if (this.tracks[row - 1]?.core !== core && unit !== "host") {
       const oneEach = stats.cores.length === stats.devices.length;
       context.fillText(oneEach ? `device ${core.device}` : `dev ${core.device}, core ${core.core}`, 4, y + 12);
     }
     context.textAlign = "right";
     context.fillText(unit, Timeline.left - 6, y + 12);
-    context.fillText(percent(core.busy[unit] / stats.cycles), this.canvas.clientWidth - 4, y + 12);
+    context.fillText(percent(core.busy[unit] / allCycles), this.canvas.clientWidth - 4, y + 12);
   }
 }
 

@@ -6,6 +6,7 @@ function showCards() {
   const floor = stats.floor_cycles ? `${(stats.cycles / stats.floor_cycles).toFixed(2)}× the floor` : "";
   show("cards",
     card("Cycles", count(stats.cycles), floor),
+    ...(stats.host_cycles ? [card("Host cycles", count(stats.host_cycles), `${percent(stats.host_mac_share)} of the multiply-adds`)] : []),
     card("Latency", seconds(stats.latency_seconds), `up to ${digits(stats.frames_per_second)} frames/s`),
     card("Utilisation", percent(stats.utilisation), `${brief(stats.useful_macs)} multiply-adds`),
     card("Energy (estimate)", energy(stats.energy_pj), `on ${digits(stats.area_mm2)} mm²`),
@@ -14,10 +15,11 @@ function showCards() {
 }
 
 function showContext() {
-  const cycles = [["Floor", stats.floor_cycles], ["This program", stats.cycles, true], ["At -O0", stats.baseline_cycles]];
+  const cycles = [["Floor", stats.floor_cycles], ["This program", stats.cycles, true], ["At -O0", stats.baseline_cycles],
+    ["The host", stats.host_cycles]];
   show("comparison", bars(cycles.filter(([, value]) => value), count));
-  show("host", "The floor is the busiest resource's time if nothing ever waits. Cycles leave out the host, " +
-    `which rearranges ${bytes(stats.host_bytes)} and runs ${plural(stats.host_ops, "op")} of the model.`);
+  show("host", "The floor is the busiest resource's time if nothing ever waits. The latency includes the " +
+    `${plural(stats.host_ops, "op")} that the host runs, but not the ${bytes(stats.host_bytes)} that it rearranges.`);
   const parts = { arithmetic: "Arithmetic", on_chip: "On-chip memory", dram: "DRAM", links: "Links", leakage: "Static" };
   show("energy", bars(Object.entries(parts).map(([key, label]) => [label, stats.energy[key]]), energy));
 }
@@ -29,7 +31,7 @@ function listNames(names) {
 
 function showAdvice() {
   const items = data.advice.map(({ text, cycles, layers }) => html("li", {}, text,
-    aside(`About ${count(cycles)} cycles (${percent(cycles / stats.cycles)}) in ${listNames(layers)}.`)));
+    aside(`About ${count(cycles)} cycles (${percent(cycles / allCycles)}) in ${listNames(layers)}.`)));
   show("advice", ...(items.length ? items : [html("li", {}, "No single cause wastes 1% of the run.")]));
 }
 
@@ -41,6 +43,7 @@ function showLayers() {
     ["Kind", field("kind")],
     ["Type", field("type")],
     ["Cycles", field("cycles"), count],
+    ...(stats.host_cycles ? [["Host cycles", field("host_cycles"), count]] : []),
     ["Overlap", field("overlap_cycles"), count],
     ["Floor", field("floor_cycles"), count],
     ["Utilisation", field("utilisation"), percent],

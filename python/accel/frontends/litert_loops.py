@@ -103,7 +103,11 @@ class _Unroller:
     def _add(self, op: Any) -> list[int]:
         graph, kind, result = self.graph, self.graph.kind(op), op.outputs[0]
         data = [graph.data(x) if x >= 0 else None for x in op.inputs]
-        if all(x is not None for x in data) and not graph.grid(result) and (folded := self._fold(op, data)) is not None:
+        if (
+            all(x is not None for x in data)
+            and not graph.grid(result)
+            and (folded := self._fold(op, data)) is not None
+        ):
             return [graph.add_like(result, np.asarray(folded, graph.element(result)))]
         if kind == "SLICE":
             begin, size = data[1:]
@@ -113,7 +117,9 @@ class _Unroller:
             self._slice_parts(op.inputs[0], int(begin[0]), result)
         elif kind == "CONCATENATION":
             axis = op.builtinOptions.axis
-            parts = [x for whole in op.inputs for x in (self.parts.get(whole, [whole]) if axis == 0 else [whole])]
+            parts = [
+                x for whole in op.inputs for x in (self.parts.get(whole, [whole]) if axis == 0 else [whole])
+            ]
             op.inputs = [x for x in parts if 0 not in graph.shape(x)]
             shape = list(graph.shape(op.inputs[0]))
             shape[axis] = sum(graph.shape(x)[axis] for x in op.inputs)

@@ -43,7 +43,9 @@ _WEIGHTED = ("BATCH_MATMUL", "CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", 
 def to_tosa(path: str | os.PathLike[str]) -> bytes:
     """A dynamic batch stays open if the converter can do all the work."""
     graph = Graph.load(path)
-    if pass_state(graph.copy()) or any(graph.kind(op) == "WHILE" or litert_ops.builder_of(graph, op) for op in graph.main.operators):
+    if pass_state(graph.copy()) or any(
+        graph.kind(op) == "WHILE" or litert_ops.builder_of(graph, op) for op in graph.main.operators
+    ):
         return _native.convert(LiteRtFile(path, Binding()).source(), "tosa")[0]
     return _convert(graph.copy()).encode()
 
@@ -67,9 +69,9 @@ class LiteRtFile(FrameworkModel):
         self._combines_entries = binding.combines_entries(
             self.name,
             declared,
-            lambda shapes: _native.find_combining_layer(self._write(unroll_loops(self._resized(shapes)))).decode(
-                errors="replace"
-            ),
+            lambda shapes: _native.find_combining_layer(
+                self._write(unroll_loops(self._resized(shapes)))
+            ).decode(errors="replace"),
         )
         graph, names = self._graph, self._graph.layer_names()
         self.layers = [

@@ -268,7 +268,9 @@ def _integer_lstm(op: Op) -> list[Value]:
             op.node("Tanh" if gate == 2 else "Sigmoid", [part(total, 1, gate * width, state)], state)
             for gate in range(4)
         )
-        kept = op.node("Add", [op.node("Mul", [stays, real(cell)], state), op.node("Mul", [enters, new], state)], state)
+        kept = op.node(
+            "Add", [op.node("Mul", [stays, real(cell)], state), op.node("Mul", [enters, new], state)], state
+        )
         if (limit := op.options.cellClip) > 0:
             kept = op.node("Clip", [kept], state, min=-limit, max=limit)
         cell = rounded(kept, 19)

@@ -72,7 +72,12 @@ class Function:
 
     def constant(self, array: Array) -> Value:
         # Exporters transpose a dense layer's weights, and accel turns them back: neither needs a copy.
-        if array.ndim == 2 and array.size > _LARGEST_INLINE and not array.flags.c_contiguous and array.T.flags.c_contiguous:
+        if (
+            array.ndim == 2
+            and array.size > _LARGEST_INLINE
+            and not array.flags.c_contiguous
+            and array.T.flags.c_contiguous
+        ):
             type, order = tensor_type(array.shape, array.dtype), "<{perms = array<i32: 1, 0>}>"
             return self._define('"tosa.transpose"', [self.constant(array.T)], order, [type], "weights")[0]
         value = Value(f"%v{len(self._lines)}", tensor_type(array.shape, array.dtype))

@@ -40,7 +40,9 @@ class TorchModel(OnnxGraphModel):
         self._module = Flat(model, inputs)
         with _reported(name), evaluating(model), _fresh_buffers(model), torch.no_grad():
             changed = _changed_buffers(self._module)
-            exported = torch.export.export(_WithBuffers(self._module, changed), self._module.examples, strict=False)
+            exported = torch.export.export(
+                _WithBuffers(self._module, changed), self._module.examples, strict=False
+            )
             _join_aliases(exported)
             if any(_overrides_divisor(node) for node in exported.graph.nodes):
                 exported = exported.run_decompositions(torch_ops.decompositions())

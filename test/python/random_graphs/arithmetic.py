@@ -249,5 +249,5 @@ STEPS = {
     negate: 0.6,
     convert: 2,
     unsigned_rescale: 0.7,
-    argmax: 0.2,
+    argmax: 0.4,
 }

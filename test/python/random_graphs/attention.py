@@ -29,7 +29,9 @@ def integer_softmax(b: Builder, x: Tensor, axis: int) -> Tensor:
     """In the manner of LiteRT's: the exponential is put together from several tables."""
     wide = b.rescale(x, "i32", 1 << 30, 30, (b.zero_point("i8"), 0))
     index = b.rescale(b.sub(wide, b.reduce("max", wide, axis)), "i16", 1 << 30, 23)
-    exact = (np.exp(np.minimum(np.arange(-256, 257), 0) / b.dice.of([4, 16, 64])) * (2**22 - 1)).astype(np.int64)
+    exact = (np.exp(np.minimum(np.arange(-256, 257), 0) / b.dice.of([4, 16, 64])) * (2**22 - 1)).astype(
+        np.int64
+    )
     high, low = look_up(b, index, exact >> 8), look_up(b, index, exact & 255)
     high = b.op("logical_left_shift", [high, b.scalar(8, high)], high.data << 8)
     powers = b.add(b.add(high, low), b.scalar(b.dice.of([0, 1, 1 << 29]), high))

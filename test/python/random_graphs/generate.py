@@ -54,6 +54,10 @@ TARGET_KEYS: dict[str, list[Any]] = {
     "vector_steps_per_cycle": [0.25, 8],
     "device_link_bytes_per_cycle": [0.5, 64, 1000],
     "device_link_latency": [0, 10],
+    "host_unrolls": [False],
+    "scratchpad_rows_per_cycle": [0.5, 4],
+    "dram_burst_bytes": [32, 64, 512],
+    "instruction_fetch": [True],
 }
 
 

@@ -1,1 +1,1 @@
-accel_unit_test(ISA ClockTest.cpp LimitsTest.cpp NaiveClockTest.cpp ProgramFileTest.cpp LINK AccelISA)
+accel_unit_test(ISA BinaryTest.cpp ClockTest.cpp LimitsTest.cpp NaiveClockTest.cpp ProgramFileTest.cpp LINK AccelISA)

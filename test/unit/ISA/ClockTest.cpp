@@ -75,6 +75,48 @@ TEST(Clock, CyclesAreThoseOfTheFirstDevice) {
   EXPECT_EQ(cyclesOf("devices: [{}, {clock: 500 MHz}]", {{}, {{conv(0, 100)}}}), 2 * 932);
 }
 
+TEST(Clock, UnitsShareTheScratchpadsRows) {
+  // A depthwise conv reads 900 rows and 9 of weights, and writes 100.
+  EXPECT_EQ(cyclesOf("scratchpad_rows_per_cycle: 1", {{{depthwise(2048, 100, 0)}}}), 1009 + 4);
+  EXPECT_EQ(cyclesOf("scratchpad_rows_per_cycle: 3", {{{depthwise(2048, 100, 0)}}}), 450 + 4);
+  // A matmul reads 900 rows, and 9 tiles of 16. Its sums count nothing.
+  EXPECT_EQ(cyclesOf("scratchpad_rows_per_cycle: 1", {{{conv(0, 100)}}}), 1044 + 32);
+  // A load and a drain want a row each. The load is a cycle ahead, so the drain does its last
+  // alone.
+  Timeline both =
+      timelineOf(programOf("scratchpad_rows_per_cycle: 1", {{{load(0, 100)}, {drain(2048, 100)}}}));
+  EXPECT_EQ(both.events[0][0][0].end, 1 + 2 * 99);
+  EXPECT_EQ(both.events[0][0][1].end, 1 + 2 * 99 + 1);
+}
+
+TEST(Clock, ATransferGoesAtThePaceOfItsSlowerEnd) {
+  // The receiver's drain wants a row a cycle too, so both take twice as long.
+  Timeline timeline =
+      timelineOf(programOf("{cores_per_device: 2, scratchpad_rows_per_cycle: 1}",
+                           {{{send(1, 0, 100)}}, {{drain(4096, 500)}, {receive(0, 0, 100)}}}));
+  EXPECT_EQ(timeline.events[0][0][0].end, 1 + 200);
+  EXPECT_EQ(timeline.cycles, 500 + 100 + 4);
+}
+
+TEST(Clock, EachRunPaysForTheBurstsThatItTouches) {
+  Load apart = load(0, 100), again = load(0, 100);
+  apart.input.pixelStride = 32;
+  again.input.pixelStride = 0;
+  EXPECT_EQ(cyclesOf("dram_burst_bytes: 64", {{{load(0, 100)}}}), 100 + 100);
+  EXPECT_EQ(cyclesOf("dram_burst_bytes: 64", {{{load(0, 100, 16)}}}), 104 + 100);
+  EXPECT_EQ(cyclesOf("dram_burst_bytes: 64", {{{apart}}}), 400 + 100);
+  EXPECT_EQ(cyclesOf("dram_burst_bytes: 64", {{{again}}}), 400 + 100);
+}
+
+TEST(Clock, CodeComesFromDramFirst) {
+  EXPECT_EQ(cyclesOf("instruction_fetch: true", {{{conv(0, 100)}}}), 16 + 100 + 932);
+  // Eight loads of 40 bytes take two blocks. The seventh waits for the second.
+  std::vector<Instruction> code(8, {load(0, 1)});
+  Timeline timeline = timelineOf(programOf("instruction_fetch: true", {code}));
+  EXPECT_EQ(timeline.events[0][0][5].start, 116 + 5);
+  EXPECT_EQ(timeline.events[0][0][6].start, 132);
+}
+
 TEST(Clock, APhaseIsABarrier) {
   Program program = programOf("ref16x4", {{{conv(0, 100)}}});
   program.phases.emplace_back();

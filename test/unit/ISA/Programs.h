@@ -74,13 +74,16 @@ inline Program randomProgram(unsigned seed) {
   target.dramLatency = below(40);
   target.deviceLink.latency = below(120);
   target.coreLink.latency = below(30);
+  target.scratchpadRowsPerCycle = below(2) * 0.75 * (1 + below(6));
+  target.dramBurstBytes = below(2) == 0 ? 1 : 16 << below(6);
+  target.instructionFetch = below(2) == 0;
   program.dramBytes.assign(target.devices.size(), 1 << 16);
   program.layers.resize(5);
   int64_t spread = 8 << below(5);
   for (int phase = 0; phase < 2; ++phase) {
     auto &cores = program.phases.emplace_back().cores;
     cores.resize(target.numCores());
-    for (int64_t i = 0; i < 40 * target.numCores(); ++i) {
+    for (int64_t i = 0; i < 60 * target.numCores(); ++i) {
       int32_t core = below(target.numCores()), peer = below(target.numCores());
       int32_t pixels = 1 + below(8), layer = below(6) - 1;
       int64_t a = 64 * below(spread), b = 64 * below(spread);

@@ -56,6 +56,65 @@ TEST(Check, AllowsGarbageThatReachesNoResult) {
   EXPECT_EQ(check(wrapped({add(128, 64, 64), add(16, 0, 0)}, 10, 10)), "");
 }
 
+/// Widens the input into two rows of i32 at address 64, and narrows the row at `address`.
+isa::Program throughWideRows(isa::Memory memory, int64_t address) {
+  isa::Operand wide = row(memory, 64, ElementType::I32),
+               read = row(memory, address, ElementType::I32);
+  wide.rowStride = 64;
+  isa::Operation narrow = isa::Elementwise{ElementwiseKind::Copy, scratch(16), {}, {{read}}};
+  if (memory == isa::Memory::Accumulators)
+    narrow = isa::Drain{scratch(16), {}, read};
+  return wrapped(
+      {isa::Elementwise{ElementwiseKind::Copy, wide, {1, 1, 2}, {{scratch(0)}}}, narrow});
+}
+
+TEST(Check, RefusesAReadThatStraddlesRows) {
+  for (isa::Memory memory : {isa::Memory::Scratchpad, isa::Memory::Accumulators}) {
+    EXPECT_EQ(check(throughWideRows(memory, 128)), "");
+    EXPECT_THAT(check(throughWideRows(memory, 80)),
+                AllOf(HasSubstr("instruction 2"), HasSubstr("straddles"), HasSubstr("address 80")));
+  }
+}
+
+TEST(Check, FollowsWideRowsThroughACopyOfBytes) {
+  isa::Program program = throughWideRows(isa::Memory::Scratchpad, 128);
+  instruction<isa::Store>(program, 3).input.address = 80;
+  EXPECT_THAT(check(program), AllOf(HasSubstr("downloaded"), HasSubstr("straddles")));
+}
+
+TEST(Check, RefusesParametersThatDidNotComeByDma) {
+  isa::Elementwise biased = add(16, 0, 0);
+  biased.epilogue.bias = 64;
+  isa::Operand bias = row(isa::Memory::Scratchpad, 64, ElementType::I32);
+  isa::Program loaded =
+      wrapped({isa::Load{bias, {}, row(isa::Memory::Dram, 64, bias.type)}, biased});
+  loaded.constants = {{0, 64, isa::Bytes::own(Bytes(64))}};
+  EXPECT_EQ(check(loaded), "");
+  EXPECT_THAT(
+      check(wrapped({isa::Elementwise{ElementwiseKind::Copy, bias, {}, {{scratch(0)}}}, biased})),
+      HasSubstr(
+          "instruction 2 (elementwise): its bias at scratchpad address 64 did not come by DMA"));
+
+  isa::Program program = wrapped({biased});
+  Machine machine = machineFor(program, {.check = true});
+  Bytes input(16), output(16);
+  ASSERT_EQ(messageOf(machine.start({input})), "");
+  ASSERT_EQ(messageOf(machine.write({0, isa::Memory::Scratchpad, 64}, Bytes(64))), "");
+  EXPECT_EQ(messageOf(machine.finish({output})), "");
+}
+
+TEST(Check, AllowsAnOverlapRowForRowOnly) {
+  auto copyOfTwoRows = [](int64_t from, int64_t stride) {
+    isa::Elementwise copy = {ElementwiseKind::Copy, scratch(0), {1, 1, 2}, {{scratch(from)}}};
+    copy.output.rowStride = 16;
+    copy.inputs[0].operand.rowStride = stride;
+    return wrapped({add(16, 0, 0), copy});
+  };
+  EXPECT_EQ(check(copyOfTwoRows(0, 16)), "");
+  for (auto [from, stride] : {std::pair(16, -16), {0, 0}, {16, 16}})
+    EXPECT_THAT(check(copyOfTwoRows(from, stride)), HasSubstr("other than row for row"));
+}
+
 TEST(Check, FollowsUploadedFiller) {
   EXPECT_THAT(check(wrapped({add(16, 0, 0)}, 10, 11)),
               AllOf(HasSubstr("channel 10"), HasSubstr("an upload leaves filler"),

@@ -54,7 +54,10 @@ TEST(Statistics, TwiceTheBandwidthHalvesTheDmaTime) {
 TEST(Statistics, EnergyAndAreaCountedByHand) {
   Statistics stats = statisticsOf(
       programOf("{devices: 2, accumulators: 128 KiB}", {{{load(0, 100)}, {conv(0, 100)}}}));
-  double area = (256 + 32 + 16) * 0.001 + (512 + 128) * 0.004;
+  // Multipliers, rescalers, memories, 9 rows and the ports' 24 bytes of scratchpad, and those
+  // ports.
+  double area = (256 + 32) * 0.004 + (16 + 96) * 0.007 + (512 + 128) * 0.0075 +
+                (9 * 16 + 24) * 0.004 + 24 * 0.01;
   EXPECT_DOUBLE_EQ(stats.areaMm2, 2 * area);
   EXPECT_DOUBLE_EQ(stats.energy.arithmetic, 900 * 256 * 0.3);
   EXPECT_DOUBLE_EQ(stats.energy.dram, 1600 * 160);

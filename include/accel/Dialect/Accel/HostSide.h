@@ -8,9 +8,9 @@
 namespace accel {
 
 /// The host runs what the machine cannot. It also does every rearrangement that it can add to that
-/// work, or to handing over the graph's inputs and outputs, because there it takes no cycles.
-/// That depends on the layouts, so this analysis holds until the block changes. `formLayers` then
-/// writes the answer into the IR.
+/// work, or to handing over the graph's inputs and outputs, because there it takes no cycles. But
+/// it repeats no value: a resize or a tile is the machine's. All this depends on the layouts, so
+/// this analysis holds until the block changes. `formLayers` then writes the answer into the IR.
 class HostSide {
 public:
   explicit HostSide(mlir::Block &body);
