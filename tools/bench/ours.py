@@ -3,7 +3,7 @@
 import json
 import math
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,3 +60,10 @@ def timing(model: Model, *options: str) -> Stats:
     """The statistics of `model`, compiled with `options`."""
     with compiled(model, *options) as program:
         return program.stats("--timing-only")
+
+
+def timing_on(model: Model, keys: Mapping[str, object], *options: str) -> Stats:
+    """The same on the target whose file has these keys."""
+    with tempfile.NamedTemporaryFile("w", suffix=".yaml") as target:
+        print(json.dumps(keys), file=target, flush=True)
+        return timing(model, f"--target={target.name}", *options)

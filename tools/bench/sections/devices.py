@@ -1,13 +1,12 @@
 """One inference on several devices. No figure here depends on the host."""
 
 import math
-import tempfile
 from typing import NamedTuple
 
 import matplotlib
 from matplotlib.figure import Figure
 
-from ..ours import Stats, timing
+from ..ours import Stats, timing, timing_on
 from ..page import Blocks, ratio, table
 from ..process import BenchError, in_parallel
 from ..workspace import Model, Workspace
@@ -31,10 +30,7 @@ SWEEPS = [
 
 
 def _on_four_devices(model: Model, mode: str, changes: dict[str, object]) -> Stats:
-    with tempfile.NamedTemporaryFile("w", suffix=".yaml") as target:
-        lines = [f"{key}: {value}\n" for key, value in {"base": "ref16x4", **changes}.items()]
-        print(*lines, sep="", file=target, flush=True)
-        return timing(model, f"--target={target.name}", f"--partition={mode}")
+    return timing_on(model, {"base": "ref16x4", **changes}, f"--partition={mode}")
 
 
 def _speed_ups(space: Workspace) -> Blocks:
