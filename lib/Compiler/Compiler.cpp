@@ -15,9 +15,7 @@ void buildCompilePipeline(OpPassManager &passes, const PipelineOptions &options)
   passes.addNestedPass<func::FuncOp>(createDescribeLayers());
   passes.addNestedPass<func::FuncOp>(createExpand());
   // The cost model cannot see all of how units overlap, so the published layout may be the faster.
-  bool needsRival =
-      options.search.baseline || options.search.objective == nameOf(Objective::Latency);
-  passes.addPass(createListLayouts({options.asPublished, needsRival}, options.costs));
+  passes.addPass(createListLayouts({options.asPublished, /*rival=*/true}, options.costs));
   passes.addNestedPass<func::FuncOp>(createFuse());
   passes.addPass(createSearch(options.search, options.costs));
   passes.addPass(createConvertAccelToISA(options.lowering, options.result));

@@ -1,6 +1,7 @@
 // The one search driver: lists layouts, partitions and budgets, and times them on the clock.
 #include "Steps.h"
 #include "accel/Dialect/AccelISA/FieldAttributes.h"
+#include "accel/ISA/Floor.h"
 #include "accel/Runtime/Statistics.h"
 #include "accel/Target/Tuning.h"
 
@@ -31,36 +32,41 @@ struct Candidate {
   /// What the objective minimises.
   double score = 0;
   std::string reason;
+  /// Whether it is made of the best parts of its variant's others.
+  bool isStitched = false;
 };
 
-/// `auto` tries every plan that another mode would, so it is never the slower one.
-std::vector<PartitionRequest> listRequests(const Target &target, const PartitionOptions &options) {
+/// What `auto` tries on `cores` besides its own plan. That is every plan that another mode would,
+/// so it is never the slower one.
+std::vector<PartitionRequest> listRivals(const PartitionOptions &options,
+                                         const std::vector<int32_t> &cores) {
   using enum PartitionMode;
-  std::vector<PartitionRequest> requests = {{options}};
-  if (options.mode != Auto)
-    return requests;
-  for (PartitionMode mode : {Switch, Spatial, Channel, None})
-    requests.push_back({{mode, options.objective, options.aggregation}});
-  for (auto [halo, link] : tuning::otherHaloAndLinkCosts)
-    requests.push_back({options, {.haloCost = halo, .linkCost = link}});
-  // The plan with the fewest weights may spill more feature maps than the fastest.
+  std::vector<PartitionRequest> requests;
+  // The plan with the fewest weights may spill more feature maps than a fast one.
+  SmallVector<Objective> objectives = {options.objective};
   if (options.objective == Objective::Memory)
-    requests.push_back({{.aggregation = options.aggregation}});
-  // One device alone, and for energy each power of two.
-  for (int64_t devices = 1; devices < std::ssize(target.devices); devices *= 2)
-    if (devices == 1 || options.objective == Objective::Energy)
-      requests.push_back({options, {.devices = devices}});
+    objectives.push_back(Objective::Latency);
+  for (Objective objective : objectives) {
+    PartitionOptions own = {Auto, objective, options.aggregation};
+    requests.push_back({own, {cores}});
+    requests.push_back({own, {.cores = cores, .ignoresDram = true}});
+    for (PartitionMode mode : {Switch, Spatial, Channel})
+      requests.push_back({{mode, objective, options.aggregation}, {cores}});
+    for (auto [halo, link] : tuning::otherHaloAndLinkCosts)
+      requests.push_back({own, {cores, halo, link}});
+  }
   return requests;
 }
 
-std::string describe(const PartitionRequest &request) {
+std::string describe(const PartitionRequest &request, const Target &target) {
+  const PartitionHints &hints = request.hints;
   std::string text = nameOf(request.options.mode).str();
-  if (request.hints.devices != 0)
-    return llvm::formatv("{0}, devices: {1}", text, request.hints.devices);
-  if (request.hints != PartitionHints())
-    return llvm::formatv("{0}, halos x{1:F1}, links x{2:F1}", text, request.hints.haloCost,
-                         request.hints.linkCost);
-  return text;
+  if (!hints.cores.empty() && std::ssize(hints.cores) < target.numCores())
+    text +=
+        llvm::formatv(", cores {0:$[ ]}", llvm::make_range(hints.cores.begin(), hints.cores.end()));
+  if (hints.haloCost != 1 || hints.linkCost != 1)
+    text += llvm::formatv(", halos x{0:F1}, links x{1:F1}", hints.haloCost, hints.linkCost);
+  return hints.ignoresDram ? text + ", whatever DRAM it takes" : text;
 }
 
 class Driver {
@@ -73,9 +79,18 @@ public:
   FailureOr<Winner> run();
 
 private:
-  LogicalResult listVariants();
-  LogicalResult tryBudgets(const Variant &variant);
-  const Candidate *bestOf(function_ref<bool(size_t layout)> counts) const;
+  LogicalResult tryPartitions();
+  LogicalResult tryRequests(ArrayRef<PartitionRequest> requests);
+  LogicalResult tryVariant(const Variant &variant);
+  LogicalResult tryBudgets(const Variant &variant, schedule::Scheduler &scheduler,
+                           bool sharesDepthwise);
+  LogicalResult tryStyles();
+  FailureOr<Candidate *> enter(const Variant &variant, schedule::Budget budget,
+                               llvm::Expected<schedule::Attempt> &attempt);
+  void keepIfBest(const Candidate &candidate, const schedule::Scheduler &scheduler,
+                  schedule::Attempt &attempt);
+  void remarkOnIdleCores() const;
+  const Candidate *bestOf(function_ref<bool(const Variant &)> counts) const;
   void print(llvm::raw_ostream &stream, const Candidate &candidate) const;
 
   ArrayRef<func::FuncOp> layouts;
@@ -84,7 +99,7 @@ private:
   Objective objective;
   std::shared_ptr<const TargetCostModel> costs;
   std::vector<isa::Layer> layers;
-  std::vector<Variant> variants;
+  std::deque<Variant> variants;
   std::deque<Candidate> candidates;
 
   const Candidate *best = nullptr;
@@ -95,37 +110,84 @@ private:
   std::optional<std::pair<schedule::Scheduler, std::vector<Location>>> first;
 };
 
-LogicalResult Driver::listVariants() {
+LogicalResult Driver::tryRequests(ArrayRef<PartitionRequest> requests) {
   for (auto [layout, function] : llvm::enumerate(layouts)) {
-    if (!goal.partition || target.numCores() == 1 || isPartitioned(function)) {
-      variants.push_back({layout, {}, isPartitioned(function) ? "as placed" : "none"});
-      continue;
-    }
-    std::vector<PartitionRequest> requests = listRequests(target, *goal.partition);
     FailureOr<std::vector<PartitionPlan>> plans =
         planPartitions(function, target, *costs, requests);
     if (failed(plans))
       return failure();
-    for (auto [request, plan] : llvm::zip_equal(requests, *plans))
-      if (&*llvm::find(*plans, plan) == &plan)
-        variants.push_back({layout, plan, describe(request)});
+    for (auto [request, plan] : llvm::zip_equal(requests, *plans)) {
+      bool isKnown = llvm::any_of(variants, [&](const Variant &other) {
+        return other.layout == layout && other.plan == plan;
+      });
+      if (!isKnown &&
+          failed(tryVariant(variants.emplace_back(layout, plan, describe(request, target)))))
+        return failure();
+    }
   }
   return success();
 }
 
-/// Among those that were timed, are not ruled out, and have a layout that `counts`.
-const Candidate *Driver::bestOf(function_ref<bool(size_t)> counts) const {
+/// Fewer cores get one plan, unless their floor rules them out, and the others if that comes near.
+LogicalResult Driver::tryPartitions() {
+  const PartitionOptions &options = *goal.partition;
+  if (options.mode != PartitionMode::Auto)
+    return tryRequests(PartitionRequest{options});
+  for (auto [index, cores] : llvm::enumerate(listCoreSets(target))) {
+    bool fits = best && best->reason.empty();
+    if (fits &&
+        (objective == Objective::Memory ||
+         (objective == Objective::Latency && isa::floorOf(layers, target, cores) >= best->cycles)))
+      continue;
+    if (index > 0 && failed(tryRequests(PartitionRequest{options, {cores}})))
+      return failure();
+    const Candidate *own =
+        bestOf([&](const Variant &variant) { return variant.plan->cores == cores; });
+    bool isNear = own && objective == Objective::Latency &&
+                  own->cycles < best->cycles * (1 + tuning::nearRival);
+    if ((index == 0 || isNear) && failed(tryRequests(listRivals(options, cores))))
+      return failure();
+  }
+  return success();
+}
+
+/// Among those that were timed, are not ruled out, and have a variant that `counts`.
+const Candidate *Driver::bestOf(function_ref<bool(const Variant &)> counts) const {
   const Candidate *found = nullptr;
   for (const Candidate &next : candidates)
-    if (next.reason.empty() && counts(next.variant->layout) &&
+    if (next.reason.empty() && counts(*next.variant) &&
         (!found || std::pair(next.score, next.cycles) < std::pair(found->score, found->cycles)))
       found = &next;
   return found;
 }
 
-/// A plan that fragmentation defeats is made again for less of the scratchpad. One that fits is
-/// followed by one with fewer resident tensors, for as long as that gains.
-LogicalResult Driver::tryBudgets(const Variant &variant) {
+FailureOr<Candidate *> Driver::enter(const Variant &variant, schedule::Budget budget,
+                                     llvm::Expected<schedule::Attempt> &attempt) {
+  if (!attempt)
+    return emitError(func::FuncOp(layouts.front()).getLoc(), toString(attempt.takeError()));
+  const std::optional<schedule::Draft> &draft = attempt->draft;
+  Candidate &candidate = candidates.emplace_back(
+      &variant, budget, draft ? draft->timeline.cycles : 0, 0, attempt->reason);
+  if (draft && objective != Objective::Latency)
+    candidate.score = objective == Objective::Memory
+                          ? draft->dramBytes
+                          : computeStatistics(draft->program, draft->timeline).energyPj;
+  if (draft && draft->isOverfull)
+    candidate.reason = "does not fit DRAM";
+  return &candidate;
+}
+
+/// One that does not fit DRAM is kept only for its error, which names the size that would do.
+void Driver::keepIfBest(const Candidate &candidate, const schedule::Scheduler &scheduler,
+                        schedule::Attempt &attempt) {
+  LDBG_OS([&](llvm::raw_ostream &stream) { print(stream, candidate); });
+  if (attempt.draft && (!winner || &candidate == bestOf([](const Variant &) { return true; }))) {
+    best = &candidate;
+    winner = {scheduler, *std::move(attempt.draft)};
+  }
+}
+
+LogicalResult Driver::tryVariant(const Variant &variant) {
   func::FuncOp function = layouts[variant.layout];
   OwningOpRef<func::FuncOp> split;
   if (variant.plan) {
@@ -135,59 +197,109 @@ LogicalResult Driver::tryBudgets(const Variant &variant) {
   FailureOr<LoweredGraph> lowered = lowerToGraph(function, target, layers);
   if (failed(lowered))
     return failure();
-  schedule::Scheduler scheduler(std::move(lowered->graph), costs);
-  if (&variant == &variants.front())
+  schedule::Scheduler scheduler(std::move(lowered->graph), costs, objective == Objective::Memory);
+  if (!first)
     first.emplace(scheduler, std::move(lowered->locations));
-  const Candidate *rival =
-      bestOf([&](size_t layout) { return !goal.measuresBaseline || layout == variant.layout; });
+  if (failed(tryBudgets(variant, scheduler, objective == Objective::Latency)))
+    return failure();
+  if (best && best->variant == &variant)
+    placed = std::move(split);
+  return success();
+}
+
+/// A plan that fragmentation defeats is made again for less of the scratchpad. One that fits is
+/// followed by one with fewer resident tensors, for as long as that gains.
+LogicalResult Driver::tryBudgets(const Variant &variant, schedule::Scheduler &scheduler,
+                                 bool sharesDepthwise) {
+  const Candidate *rival = bestOf([&](const Variant &other) {
+    return !goal.measuresBaseline || other.layout == variant.layout;
+  });
   int64_t toBeat = rival && objective == Objective::Latency ? rival->cycles : INT64_MAX,
           own = INT64_MAX;
-
   for (size_t resident = 0, total = 0; resident < tuning::residentShares.size();) {
-    schedule::Budget budget = {tuning::residentShares[resident], tuning::totalShares[total]};
+    schedule::Budget budget = {tuning::residentShares[resident], tuning::totalShares[total],
+                               sharesDepthwise};
     llvm::Expected<schedule::Attempt> attempt = scheduler.attempt(budget, toBeat);
-    if (!attempt)
-      return emitError(function.getLoc(), toString(attempt.takeError()));
-    std::optional<schedule::Draft> &draft = attempt->draft;
-    Candidate &candidate = candidates.emplace_back(
-        &variant, budget, draft ? draft->timeline.cycles : 0, 0, attempt->reason);
-    if (draft && objective != Objective::Latency)
-      candidate.score = objective == Objective::Memory
-                            ? draft->dramBytes
-                            : computeStatistics(draft->program, draft->timeline).energyPj;
-    if (draft && draft->isOverfull)
-      candidate.reason = "may not fit DRAM";
-    else if (draft && 1.0 * candidate.cycles >= own * (1 - tuning::leastGain))
-      candidate.reason = "is not clearly faster than the last, and needs more DRAM and energy";
-    LDBG_OS([&](llvm::raw_ostream &stream) { print(stream, candidate); });
-
+    Candidate *candidate = enter(variant, budget, attempt).value_or(nullptr);
+    if (!candidate)
+      return failure();
+    const std::optional<schedule::Draft> &draft = attempt->draft;
+    // Diagonal tiles take room in both memories.
+    bool isLeanest =
+        resident + 1 == tuning::residentShares.size() && total + 1 == tuning::totalShares.size();
+    bool triesWithout =
+        sharesDepthwise &&
+        (draft ? draft->isOverfull : attempt->isFragmented && isLeanest && own == INT64_MAX);
+    if (draft && !draft->isOverfull && objective == Objective::Latency &&
+        1.0 * candidate->cycles >= own * (1 - tuning::leastGain))
+      candidate->reason = "is not clearly faster than the last, and needs more DRAM and energy";
     bool isLast =
-        attempt->isFragmented ? own != INT64_MAX : !candidate.reason.empty() || draft->isFinal;
-    // One that may not fit DRAM is the last resort.
-    if (draft && (!winner || &candidate == bestOf([&](size_t layout) {
-          return layout == 0 || objective == Objective::Latency;
-        }))) {
-      best = &candidate;
-      winner = {scheduler, *std::move(draft)};
-      if (placed.get() != function)
-        placed = std::exchange(split, nullptr);
-    }
+        attempt->isFragmented ? own != INT64_MAX : !candidate->reason.empty() || draft->isFinal;
+    keepIfBest(*candidate, scheduler, *attempt);
+    if (triesWithout)
+      return tryBudgets(variant, scheduler, false);
     if (attempt->isFragmented && ++total < tuning::totalShares.size())
       continue;
     if (isLast)
       break;
-    own = attempt->isFragmented ? own : candidate.cycles;
+    own = attempt->isFragmented ? own : candidate->cycles;
     ++resident;
     total = 0;
   }
   return success();
 }
 
+/// Plans the winner again in each other style, and then joins the best parts of all its plans.
+LogicalResult Driver::tryStyles() {
+  schedule::Scheduler scheduler = winner->scheduler;
+  const schedule::Budget won = best->budget;
+  for (size_t style = 1; style < tuning::styles.size() + tuning::stitchings; ++style) {
+    bool stitches = style >= tuning::styles.size();
+    schedule::Budget budget = won;
+    budget.style = stitches ? 0 : style;
+    if (double resident = tuning::styles[budget.style].resident; resident >= 0)
+      budget.resident = resident;
+    llvm::Expected<schedule::Attempt> attempt = stitches ? scheduler.attemptBestParts(best->cycles)
+                                                         : scheduler.attempt(budget, best->cycles);
+    Candidate *candidate = enter(*best->variant, budget, attempt).value_or(nullptr);
+    if (!candidate)
+      return failure();
+    candidate->isStitched = stitches;
+    keepIfBest(*candidate, scheduler, *attempt);
+  }
+  return success();
+}
+
+void Driver::remarkOnIdleCores() const {
+  auto usesAll = [&](const Variant &variant) {
+    return std::ssize(variant.plan->cores) == target.numCores();
+  };
+  if (!best->variant->plan || goal.partition->mode != PartitionMode::Auto ||
+      usesAll(*best->variant))
+    return;
+  auto idle = llvm::filter_to_vector(llvm::seq(target.numCores()), [&](int64_t core) {
+    return !llvm::is_contained(best->variant->plan->cores, core);
+  });
+  InFlightDiagnostic remark = emitRemark(func::FuncOp(layouts.front()).getLoc());
+  remark << (target.coresPerDevice == 1 ? "device" : "core") << (idle.size() == 1 ? " " : "s ")
+         << idle << (idle.size() == 1 ? " is" : " are") << " left idle: ";
+  const Candidate *all = bestOf(usesAll);
+  if (!all)
+    remark << "a plan for all " << candidates.front().reason;
+  else if (objective == Objective::Latency)
+    remark << "with all, the model takes " << all->cycles << " cycles rather than " << best->cycles;
+  else
+    remark << "with all, the model needs more " << nameOf(objective);
+}
+
 void Driver::print(llvm::raw_ostream &stream, const Candidate &candidate) const {
-  const auto &[variant, budget, cycles, score, reason] = candidate;
-  stream << llvm::formatv("@{0}, partition {1}, resident {2:P0}, total {3:P0}: ",
+  const auto &[variant, budget, cycles, score, reason, isStitched] = candidate;
+  stream << llvm::formatv("@{0}, partition {1}, resident {2:P0}, total {3:P0}",
                           func::FuncOp(layouts[variant->layout]).getName(), variant->partition,
                           budget.resident, budget.total);
+  if (budget.style != 0)
+    stream << ", style " << budget.style;
+  stream << (isStitched ? ", best parts: " : ": ");
   if (cycles != 0)
     stream << cycles << " cycles, ";
   if (&candidate == best || !reason.empty() || !best)
@@ -195,8 +307,7 @@ void Driver::print(llvm::raw_ostream &stream, const Candidate &candidate) const 
   else if (objective == Objective::Latency || score == best->score)
     stream << llvm::formatv("{0:P2} slower", 1.0 * cycles / best->cycles - 1);
   else
-    stream << (variant->layout > 0 ? "is only the baseline"
-                                   : "needs more " + nameOf(objective).str());
+    stream << "needs more " << nameOf(objective);
 }
 
 FailureOr<Winner> Driver::run() {
@@ -204,8 +315,16 @@ FailureOr<Winner> Driver::run() {
   if (Attribute described = function->getAttr(sourceLayersAttrName))
     if (llvm::Error error = isa_ops::fromAttribute(described, layers))
       return emitError(function.getLoc(), toString(locate(sourceLayersAttrName, std::move(error))));
-  if (failed(listVariants()) ||
-      llvm::any_of(variants, [&](const Variant &variant) { return failed(tryBudgets(variant)); }))
+  if (goal.partition && target.numCores() > 1 && !isPartitioned(function)) {
+    if (failed(tryPartitions()))
+      return failure();
+  } else {
+    for (size_t layout = 0; layout < layouts.size(); ++layout)
+      if (failed(tryVariant(variants.emplace_back(layout, std::nullopt,
+                                                  isPartitioned(function) ? "as placed" : "none"))))
+        return failure();
+  }
+  if (winner && objective == Objective::Latency && winner->draft.mayImprove && failed(tryStyles()))
     return failure();
   if (goal.printsCandidates)
     for (const Candidate &candidate : candidates) {
@@ -220,7 +339,9 @@ FailureOr<Winner> Driver::run() {
            << layerName(first->second[layer]) << "' " << reason;
   }
   assert(best->cycles == winner->draft.timeline.cycles && "the winner is the best candidate");
-  const Candidate *baseline = bestOf([&](size_t layout) { return layout + 1 == layouts.size(); });
+  const Candidate *baseline =
+      bestOf([&](const Variant &variant) { return variant.layout + 1 == layouts.size(); });
+  remarkOnIdleCores();
   if (goal.measuresBaseline && baseline)
     winner->draft.program.baselineCycles = baseline->cycles;
   if (func::FuncOp source = placed ? *placed : layouts[best->variant->layout]; source != function) {

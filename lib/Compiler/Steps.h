@@ -36,7 +36,7 @@ struct Winner {
 };
 
 /// `layouts` are functions of layers that compute the same. The first gets the winner's body and
-/// notes. A later one wins only by latency.
+/// notes.
 mlir::FailureOr<Winner> searchSchedules(llvm::ArrayRef<mlir::func::FuncOp> layouts,
                                         const Target &target, const SearchGoal &goal);
 

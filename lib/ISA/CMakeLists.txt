@@ -6,6 +6,7 @@ accel_library(AccelISA
   CheckInstruction.cpp
   Checker.cpp
   Clock.cpp
+  Floor.cpp
   ProgramFile.cpp
   Ranges.cpp
   Reference.cpp

@@ -1,5 +1,6 @@
 accel_library(AccelPartition USES_MLIR
   Apply.cpp
+  CoreSets.cpp
   Costs.cpp
   Halos.cpp
   Network.cpp

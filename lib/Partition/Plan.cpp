@@ -194,22 +194,6 @@ PartitionPlan Planner::plan(const Goal &wanted, int64_t room) {
   return result;
 }
 
-/// The cores of the I/O device, and then those of the fastest devices.
-std::vector<int32_t> chooseCores(const Target &target, int64_t count) {
-  auto devices = llvm::to_vector(llvm::seq(std::ssize(target.devices)));
-  llvm::sort(devices, [&](int64_t a, int64_t b) {
-    auto rank = [&](int64_t device) {
-      return std::tuple(device != target.ioDevice, -target.devices[device].clockHz, device);
-    };
-    return rank(a) < rank(b);
-  });
-  std::vector<int32_t> cores;
-  for (int64_t device : ArrayRef(devices).take_front(count == 0 ? devices.size() : count))
-    for (int64_t core = 0; core < target.coresPerDevice; ++core)
-      cores.push_back(static_cast<int32_t>(device * target.coresPerDevice + core));
-  return cores;
-}
-
 /// The DRAM of the smallest device, less its share of a few of the largest feature maps.
 int64_t roomForWeights(const Network &network, ArrayRef<int32_t> cores) {
   int64_t room = std::numeric_limits<int64_t>::max(), largest = 0;
@@ -245,18 +229,20 @@ FailureOr<std::vector<PartitionPlan>> accel::planPartitions(func::FuncOp functio
   Network network(function.front(), target);
   std::vector<PartitionPlan> plans;
   std::optional<Planner> planner;
-  std::pair<std::vector<int32_t>, PartitionHints> setting;
+  std::tuple<std::vector<int32_t>, double, double> setting;
   for (const auto &[options, hints] : requests) {
     FailureOr<Goal> goal = goalOf(network, options, function.getLoc());
     if (failed(goal))
       return failure();
-    std::vector<int32_t> cores = chooseCores(target, hints.devices);
+    std::vector<int32_t> cores = hints.cores.empty() ? listCoreSets(target).front() : hints.cores;
     if (options.mode == PartitionMode::None)
       cores.resize(1);
-    if (!planner || setting != std::pair(cores, hints))
+    if (!planner || setting != std::tuple(cores, hints.haloCost, hints.linkCost))
       planner.emplace(network, costs, cores, hints);
-    setting = {cores, hints};
-    int64_t room = options.objective == Objective::Memory ? 0 : roomForWeights(network, cores);
+    setting = {cores, hints.haloCost, hints.linkCost};
+    int64_t room = options.objective == Objective::Memory ? 0
+                   : hints.ignoresDram                    ? INT64_MAX
+                                                          : roomForWeights(network, cores);
     plans.push_back(planner->plan(*goal, room));
   }
   return plans;

@@ -74,6 +74,7 @@ template <> inline constexpr auto schema<Statistics> = Schema{
     Field{"cycles", &Statistics::cycles},
     Field{"host_cycles", &Statistics::hostCycles},
     Field{"floor_cycles", &Statistics::floorCycles},
+    Field{"barrier_floor_cycles", &Statistics::barrierFloorCycles},
     Field{"baseline_cycles", &Statistics::baselineCycles},
     Field{"latency_seconds", &Statistics::latencySeconds},
     Field{"frames_per_second", &Statistics::framesPerSecond},

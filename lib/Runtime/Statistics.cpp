@@ -4,11 +4,14 @@
 #include "Energy.h"
 #include "HostTime.h"
 #include "accel/ISA/Binary.h"
+#include "accel/ISA/Floor.h"
 #include "accel/ISA/Ranges.h"
 #include "accel/ISA/Timing.h"
 #include "accel/Runtime/Array.h"
 
 #include "llvm/ADT/STLExtras.h"
+
+#include "llvm/ADT/Sequence.h"
 
 #include <cmath>
 #include <map>
@@ -97,26 +100,16 @@ public:
 private:
   double coreSpeeds() const { return deviceSpeeds * static_cast<double>(target.coresPerDevice); }
 
-  /// The least time for work that is given in cycles of one core, if it divides perfectly.
-  int64_t floorOf(const Layer &work) const {
-    return std::llround(
-        std::ceil(std::max({work.floorMatrix / coreSpeeds(), work.floorVector / coreSpeeds(),
-                            work.floorDram / deviceSpeeds})));
-  }
-
   void listParts() {
-    Layer all;
-    for (const Layer &layer : program.layers) {
+    auto cores = llvm::to_vector(llvm::seq<int32_t>(target.numCores()));
+    for (const Layer &layer : program.layers)
       stats.layers.push_back({.name = layer.name,
                               .kind = layer.kind,
                               .split = layer.split,
-                              .floorCycles = floorOf(layer),
+                              .floorCycles = floorOf(layer, target, cores),
                               .usefulMacs = layer.usefulMacs});
-      all.floorMatrix += layer.floorMatrix;
-      all.floorVector += layer.floorVector;
-      all.floorDram += layer.floorDram;
-    }
-    stats.floorCycles = floorOf(all);
+    stats.floorCycles = floorOf(program.layers, target, cores);
+    stats.barrierFloorCycles = floorWithBarriers(program.layers, target, cores);
     stats.layers.push_back({.name = "(other)", .kind = "other"});
     for (int64_t core = 0; core < target.numCores(); ++core)
       stats.cores.push_back({.core = core, .device = target.deviceIndexOf(core)});

@@ -10,6 +10,10 @@
 namespace accel::schedule {
 namespace {
 
+/// Told of a buffer that finds no room. Says whether to go on with the others.
+using OnMisfit = llvm::function_ref<bool(const Buffer &)>;
+bool giveUp(const Buffer &) { return false; }
+
 constexpr int64_t unlimited = std::numeric_limits<int64_t>::max() / 2;
 
 /// For each task, roughly the cycles of work that `core` has before it.
@@ -33,7 +37,7 @@ public:
   }
 
   /// Keeps up to `slack` cycles between two uses of an address.
-  bool pack(int64_t capacity, int64_t slack, bool leaveReserve) {
+  bool pack(int64_t capacity, int64_t slack, bool leaveReserve, OnMisfit onMisfit = giveUp) {
     for (auto [count, buffer] : llvm::enumerate(buffers)) {
       findNeighbours(*buffer, llvm::ArrayRef(buffers).take_front(count), slack);
       int64_t ceiling = capacity - (leaveReserve ? buffer->reserve : 0);
@@ -41,8 +45,10 @@ public:
         buffer->address = lowestFree(buffer->size, gap);
         if (buffer->address + buffer->size <= ceiling)
           break;
-        if (gap == 0)
+        if (gap == 0 && !onMisfit(*buffer))
           return false;
+        if (gap == 0)
+          break;
       }
     }
     return true;
@@ -145,7 +151,7 @@ private:
 /// that start within `slack` cycles. Both lists are by birth.
 bool placeTransients(llvm::ArrayRef<Buffer *> transients, llvm::ArrayRef<Buffer *> packed,
                      llvm::ArrayRef<int64_t> work, int64_t capacity, int64_t slack,
-                     bool lowest = false) {
+                     bool lowest = false, OnMisfit onMisfit = giveUp) {
   UseMap exact(capacity), ahead(capacity);
   llvm::ArrayRef<Buffer *> upcoming = packed;
   for (Buffer *buffer : transients) {
@@ -159,8 +165,10 @@ bool placeTransients(llvm::ArrayRef<Buffer *> transients, llvm::ArrayRef<Buffer 
     // Room that has only just come free leaves no time to prefetch, which is worse.
     if (!place || (place->freeSince > 0 && work[life.begin] - work[place->freeSince] < slack))
       place = exact.find(size, life.begin, lowest);
-    if (!place)
+    if (!place && !onMisfit(*buffer))
       return false;
+    if (!place)
+      continue;
     buffer->address = place->address;
     exact.use(*buffer);
     ahead.use(*buffer);
@@ -168,7 +176,8 @@ bool placeTransients(llvm::ArrayRef<Buffer *> transients, llvm::ArrayRef<Buffer 
   return true;
 }
 
-bool allocateScratchpad(const Target &target, Stream &stream, int32_t core) {
+void allocateScratchpad(const Target &target, Stream &stream, int32_t core,
+                        std::vector<const Buffer *> &misfits) {
   std::vector<Buffer *> packed, transients;
   for (Buffer &buffer : stream.buffers)
     if (buffer.core == core && buffer.memory == isa::Memory::Scratchpad)
@@ -183,10 +192,13 @@ bool allocateScratchpad(const Target &target, Stream &stream, int32_t core) {
        slack >= tuning::leastSlack; slack /= 3)
     if (packer.pack(capacity, slack, true) &&
         placeTransients(transients, packed, work, capacity, slack / 4))
-      return true;
-  return (packer.pack(capacity, 0, true) || packer.pack(capacity, 0, false)) &&
-         (placeTransients(transients, packed, work, capacity, 0) ||
-          placeTransients(transients, packed, work, capacity, 0, /*lowest=*/true));
+      return;
+  size_t known = misfits.size();
+  auto note = [&](const Buffer &buffer) { return misfits.emplace_back(&buffer) != nullptr; };
+  if (!packer.pack(capacity, 0, true))
+    packer.pack(capacity, 0, false, note);
+  if (misfits.size() == known && !placeTransients(transients, packed, work, capacity, 0))
+    placeTransients(transients, packed, work, capacity, 0, /*lowest=*/true, note);
 }
 
 /// The host writes and reads its tensors between phases, so they live that long.
@@ -208,11 +220,11 @@ void extendToHostSteps(const Graph &graph, Stream &stream) {
 
 } // namespace
 
-bool allocateScratchpads(const Target &target, Stream &stream) {
+std::vector<const Buffer *> allocateScratchpads(const Target &target, Stream &stream) {
+  std::vector<const Buffer *> misfits;
   for (int32_t core = 0; core < target.numCores(); ++core)
-    if (!allocateScratchpad(target, stream, core))
-      return false;
-  return true;
+    allocateScratchpad(target, stream, core, misfits);
+  return misfits;
 }
 
 std::vector<int64_t> allocateDram(const Graph &graph, Stream &stream) {

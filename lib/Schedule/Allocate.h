@@ -6,9 +6,10 @@
 
 namespace accel::schedule {
 
-/// Places the scratchpad buffers of every core, or returns false. An instruction waits for the
-/// earlier users of its addresses, so a buffer goes where nothing has been for the longest time.
-bool allocateScratchpads(const Target &target, Stream &stream);
+/// Places the scratchpad buffers of every core, and returns those that find no room. An instruction
+/// waits for the earlier users of its addresses, so a buffer goes where nothing has been for the
+/// longest time.
+std::vector<const Buffer *> allocateScratchpads(const Target &target, Stream &stream);
 
 /// Places the DRAM buffers of the tensors that are not constant, and returns the bytes that they
 /// take on each device.

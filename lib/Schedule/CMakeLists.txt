@@ -5,8 +5,11 @@ accel_library(AccelSchedule
   Emit.cpp
   EmitConv.cpp
   EmitMove.cpp
+  EmitShared.cpp
   EmitVector.cpp
+  FinishPlan.cpp
   Fit.cpp
+  Floors.cpp
   Geometry.cpp
   LowPeak.cpp
   Order.cpp
@@ -15,6 +18,7 @@ accel_library(AccelSchedule
   Profile.cpp
   Schedule.cpp
   StageModel.cpp
+  Stitch.cpp
   StreamBuilder.cpp
   Stripes.cpp
   Tiling.cpp

@@ -42,8 +42,23 @@ void writeTiles(const Graph &graph, const Layer &layer, const Product &product,
   }
 }
 
+void writeDiagonalTiles(const Graph &graph, const Layer &layer, int32_t row, uint8_t *tiles) {
+  const isa::Depthwise &depthwise = *sharableDepthwise(graph, layer);
+  const Parameter &weights = layer.parameters[depthwise.weights];
+  int64_t lanes = graph.target().lanes, size = byteSize(depthwise.weightType);
+  int64_t run = formatFor(depthwise.weightType) == isa::TileFormat::Quads ? 4 : 1;
+  std::fill_n(tiles, weights.rowBytes * lanes, depthwise.weightZeroPoint);
+  for (int64_t tap = 0; tap < layer.window.taps(); ++tap)
+    for (int64_t lane = 0; lane < lanes; ++lane)
+      std::copy_n(&weights.bytes[row * weights.rowBytes + (tap * lanes + lane) * size], size,
+                  tiles +
+                      ((tap * lanes + lane - lane % run) * lanes + lane * run + lane % run) * size);
+}
+
 void writeBlock(const Graph &graph, const ParameterBlock &block, uint8_t *bytes) {
   const Layer &layer = graph.layers[block.layer];
+  if (block.isDiagonal)
+    return writeDiagonalTiles(graph, layer, block.rows.begin, bytes);
   if (block.product) {
     const Conv &conv = std::get<Conv>(layer.work);
     return writeTiles(graph, layer, *block.product, conv.constantWeights.data.data(),

@@ -6,22 +6,23 @@
 namespace accel::schedule {
 
 int64_t LayerEmitter::place(int64_t key, int64_t size, llvm::function_ref<void(int64_t)> load) {
-  if (!tiling.holdParameters) {
-    int64_t address = builder.newBuffer(isa::Memory::Scratchpad, size, true, output.core);
-    load(address);
-    return address;
-  }
-  if (!heldBuffer)
-    heldBuffer = builder.newBuffer(isa::Memory::Scratchpad, 0, false, output.core);
-  auto [entry, isNew] = held.try_emplace(key);
-  if (isNew)
-    load(entry->second = builder.grow(*heldBuffer, size));
-  return entry->second;
+  if (auto entry = held.find(key); entry != held.end())
+    return entry->second;
+  bool holds = size <= tiling.heldBytes - heldBytes;
+  // The weights of a short pass go by like any piece.
+  if (holds && !heldBuffer)
+    heldBuffer = builder.newBuffer(isa::Memory::Scratchpad, 0, tiling.holdsInput, output.core);
+  int64_t address = holds ? held[key] = builder.grow(*heldBuffer, size)
+                          : builder.newBuffer(isa::Memory::Scratchpad, size, true, output.core);
+  heldBytes += holds ? size : 0;
+  load(address);
+  return address;
 }
 
 void LayerEmitter::dropHeld() {
   held.clear();
   heldBuffer.reset();
+  heldBytes = 0;
 }
 
 int64_t LayerEmitter::placeBlock(int64_t key, const ParameterBlock &block, int64_t size) {
@@ -39,7 +40,8 @@ void LayerEmitter::bindParameters(isa::Operation &operation, Interval rows) {
   // Rows that have nothing of their own share one block.
   if (parameterBytes(layer, 1) == parameterBytes(layer, 0))
     rows = {};
-  int64_t block = placeBlock(-1 - rows.begin, {0, index, rows}, parameterBytes(layer, rows.size()));
+  int64_t block = placeBlock(-1 - (int64_t{rows.begin} << 32 | rows.end), {0, index, rows},
+                             parameterBytes(layer, rows.size()));
   llvm::SmallVector<int64_t> addresses;
   for (const Parameter &parameter : layer.parameters)
     addresses.push_back(std::exchange(block, block + parameter.bytesOf(rows.size())));
@@ -47,10 +49,35 @@ void LayerEmitter::bindParameters(isa::Operation &operation, Interval rows) {
   std::visit([&](auto &op) { isa::forEachParameter(op, 0, bind); }, operation);
 }
 
-llvm::SmallVector<Interval> LayerEmitter::chunksWithinSegments() const {
+void LayerEmitter::bindWindow(isa::Operand &input, isa::Window &window, const Section &section,
+                              int32_t imageLines) {
+  isa::WindowAxis windowY = layer.window.y;
+  if (imageLines != output.height)
+    windowY.inputSize = imageLines;
+  AxisPart y = partOfImage(windowY, imageLines, section.lines, {0, windowY.kernel});
+  AxisPart x = partOf(layer.window.x, section.columns);
+  window = {y.window, x.window, layer.window.padValue};
+  bind(input, builder.fetch(layer.inputs.front(), {y.inputs, x.inputs, section.rows}));
+}
+
+void LayerEmitter::finish(isa::Operation operation, const Section &section) {
+  bindParameters(operation, section.rows);
+  isa::Operand written = builder.destination(section);
+  std::visit(
+      [&](auto &op) {
+        op.block = section.block();
+        if constexpr (requires { op.output; })
+          bind(op.output, written);
+      },
+      operation);
+  builder.append(std::move(operation));
+  builder.commit(section, written);
+}
+
+llvm::SmallVector<Interval> LayerEmitter::chunksWithinSegments(Interval all) const {
   llvm::SmallVector<Interval> chunks;
-  for (int32_t row = 0, end = rowsOf(graph, layer); row < end; row = chunks.back().end) {
-    int32_t rows = end - row;
+  for (int32_t row = all.begin; row < all.end; row = chunks.back().end) {
+    int32_t rows = all.end - row;
     for (const Input &input : layer.inputs)
       rows = std::min(rows, input.from(row).rows);
     chunks.append(splitEvenly({row, row + rows}, tiling.rows));
@@ -65,7 +92,9 @@ static std::unique_ptr<LayerEmitter> makeEmitter(StreamBuilder &builder,
     return makeConvEmitter(builder, member);
   if (std::holds_alternative<Move>(layer.work))
     return makeMoveEmitter(builder, member);
-  return makeVectorEmitter(builder, member);
+  return (member.tiling.matrixShare > 0 || member.tiling.tailLine != INT32_MAX
+              ? makeSharedEmitter
+              : makeVectorEmitter)(builder, member);
 }
 
 /// The chunks of all tiles, each of which is at least one instruction.
@@ -89,6 +118,23 @@ static llvm::SmallVector<Interval> splitStripe(const Layer &layer, Interval stri
         matrices.empty() ? stripe : stripe.intersect(matrixAt(matrices, stripe.begin).lines),
         most));
   return tiles;
+}
+
+/// Returns false once the stream has more than `mostInstructions`.
+static bool emitStripe(StreamBuilder &builder, const Stage::Member &member, LayerEmitter &emitter,
+                       Interval stripe, int64_t mostInstructions) {
+  const Layer &layer = builder.graph.layers[member.layer];
+  int32_t width = domainOf(builder.graph, layer).width;
+  for (size_t pass = 0; pass < emitter.countPasses(); ++pass) {
+    emitter.startPass(pass, stripe);
+    for (Interval lines : splitStripe(layer, stripe, member.tiling.lines))
+      for (Interval columns : splitEvenly({0, width}, member.tiling.columns)) {
+        emitter.emitTile(lines, columns);
+        if (builder.size() > mostInstructions)
+          return false;
+      }
+  }
+  return true;
 }
 
 /// From attention's second matmul on, a stage runs one step late, for which each ring has a stripe
@@ -118,13 +164,8 @@ std::optional<Stream> emitPlan(const Graph &graph, const Plan &plan, int64_t mos
           continue;
         builder.enter(static_cast<int32_t>(index), member.layer);
         Interval stripe = {step == 0 ? 0 : member.progress[step - 1], member.progress[step]};
-        int32_t width = domainOf(graph, graph.layers[member.layer]).width;
-        for (Interval lines : splitStripe(graph.layers[member.layer], stripe, member.tiling.lines))
-          for (Interval columns : splitEvenly({0, width}, member.tiling.columns)) {
-            emitter->emitTile(lines, columns);
-            if (builder.size() > mostInstructions)
-              return std::nullopt;
-          }
+        if (!stripe.empty() && !emitStripe(builder, member, *emitter, stripe, mostInstructions))
+          return std::nullopt;
       }
     }
   }

@@ -13,6 +13,8 @@ using isa::Operand;
 class ConvEmitter : public LayerEmitter {
 public:
   ConvEmitter(StreamBuilder &builder, const Stage::Member &member);
+  size_t countPasses() const override { return passes.size(); }
+  void startPass(size_t number, Interval lines) override;
   void emitTile(Interval lines, Interval columns) override;
 
 private:
@@ -20,6 +22,8 @@ private:
     Interval rows;
     std::vector<Product> products;
     std::vector<isa::Gate> gates;
+    /// The products of all chunks before it.
+    int64_t firstKey = 0;
   };
 
   void setGates();
@@ -39,6 +43,10 @@ private:
   int32_t outputHeight;
   isa::WindowAxis windowY;
   std::vector<Chunk> chunks;
+  /// The chunks of each pass, and of the present one.
+  llvm::SmallVector<Interval> passes;
+  Interval pass;
+  Interval stripe;
   /// That of the latest tile, in a matmul.
   const Matrix *matrix = nullptr;
   /// The parts of the input that this tile has fetched.
@@ -50,9 +58,27 @@ ConvEmitter::ConvEmitter(StreamBuilder &builder, const Stage::Member &member)
       outputHeight(output.height), windowY(layer.window.y) {
   if (readsLineForLine(graph, layer))
     outputHeight = windowY.inputSize = output.lines();
-  for (Interval rows : splitEvenly({0, output.rows}, tiling.rows))
-    chunks.push_back({rows, productsOf(graph, layer, tiling, rows)});
+  int64_t key = 0;
+  for (Interval all :
+       splitEvenly({0, output.rows}, tiling.passRows ? tiling.passRows : output.rows)) {
+    auto first = static_cast<int32_t>(chunks.size());
+    for (Interval rows : splitEvenly(all, tiling.rows))
+      key += std::ssize(chunks
+                            .emplace_back(rows, productsOf(graph, layer, tiling, rows),
+                                          std::vector<isa::Gate>(), key)
+                            .products);
+    passes.push_back({first, static_cast<int32_t>(chunks.size())});
+  }
   setGates();
+}
+
+void ConvEmitter::startPass(size_t number, Interval lines) {
+  pass = passes[number];
+  stripe = lines;
+  if (number == 0)
+    fetched.clear();
+  if (tiling.passRows != 0)
+    dropHeld();
 }
 
 void ConvEmitter::setGates() {
@@ -185,7 +211,8 @@ Operand ConvEmitter::fetch(const Section &tile, const Product &product, const Se
     section = inputOf(tile, product.tapsY, product.tapsX);
     section.rows = product.inputRows;
   } else {
-    section = inputOf(tile, {0, windowY.kernel}, {0, layer.window.x.kernel});
+    section = inputOf(tiling.holdsInput ? Section{stripe, {0, output.width}} : tile,
+                      {0, windowY.kernel}, {0, layer.window.x.kernel});
     for (Segment segment : input.segments)
       if (section.rows.end <= product.inputRows.begin)
         section.rows = {section.rows.end, section.rows.end + segment.rows};
@@ -224,9 +251,10 @@ void ConvEmitter::emitProduct(const Section &section, const Product &product, is
 void ConvEmitter::emitTile(Interval lines, Interval columns) {
   if (!conv.matrices.empty())
     selectMatrix(matrixAt(conv.matrices, lines.begin));
-  fetched.clear();
-  int64_t key = 0;
-  for (const Chunk &chunk : chunks) {
+  if (!tiling.holdsInput)
+    fetched.clear();
+  for (const Chunk &chunk : llvm::ArrayRef(chunks).slice(pass.begin, pass.size())) {
+    int64_t key = chunk.firstKey;
     Section section = {lines, columns, chunk.rows};
     Operand sums = builder.newBlock(isa::Memory::Accumulators, conv.matmul.output.type,
                                     section.block(), output.core);
@@ -236,15 +264,9 @@ void ConvEmitter::emitTile(Interval lines, Interval columns) {
       matmul.weights = placeWeights(product, key++);
       emitProduct(section, product, std::move(matmul), sums);
     }
-    Operand written = builder.destination(section);
-    isa::Operation operation = conv.drain;
-    bindParameters(operation, chunk.rows);
-    auto &drain = std::get<isa::Drain>(operation);
-    drain.block = section.block();
+    isa::Drain drain = conv.drain;
     drain.input = sums;
-    bind(drain.output, written);
-    builder.append(std::move(operation));
-    builder.commit(section, written);
+    finish(drain, section);
   }
 }
 

@@ -19,9 +19,6 @@ public:
 
 private:
   Operand fetchBroadcast(const Input &input, const Section &section);
-  template <typename Op>
-  void bindWindow(Op &op, const Section &section);
-  void finish(isa::Operation operation, const Section &section);
   void emitLanewise(const Section &section);
   void emitPartOfPool(const Section &section, std::optional<Operand> &partial);
   void emitPoolOfRows(Interval lines, Interval columns);
@@ -53,41 +50,15 @@ Operand VectorEmitter::fetchBroadcast(const Input &input, const Section &section
   return operand;
 }
 
-template <typename Op>
-void VectorEmitter::bindWindow(Op &op, const Section &section) {
-  isa::WindowAxis windowY = layer.window.y;
-  if (imageLines != domain.height)
-    windowY.inputSize = imageLines;
-  AxisPart y = partOfImage(windowY, imageLines, section.lines, {0, windowY.kernel});
-  AxisPart x = partOf(layer.window.x, section.columns);
-  op.window = {y.window, x.window, layer.window.padValue};
-  bind(op.input, builder.fetch(layer.inputs.front(), {y.inputs, x.inputs, section.rows}));
-}
-
-/// Gives `operation` its parameters, and `section` of the output to write.
-void VectorEmitter::finish(isa::Operation operation, const Section &section) {
-  bindParameters(operation, section.rows);
-  Operand written = builder.destination(section);
-  std::visit(
-      [&](auto &op) {
-        op.block = section.block();
-        if constexpr (requires { op.output; })
-          bind(op.output, written);
-      },
-      operation);
-  builder.append(std::move(operation));
-  builder.commit(section, written);
-}
-
 void VectorEmitter::emitLanewise(const Section &section) {
   isa::Operation operation = std::get<Lanewise>(layer.work).operation;
   if (auto *elementwise = std::get_if<isa::Elementwise>(&operation))
     for (auto [operand, input] : llvm::zip_equal(elementwise->inputs, layer.inputs))
       bind(operand.operand, fetchBroadcast(input, section));
   else if (auto *pool = std::get_if<isa::Pool>(&operation))
-    bindWindow(*pool, section);
-  else
-    bindWindow(std::get<isa::Depthwise>(operation), section);
+    bindWindow(pool->input, pool->window, section, imageLines);
+  else if (auto *depthwise = std::get_if<isa::Depthwise>(&operation))
+    bindWindow(depthwise->input, depthwise->window, section, imageLines);
   finish(std::move(operation), section);
 }
 

@@ -19,6 +19,8 @@ struct Stage {
   std::vector<Member> members;
   /// Scratchpad bytes that the pieces passing through need.
   int64_t reserve = 0;
+  /// The estimate of all that it holds at once.
+  int64_t bytes = 0;
 
   bool operator==(const Stage &) const = default;
 };

@@ -16,7 +16,7 @@ struct Cut {
   double cycles = std::numeric_limits<double>::infinity();
   size_t start = 0;
   StageShape shape;
-  bool holdWeights = false;
+  Weights weights = Weights::Streamed;
   StageEstimate estimate;
 };
 
@@ -24,11 +24,12 @@ struct Cut {
 class CorePlanner {
 public:
   CorePlanner(const Profile &profile, int32_t core, const Budget &budget,
-              std::vector<bool> &resident)
+              llvm::ArrayRef<int64_t> limits, std::vector<bool> &resident)
       : profile(profile), graph(profile.graph), core(core), layers(profile.cores[core]),
-        resident(resident), size(graph.target().deviceOf(core).scratchpadBytes),
-        capacity(share(budget.total)), residentAt(layers.size() + 1), cuts(layers.size() + 1),
-        rivals(cuts.size()) {
+        limits(limits), resident(resident), size(graph.target().deviceOf(core).scratchpadBytes),
+        capacity(share(budget.total)), sharesDepthwise(budget.sharesDepthwise),
+        style(&tuning::styles[budget.style]), residentAt(layers.size() + 1),
+        cuts(layers.size() + 1), rivals(cuts.size()) {
     chooseResidents(share(budget.resident));
   }
 
@@ -41,6 +42,7 @@ private:
   bool owns(size_t position) const {
     return graph.outputOf(graph.layers[layers[position]]).core == core;
   }
+  int64_t roomAt(size_t position) const { return std::min(capacity, limits[layers[position]]); }
   size_t positionOf(int32_t layer) const {
     return llvm::lower_bound(layers, layer) - layers.begin();
   }
@@ -52,7 +54,9 @@ private:
   void chooseResidents(int64_t budget);
   bool mayFollow(size_t position) const;
   bool tryStages(size_t start, const StageShape &shape);
+  void tryLoopOrders(size_t start);
   void tryStagesFrom(size_t start);
+  void balanceTail(const Stage &stage, Stage::Member &member) const;
   Stage buildStage(const Cut &cut, size_t end, Plan &plan) const;
   bool fitsWhenPaced(const Cut &cut, size_t end, Plan &plan) const;
   void settle(size_t end, Plan &plan);
@@ -61,8 +65,11 @@ private:
   const Graph &graph;
   int32_t core;
   llvm::ArrayRef<int32_t> layers;
+  llvm::ArrayRef<int64_t> limits;
   std::vector<bool> &resident;
   int64_t size, capacity;
+  bool sharesDepthwise;
+  const tuning::Style *style;
   /// The bytes of resident tensors that are live just before each layer.
   std::vector<int64_t> residentAt;
   /// For each point, the best way to it, and those that have yet to be compared.
@@ -104,26 +111,73 @@ bool CorePlanner::mayFollow(size_t position) const {
 /// Returns whether any stage of this shape fits.
 bool CorePlanner::tryStages(size_t start, const StageShape &shape) {
   StageModel model(profile, resident, residentAt[start], shape);
-  size_t limit = start + (shape.streamInput ? 1 : tuning::mostLayersInStage);
+  size_t limit = start + (shape.isForOneLayer() ? 1 : tuning::mostLayersInStage);
   bool fits = false;
+  int64_t room = capacity;
   for (size_t end = start + 1; end <= std::min(limit, layers.size()); ++end) {
     // A softmax takes many steps on one value for each query, which do not count.
-    if (!shape.streamInput && !isScalarStep(start) && isScalarStep(end - 1))
+    if (!shape.isForOneLayer() && !isScalarStep(start) && isScalarStep(end - 1))
       limit = std::min(limit + 1, start + tuning::mostLayersAndScalarSteps);
     if ((end > start + 1 && !mayFollow(end - 1)) || !model.append(layers[end - 1]))
       break;
-    for (bool holdWeights : {false, true}) {
-      StageEstimate estimate = model.estimate(holdWeights);
-      if (estimate.bytes > capacity)
+    room = std::min(room, roomAt(end - 1));
+    for (Weights weights : allWeights) {
+      if (!model.offers(weights))
+        continue;
+      StageEstimate estimate = model.estimate(weights);
+      if (estimate.bytes > room)
         continue;
       fits = true;
       rivals[end].push_back(
-          {cuts[start].cycles + estimate.cycles, start, shape, holdWeights, estimate});
+          {cuts[start].cycles + estimate.cycles, start, shape, weights, estimate});
     }
-    if (model.committedBytes() > capacity)
+    if (model.committedBytes() > room)
       break;
   }
   return fits;
+}
+
+/// For a conv whose weights and input are both too large to hold: every size of tile, with as many
+/// weights held as then fit, for some output rows at a time.
+void CorePlanner::tryLoopOrders(size_t start) {
+  int32_t index = layers[start];
+  const Layer &layer = graph.layers[index];
+  const Tensor &output = graph.outputOf(layer);
+  int64_t weights = profile.layers[index].parameterBytes, room = roomAt(start) - residentAt[start];
+  if (!std::holds_alternative<Conv>(layer.work) || !matricesOf(layer).empty() ||
+      output.pixels() == 1 ||
+      weights + 8 * graph.lineBytes(graph.shapeOf(layer.inputs.front())) < room / 2)
+    return;
+  int64_t slot = accumulatorSlot(graph, layer);
+  auto tryShape = [&](StageShape shape) {
+    StageModel model(profile, resident, residentAt[start], shape);
+    model.append(index);
+    StageEstimate streamed = model.estimate(Weights::Streamed);
+    tryStages(start, shape);
+    // Weights that are all held need no pieces to pass through.
+    int64_t rowBytes = llvm::divideCeilSigned(weights, output.rows);
+    int64_t spare = roomAt(start) - streamed.bytes;
+    int64_t rows =
+        (spare + (shape.fillsAccumulators ? 1 : 2) * std::min(weights, shape.pieceBytes)) /
+        rowBytes;
+    if (StageShape passes = shape; rows > 0 && rows < output.rows) {
+      passes.passRows = evenPart(output.rows, rows);
+      tryStages(start, passes);
+    }
+    shape.mostHeld = spare;
+    for (int32_t passRows : {0, 1})
+      if (shape.passRows = passRows; spare > 0 && spare < (passRows ? rowBytes : weights))
+        tryStages(start, shape);
+  };
+  for (int64_t pixels = std::min(2 * slot, output.pixels());
+       pixels >= std::min<int64_t>(slot, tuning::leastTilePixels);
+       pixels = std::min(pixels / 2, slot))
+    for (int64_t pieces : tuning::piecesOfALoneConv)
+      for (bool streamInput : {false, true})
+        for (bool fills : {false, true})
+          if (fills ? pixels > slot || streamInput : pixels <= slot)
+            tryShape(
+                {1, room / pieces, streamInput, false, style, static_cast<int32_t>(pixels), fills});
 }
 
 void CorePlanner::tryStagesFrom(size_t start) {
@@ -135,38 +189,72 @@ void CorePlanner::tryStagesFrom(size_t start) {
   int32_t headLines = profile.layers[layers[start]].headLines,
           heads = headLines ? lines / headLines : lines;
   auto next = [](int32_t count) { return std::max(count + 1, count * 7 / 5); };
+  auto tryStripes = [&](int32_t stripes) {
+    tryStages(start, {stripes, size / style->pieces, false, sharesDepthwise, style});
+  };
   // Whole heads in a stripe, and then whole stripes in a head.
   for (int32_t stripes = 1; stripes <= lines;
        stripes = stripes < heads || !headLines
                      ? std::min(next(stripes), headLines ? heads : INT32_MAX)
                      : heads * next(stripes / heads))
-    tryStages(start, {stripes, size / tuning::piecesInScratchpad});
+    tryStripes(stripes);
   // A line at a time makes many instructions, which only very long lines are worth.
   if (graph.lineBytes(graph.outputOf(graph.layers[layers[start]])) >
       size / tuning::longLinesInScratchpad)
-    tryStages(start, {lines, size / tuning::piecesInScratchpad});
+    tryStripes(lines);
   int64_t piece =
-      std::min(size / tuning::piecesInScratchpad * 4, (capacity - residentAt[start]) / 6);
+      std::min(size / tuning::piecesInScratchpad * 4, (roomAt(start) - residentAt[start]) / 6);
   while (piece > 0 && !tryStages(start, {1, piece, /*streamInput=*/true}))
     piece = piece * 3 / 4;
+  tryLoopOrders(start);
+}
+
+/// Ahead of a barrier, the matrix unit runs out of work while a depthwise conv has lines to go.
+/// Then it takes a full share of those, and that much less of the earlier ones.
+void CorePlanner::balanceTail(const Stage &stage, Stage::Member &member) const {
+  size_t step = 0;
+  for (const Stage::Member &other : stage.members)
+    if (const LayerProfile &work = profile.layers[other.layer];
+        work.matrix > 0 && other.layer < member.layer)
+      step =
+          std::max<size_t>(step, llvm::find(other.progress, work.lines) - other.progress.begin());
+  Tiling &tiling = member.tiling;
+  tiling.tailLine = step == 0 ? 0 : member.progress[step - 1];
+  double tail = 1 - 1.0 * tiling.tailLine / member.progress.back();
+  double full = 1 / (1 + graph.target().vectorStepsPerCycle / graph.target().matrixRowsPerCycle);
+  tiling.matrixShare =
+      tail == 1 ? 0 : std::max((tiling.matrixShare - tail * full) / (1 - tail), 0.0);
 }
 
 Stage CorePlanner::buildStage(const Cut &cut, size_t end, Plan &plan) const {
   Stage stage;
   stage.reserve = cut.estimate.reserve;
-  for (int32_t layer : layers.slice(cut.start, end - cut.start))
+  stage.bytes = cut.estimate.bytes;
+  StageModel model(profile, resident, residentAt[cut.start], cut.shape);
+  for (int32_t layer : layers.slice(cut.start, end - cut.start)) {
     stage.members.push_back({layer});
+    model.append(layer);
+  }
   paceStage(profile, cut.shape.stripes, stage);
-  for (Stage::Member &member : stage.members) {
+  for (auto [member, share] : llvm::zip_equal(stage.members, model.matrixShares())) {
     const Layer &layer = graph.layers[member.layer];
     const Tensor &output = graph.outputOf(layer), &domain = domainOf(graph, layer);
     int32_t stripe = tallestStripe(member);
     member.tiling = tilingIn(profile, member.layer, cut.shape, stripe);
     bool oneTile = member.tiling.pixels() == domain.pixels();
-    bool reuses =
-        member.tiling.tilesIn(domain) > std::max<int64_t>(std::ssize(matricesOf(layer)), 1);
-    member.tiling.holdParameters =
-        reuses && (cut.holdWeights || alwaysHolds(profile, member.layer, cut.shape));
+    chooseWhatToHold(profile, member.layer, cut.shape, cut.weights, member.tiling);
+    if (share > 0 && sharableDepthwise(graph, layer)) {
+      member.tiling.matrixShare = share;
+      // The tiles of its usual share, and of one more row.
+      int64_t rowTiles = layer.window.taps() * graph.target().lanes *
+                         graph.rowBytes(graph.shapeOf(layer.inputs.front()));
+      member.tiling.heldBytes = oneTile ? 0
+                                        : 2 * profile.layers[member.layer].parameterBytes +
+                                              rowTiles * std::llround(share * output.rows + 0.5);
+    }
+    if (cut.shape.sharesDepthwise && cut.shape.stripes > 1 &&
+        profile.layers[member.layer].endsInBarrier && sharableDepthwise(graph, layer))
+      balanceTail(stage, member);
     Storage &storage = plan.tensors[layer.output] = {};
     bool readLater = profile.lastReader[layer.output] > layers[end - 1];
     storage.resident = readLater && resident[layer.output];
@@ -174,7 +262,7 @@ Stage CorePlanner::buildStage(const Cut &cut, size_t end, Plan &plan) const {
     storage.planar = oneTile;
     // One more stripe lets the producer write while its readers read.
     if (int32_t inFlight = linesInFlight(profile, stage, member))
-      storage.lines = std::min(inFlight + stripe, output.lines());
+      storage.lines = std::min(inFlight + stripe * cut.shape.style->spareStripes, output.lines());
     if (storage.resident)
       storage.lines = output.lines();
   }
@@ -222,67 +310,10 @@ bool CorePlanner::plan(Plan &plan) {
   return true;
 }
 
-/// A conv whose input trickles in, from the vector unit or a link, starts on the rows that it has.
-/// Only the output rows that fit the accumulators together can do so.
-void startEagerly(const Profile &profile, const Plan &plan, Stage::Member &member) {
-  const Graph &graph = profile.graph;
-  const Layer &layer = graph.layers[member.layer];
-  const LayerProfile &work = profile.layers[member.layer];
-  if (!std::holds_alternative<Conv>(layer.work) || !plan.tensors[layer.output].planar)
-    return;
-  bool trickles = llvm::any_of(work.reads, [&](Read read) {
-    const Storage &input = plan.tensors[read.tensor];
-    int32_t producer = graph.tensors[read.tensor].producer;
-    return input.planar && input.lines > 0 &&
-           (profile.layers[producer].crossesCores ||
-            profile.layers[producer].vector > work.matrix * tuning::tricklingShare);
-  });
-  if (trickles)
-    member.tiling.eagerRows =
-        static_cast<int32_t>(2 * accumulatorSlot(graph, layer) / member.tiling.pixels());
-}
-
-void shareRing(const Profile &profile, Plan &plan, const Stage &stage,
-               const Stage::Member &member) {
-  int32_t tensor = ringToShare(profile, stage, member),
-          output = profile.graph.layers[member.layer].output;
-  Storage &storage = plan.tensors[output];
-  if (tensor < 0 || storage.lines == 0 || plan.tensors[tensor].planar != storage.planar)
-    return;
-  storage.replaces = tensor;
-  int32_t lines = std::max(storage.lines, plan.tensors[tensor].lines);
-  for (int32_t sharer = output; sharer >= 0; sharer = plan.tensors[sharer].replaces)
-    plan.tensors[sharer].lines = lines;
-}
-
-/// An element-wise layer overwrites an operand of its own size that nothing else still reads.
-void workInPlace(const Profile &profile, Plan &plan, const Stage &stage,
-                 const Stage::Member &member) {
-  const Graph &graph = profile.graph;
-  const Layer &layer = graph.layers[member.layer];
-  Storage &storage = plan.tensors[layer.output];
-  for (Read read : profile.layers[member.layer].reads) {
-    const Storage &source = plan.tensors[read.tensor];
-    // In a striped stage, an earlier reader may come back to lines that this layer has passed.
-    auto comesBack = [&](const Stage::Member &other) {
-      return &other != &member && member.progress.size() > 1 &&
-             llvm::any_of(profile.layers[other.layer].reads,
-                          [&](Read r) { return r.tensor == read.tensor; });
-    };
-    if (mayOverwrite(profile, member.layer, read) &&
-        source.lines == graph.tensors[read.tensor].lines() &&
-        storage.lines == graph.outputOf(layer).lines() && source.planar == storage.planar &&
-        (source.resident || source.stage == storage.stage) &&
-        llvm::none_of(stage.members, comesBack))
-      storage.replaces = read.tensor;
-  }
-  if (storage.replaces < 0 && member.progress.size() > 1)
-    shareRing(profile, plan, stage, member);
-}
-
 } // namespace
 
-std::optional<Plan> planGraph(const Profile &profile, const Budget &budget) {
+std::optional<Plan> planGraph(const Profile &profile, const Budget &budget,
+                              llvm::ArrayRef<int64_t> limits) {
   const Graph &graph = profile.graph;
   Plan plan;
   plan.tensors.resize(graph.tensors.size(), {.inDram = true});
@@ -290,19 +321,11 @@ std::optional<Plan> planGraph(const Profile &profile, const Budget &budget) {
   // A move reads other cores' tensors, so all residents are chosen before any stage.
   std::vector<CorePlanner> planners;
   for (int32_t core = 0; core < std::ssize(profile.cores); ++core)
-    planners.emplace_back(profile, core, budget, resident);
+    planners.emplace_back(profile, core, budget, limits, resident);
   for (CorePlanner &planner : planners)
     if (!planner.plan(plan))
       return std::nullopt;
-  llvm::sort(plan.stages, [](const Stage &a, const Stage &b) {
-    return a.members.back().layer < b.members.back().layer;
-  });
-  for (auto [index, stage] : llvm::enumerate(plan.stages))
-    for (Stage::Member &member : stage.members) {
-      plan.tensors[graph.layers[member.layer].output].stage = static_cast<int32_t>(index);
-      startEagerly(profile, plan, member);
-      workInPlace(profile, plan, stage, member);
-    }
+  finishPlan(profile, plan);
   return plan;
 }
 
@@ -310,7 +333,7 @@ int64_t leastScratchpad(const Profile &profile, int32_t layer) {
   std::vector<bool> resident(profile.graph.tensors.size());
   StageModel model(profile, resident, 0, {1, 1, /*streamInput=*/true});
   model.append(layer);
-  return model.estimate(/*holdWeights=*/false).bytes;
+  return model.estimate(Weights::Streamed).bytes;
 }
 
 } // namespace accel::schedule

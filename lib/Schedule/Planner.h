@@ -8,8 +8,21 @@
 
 namespace accel::schedule {
 
-/// The plan that the cost model likes best, or nothing if a layer does not fit.
-std::optional<Plan> planGraph(const Profile &profile, const Budget &budget);
+/// The plan that the cost model likes best, or nothing if a layer does not fit. A stage takes no
+/// more scratchpad than any of its layers has in `limits`.
+std::optional<Plan> planGraph(const Profile &profile, const Budget &budget,
+                              llvm::ArrayRef<int64_t> limits);
+
+/// Orders the stages, and lets convs start early and results overwrite their operands.
+void finishPlan(const Profile &profile, Plan &plan);
+
+/// A plan, and the cycle at which each of its stages finished on the clock.
+struct TimedPlan {
+  Plan plan;
+  std::vector<int64_t> finishes;
+};
+/// The plan that takes each stretch of layers from whichever of `plans` was the fastest there.
+Plan stitchPlans(const Profile &profile, llvm::ArrayRef<TimedPlan> plans);
 
 void printPlan(const Graph &graph, const Plan &plan, llvm::raw_ostream &stream);
 
@@ -35,6 +48,9 @@ std::optional<Misfit> findAccumulatorShortage(const Graph &graph);
 /// Says so if the feature maps that one stage uses at once are huge, and too large for their
 /// device.
 std::optional<Misfit> findDramShortage(const Profile &profile, const Plan &plan);
+
+/// Lowers the floor of each of `sources` to the work that is left of it in the graph.
+void limitFloors(const Profile &profile, std::vector<isa::Layer> &sources);
 
 llvm::Error checkDram(const isa::Program &program);
 

@@ -14,6 +14,17 @@ static std::string describe(const Storage &storage, const Tensor &tensor) {
   return storage.lines == 0 ? "DRAM" : storage.inDram ? chip + ", and DRAM" : chip;
 }
 
+static std::string describeWeights(const Tiling &tiling) {
+  std::string text = tiling.heldBytes == 0           ? ""
+                     : tiling.heldBytes == INT64_MAX ? ", weights held"
+                                                     : ", some weights held";
+  if (tiling.passRows != 0)
+    text += llvm::formatv(" for {0} rows at a time", tiling.passRows);
+  if (tiling.matrixShare > 0)
+    text += llvm::formatv(", {0:P0} on the matrix unit", tiling.matrixShare);
+  return text;
+}
+
 void printPlan(const Graph &graph, const Plan &plan, llvm::raw_ostream &stream) {
   for (auto [index, stage] : llvm::enumerate(plan.stages)) {
     const Stage::Member &last = stage.members.back();
@@ -25,8 +36,7 @@ void printPlan(const Graph &graph, const Plan &plan, llvm::raw_ostream &stream) 
       stream << llvm::formatv(
           "  {0} '{1}': tiles of {2}x{3} pixels by {4} lanes{5}{6}; result in {7}\n", source.kind,
           source.name, tiling.lines, tiling.columns, tiling.rows * graph.target().lanes,
-          tiling.holdParameters ? ", weights held" : "",
-          tiling.limits.streamInput ? ", input streamed" : "",
+          describeWeights(tiling), tiling.limits.streamInput ? ", input streamed" : "",
           describe(plan.tensors[layer.output], graph.outputOf(layer)));
     }
   }

@@ -132,6 +132,10 @@ Profile::Profile(const Graph &graph, const TargetCostModel &costs)
       }
     }
     addWork(graph, costs, layer, profile);
+    if (poolsWholeImages(graph, layer) && graph.outputOf(layer).images == 1)
+      for (Read read : profile.reads)
+        if (int32_t producer = graph.tensors[read.tensor].producer; producer >= 0)
+          layers[producer].endsInBarrier = true;
     hasDepthwiseHalos |= isLanewise<isa::Depthwise>(layer) && layer.window.y.kernel > 1;
   }
   findHeads(graph, layers);

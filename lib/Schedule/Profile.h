@@ -37,6 +37,8 @@ struct LayerProfile {
   /// For each input, the most lines that must be there at once: those that one line needs, or those
   /// past the last that is read, which the producer makes in one step.
   llvm::SmallVector<int32_t, 2> widestNeeds;
+  /// Whether a pool takes its result whole, so that what follows waits for all of it.
+  bool endsInBarrier = false;
   /// Whether it reads a tensor of another core.
   bool crossesCores = false;
 };

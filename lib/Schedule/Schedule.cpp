@@ -10,6 +10,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
 #include <map>
 
 namespace accel::schedule {
@@ -40,6 +41,20 @@ std::vector<isa::MemorySample> sampleMemory(const Target &target, const Stream &
   return samples;
 }
 
+/// The cycle at which the last instruction of each stage finishes.
+std::vector<int64_t> findFinishes(const Stream &stream, llvm::ArrayRef<int32_t> order,
+                                  const isa::Timeline &timeline, size_t stages) {
+  std::vector<int64_t> finishes(stages);
+  std::map<std::pair<int32_t, int32_t>, size_t> counts;
+  for (int32_t index : order) {
+    const Task &task = stream.tasks[index];
+    const isa::Event &event =
+        timeline.events[task.phase][task.core][counts[{task.phase, task.core}]++];
+    finishes[task.stage] = std::max(finishes[task.stage], event.finish);
+  }
+  return finishes;
+}
+
 /// Moves the instructions to their phases and cores, in the given order of tasks.
 void placeInstructions(Stream &stream, llvm::ArrayRef<int32_t> order, isa::Program &program) {
   int64_t cores = program.target.numCores();
@@ -68,20 +83,17 @@ struct Scheduler::State {
       : graph(std::move(own)), costs(std::move(model)), profile(graph, *costs),
         obstacle(findAccumulatorShortage(graph)) {}
 
-  /// Instructions whose addresses in the scratchpad are settled.
-  std::optional<Stream> emit(const Plan &plan) {
-    obstacle = findDramShortage(profile, plan);
-    if (obstacle)
-      return std::nullopt;
-    std::optional<Stream> stream = emitPlan(graph, plan, mostInstructions);
-    if (!stream)
-      obstacle = {
-          -1, llvm::formatv(
-                  "takes more than the limit of {0} instructions: a larger scratchpad needs fewer",
-                  mostInstructions)};
-    return stream && allocateScratchpads(graph.target(), *stream) ? std::move(stream)
-                                                                  : std::nullopt;
-  }
+  /// A plan, and its instructions with their addresses in the scratchpad, if they fit.
+  struct Emitted {
+    std::optional<Plan> plan;
+    std::optional<Stream> stream;
+  };
+  /// Lowers the `limits` of the stages that do not fit.
+  Emitted emit(std::optional<Plan> plan, std::vector<int64_t> &limits);
+  /// Plans again, a few times, while fragmentation defeats some stages.
+  Emitted emit(const Budget &budget);
+  llvm::Expected<Attempt> attempt(Emitted emitted, int64_t cyclesToBeat);
+  void countDram(Stream &stream, Draft &draft) const;
 
   Graph graph;
   std::shared_ptr<const TargetCostModel> costs;
@@ -91,34 +103,93 @@ struct Scheduler::State {
   /// At first, what the loader takes.
   int64_t mostInstructions = 2'000'000;
   /// Different budgets often give the same plan.
-  std::vector<Plan> misfits;
-  std::optional<Plan> latestFit;
+  std::vector<Plan> fits;
+  std::vector<TimedPlan> timed;
+  bool countsDramExactly = false;
 };
 
-Scheduler::Scheduler(Graph graph, std::shared_ptr<const TargetCostModel> costs)
-    : state(std::make_shared<State>(std::move(graph), std::move(costs))) {}
+Scheduler::Scheduler(Graph graph, std::shared_ptr<const TargetCostModel> costs,
+                     bool countsDramExactly)
+    : state(std::make_shared<State>(std::move(graph), std::move(costs))) {
+  state->countsDramExactly = countsDramExactly;
+}
 
 llvm::Expected<Attempt> Scheduler::attempt(Budget budget, int64_t cyclesToBeat) {
-  const Graph &graph = state->graph;
-  const Target &target = graph.target();
   if (double least = state->profile.leastCycles(); least > static_cast<double>(cyclesToBeat))
     return Attempt{.reason =
                        llvm::formatv("a matrix unit or a link alone takes {0:F0} cycles", least)};
-  std::optional<Plan> plan = state->obstacle ? std::nullopt : planGraph(state->profile, budget);
-  if (plan && plan == state->latestFit)
-    return Attempt{.reason = "has the same stages as the last"};
-  std::optional<Stream> stream =
-      plan && !llvm::is_contained(state->misfits, *plan) ? state->emit(*plan) : std::nullopt;
-  if (state->obstacle)
-    return Attempt{.reason = state->latestFit ? "needs far more instructions or DRAM than the last"
-                                              : state->obstacle->reason};
+  return state->attempt(state->emit(budget), cyclesToBeat);
+}
+
+llvm::Expected<Attempt> Scheduler::attemptBestParts(int64_t cyclesToBeat) {
+  std::vector<int64_t> limits(state->graph.layers.size());
+  return state->attempt(state->emit(stitchPlans(state->profile, state->timed), limits),
+                        cyclesToBeat);
+}
+
+Scheduler::State::Emitted Scheduler::State::emit(std::optional<Plan> plan,
+                                                 std::vector<int64_t> &limits) {
+  if (!plan || llvm::is_contained(fits, *plan) || (obstacle = findDramShortage(profile, *plan)))
+    return {std::move(plan)};
+  std::optional<Stream> stream = emitPlan(graph, *plan, mostInstructions);
   if (!stream) {
-    if (plan)
-      state->misfits.push_back(std::move(*plan));
-    return Attempt{.reason = "does not fit the scratchpad", .isFragmented = true};
+    obstacle = {
+        -1, llvm::formatv(
+                "takes more than the limit of {0} instructions: a larger scratchpad needs fewer",
+                mostInstructions)};
+    return {std::move(plan)};
   }
-  state->latestFit = plan;
-  state->mostInstructions = std::ssize(stream->tasks) * 3 / 2;
+  std::vector<const Buffer *> misfits = allocateScratchpads(graph.target(), *stream);
+  for (const Buffer *buffer : misfits) {
+    const Stage &stage = plan->stages[stream->tasks[buffer->life.begin].stage];
+    for (const Stage::Member &member : stage.members)
+      limits[member.layer] =
+          std::llround(static_cast<double>(stage.bytes) * tuning::shareAfterMisfit);
+  }
+  return {std::move(plan), misfits.empty() ? std::move(stream) : std::nullopt};
+}
+
+Scheduler::State::Emitted Scheduler::State::emit(const Budget &budget) {
+  std::vector<int64_t> limits(graph.layers.size(), INT64_MAX);
+  Emitted emitted;
+  for (int round = 0; round <= tuning::replannings && !obstacle; ++round) {
+    emitted = emit(planGraph(profile, budget, limits), limits);
+    if (emitted.stream || !emitted.plan || llvm::is_contained(fits, *emitted.plan))
+      break;
+  }
+  return emitted;
+}
+
+void Scheduler::State::countDram(Stream &stream, Draft &draft) const {
+  auto count = [&](llvm::ArrayRef<int64_t> used) {
+    draft.dramBytes = *llvm::max_element(used);
+    draft.isOverfull =
+        !llvm::all_of_zip(used, graph.target().devices, [](int64_t bytes, const Device &device) {
+          return bytes <= device.dramBytes;
+        });
+  };
+  count(dramWithConstants(graph.target(), stream, draft.program.dramBytes));
+  if (!draft.isOverfull && !countsDramExactly)
+    return;
+  isa::Program trial = graph.program;
+  trial.dramBytes = draft.program.dramBytes;
+  placeConstants(graph, stream, trial);
+  count(trial.dramBytes);
+}
+
+llvm::Expected<Attempt> Scheduler::State::attempt(Emitted emitted, int64_t cyclesToBeat) {
+  auto &[plan, stream] = emitted;
+  const Target &target = graph.target();
+  if (plan && llvm::is_contained(fits, *plan))
+    return Attempt{.reason = "has the same stages as an earlier one"};
+  if (obstacle)
+    return Attempt{.reason = !fits.empty() ? "needs far more instructions or DRAM than the last"
+                                           : obstacle->reason};
+  if (!stream)
+    return Attempt{.reason = "does not fit the scratchpad", .isFragmented = true};
+  fits.push_back(*plan);
+  mostInstructions = std::min(
+      mostInstructions, std::max(std::ssize(stream->tasks) * 3 / 2, 2 * tuning::longForRestyling));
 
   Draft draft = {graph.program};
   isa::Program &program = draft.program;
@@ -143,11 +214,10 @@ llvm::Expected<Attempt> Scheduler::attempt(Budget budget, int64_t cyclesToBeat) 
     return error;
   assert(draft.timeline.cycles >= order.bound && "candidates are dropped by this bound");
 
-  for (auto [device, bytes] :
-       llvm::zip_equal(target.devices, dramWithConstants(target, *stream, program.dramBytes))) {
-    draft.dramBytes = std::max(draft.dramBytes, bytes);
-    draft.isOverfull |= bytes > device.dramBytes;
-  }
+  countDram(*stream, draft);
+  timed.push_back({*plan, findFinishes(*stream, order.tasks, draft.timeline, plan->stages.size())});
+  draft.mayImprove = draft.timeline.cycles > order.bound * (1 + tuning::worthRestyling) &&
+                     std::ssize(order.tasks) < tuning::longForRestyling;
   draft.isFinal = order.isNearBound() || std::ssize(order.tasks) > tuning::longProgram;
   stream->instructions = {};
   draft.details = std::make_shared<Draft::Details>(std::move(*plan), std::move(*stream));
@@ -172,9 +242,7 @@ Misfit Scheduler::explainMisfit() const {
       device.scratchpadBytes = std::max(device.scratchpadBytes, needed);
     }
     if (needed > INT32_MAX || llvm::any_of(tuning::totalShares, [&](double total) {
-          std::optional<Plan> plan =
-              larger.obstacle ? std::nullopt : planGraph(larger.profile, {0, total});
-          return plan && larger.emit(*plan);
+          return larger.emit({0, total}).stream.has_value();
         }))
       break;
   }
@@ -193,6 +261,7 @@ llvm::Expected<isa::Program> Scheduler::finish(Draft draft) const {
   Stream &stream = draft.details->stream;
   isa::Program &program = draft.program;
   placeConstants(state->graph, stream, program);
+  limitFloors(state->profile, program.layers);
   for (auto [phase, lowered] : llvm::zip_equal(program.phases, state->graph.program.phases)) {
     // The host may download a constant's rows. The uploads of weights, at the end, have addresses.
     for (isa::HostStep &step : llvm::MutableArrayRef(phase.host).take_front(lowered.host.size()))

@@ -14,12 +14,33 @@ Tiling tilingIn(const Profile &profile, int32_t layer, const StageShape &shape, 
   if (profile.layers[layer].crossesCores)
     for (const Device &device : profile.graph.target().devices)
       piece = std::min(piece, device.scratchpadBytes / tuning::piecesInScratchpad);
-  return chooseTiling(profile.graph, profile.graph.layers[layer],
-                      {lines, piece, shape.stripes == 1, shape.streamInput});
+  Tiling tiling =
+      chooseTiling(profile.graph, profile.graph.layers[layer],
+                   {lines, piece, shape.stripes == 1 && shape.pixels == 0, shape.streamInput,
+                    shape.pixels, shape.fillsAccumulators, shape.style});
+  if (shape.passRows != 0)
+    tiling.rows = evenPart(shape.passRows, tiling.rows);
+  return tiling;
 }
 
-bool alwaysHolds(const Profile &profile, int32_t layer, const StageShape &shape) {
-  return !shape.streamInput && profile.layers[layer].parameterBytes <= shape.pieceBytes / 2;
+void chooseWhatToHold(const Profile &profile, int32_t index, const StageShape &shape,
+                      Weights weights, Tiling &tiling) {
+  const Layer &layer = profile.graph.layers[index];
+  const Tensor &domain = domainOf(profile.graph, layer);
+  if (tiling.tilesIn(domain) <= std::max<int64_t>(std::ssize(matricesOf(layer)), 1))
+    return;
+  bool isSmall =
+      !shape.isForOneLayer() && profile.layers[index].parameterBytes <= shape.pieceBytes / 2;
+  if (weights == Weights::Held || isSmall) {
+    tiling.heldBytes = shape.mostHeld;
+    tiling.passRows = shape.passRows;
+  } else if (weights == Weights::Swept && !shape.isForOneLayer() &&
+             std::holds_alternative<Conv>(layer.work) && matricesOf(layer).empty() &&
+             tiling.pixels() < int64_t{tiling.limits.lines} * domain.width) {
+    tiling.heldBytes = INT64_MAX;
+    tiling.passRows = tiling.rows;
+    tiling.holdsInput = true;
+  }
 }
 
 double StageModel::lagOf(int32_t index) const {
@@ -42,28 +63,41 @@ bool StageModel::canJoin(int32_t index) const {
   if (const auto *conv = std::get_if<Conv>(&profile.graph.layers[index].work);
       conv && products.contains(conv->computedWeights))
     return false;
-  return layer.lines >= shape.stripes * layer.leastLines && lagOf(index) <= tuning::mostLag &&
-         llvm::none_of(layer.reads, [&](Read read) {
+  return layer.lines >= shape.stripes * ceilDiv(layer.leastLines, shape.style->thinness) &&
+         lagOf(index) <= tuning::mostLag && llvm::none_of(layer.reads, [&](Read read) {
            auto product = products.find(read.tensor);
            return product != products.end() && product->second.comesLast;
          });
 }
 
-void StageModel::readFromDram(int32_t index, Read read, const Tiling &tiling, int64_t &staged) {
+void StageModel::readFromDram(int32_t index, const Tiling &tiling, Costs &sums) const {
   const Graph &graph = profile.graph;
   const Layer &layer = graph.layers[index];
   const Tensor &domain = domainOf(graph, layer);
   bool isConv = std::holds_alternative<Conv>(layer.work);
   bool slides = !poolsWholeImages(graph, layer) && !std::holds_alternative<Move>(layer.work);
-  int64_t block = inputBlockBytes(graph, layer.inputs[read.input],
-                                  slides ? layer.window : isa::Window{}, tiling);
-  int64_t tiles = tiling.tilesIn(domain);
-  int64_t passes = isConv && shape.streamInput ? ceilDiv(domain.rows, tiling.rows) : 1;
-  tensorTraffic += block * read.rows * tiles * passes;
-  if (!isConv)
-    staged = std::max(staged, block * std::min(read.rows, tiling.rows) * std::ssize(layer.inputs));
-  else
-    staged = shape.streamInput ? shape.pieceBytes : staged + block * read.rows;
+  Tiling loaded = tiling.holdsInput ? Tiling{tiling.limits.lines, domain.width} : tiling;
+  int64_t passes = isConv && shape.streamInput ? ceilDiv(domain.rows, tiling.rows)
+                   : tiling.passRows != 0 && !tiling.holdsInput
+                       ? ceilDiv(domain.rows, tiling.passRows)
+                       : 1;
+  int64_t staged = 0;
+  for (Read read : profile.layers[index].reads) {
+    if (products.contains(read.tensor) || resident[read.tensor])
+      continue;
+    int64_t block = inputBlockBytes(graph, layer.inputs[read.input],
+                                    slides ? layer.window : isa::Window{}, loaded);
+    sums.inputTraffic += block * read.rows * loaded.tilesIn(domain) * passes;
+    if (!isConv)
+      staged =
+          std::max(staged, block * std::min(read.rows, tiling.rows) * std::ssize(layer.inputs));
+    else if (shape.streamInput)
+      staged = shape.pieceBytes;
+    else
+      staged += block * read.rows;
+  }
+  sums.stagedTotal += staged;
+  sums.stagedMost = std::max(sums.stagedMost, staged);
 }
 
 void StageModel::growRings(int32_t index, double lag) {
@@ -75,8 +109,8 @@ void StageModel::growRings(int32_t index, double lag) {
     if (product == products.end())
       continue;
     const Tensor &tensor = graph.tensors[read.tensor];
-    double lines = 2.0 * ceilDiv(tensor.lines(), shape.stripes) + above +
-                   (lag - product->second.lag) * tensor.lines();
+    double lines = (1.0 + shape.style->spareStripes) * ceilDiv(tensor.lines(), shape.stripes) +
+                   above + (lag - product->second.lag) * tensor.lines();
     lines = std::max<double>(lines, profile.layers[index].widestNeeds[read.input]);
     int64_t bytes = shape.stripes == 1 ? graph.bytes(tensor)
                                        : std::min<int64_t>(std::llround(lines), tensor.lines()) *
@@ -97,37 +131,108 @@ void StageModel::release(int32_t index) {
     const Tensor &tensor = graph.tensors[read.tensor];
     auto product = products.find(read.tensor);
     if (product != products.end() && !resident[read.tensor] && !tensor.external)
-      tensorTraffic -= graph.bytes(tensor);
+      outputTraffic -= graph.bytes(tensor);
     // In one stripe, a buffer is free after its last reader. In several, at the stage's end.
     if (shape.stripes == 1 && (resident[read.tensor] || product != products.end()))
       held -= graph.bytes(tensor);
   }
 }
 
-void StageModel::addParameters(int32_t index, const Tiling &tiling) {
+void StageModel::addParameters(int32_t index, const Tiling &tiling, Costs &sums) const {
   const Graph &graph = profile.graph;
   const Layer &layer = graph.layers[index];
   const Tensor &domain = domainOf(graph, layer);
   int64_t bytes = profile.layers[index].parameterBytes;
   int64_t matrices = std::max<int64_t>(std::ssize(matricesOf(layer)), 1);
   int64_t tiles = std::max(tiling.tilesIn(domain), matrices);
+  int64_t passes = tiling.passRows == 0 ? 1 : ceilDiv(domain.rows, tiling.passRows);
+  int64_t ofPass =
+      tiling.passRows == 0 ? bytes : bytes / domain.rows * evenPart(domain.rows, tiling.passRows);
+  if (tiling.holdsInput) {
+    sums.parameterTraffic += bytes * shape.stripes;
+    sums.streamedPiece = std::max(sums.streamedPiece, ofPass);
+    return;
+  }
+  int64_t kept = std::min(ofPass, tiling.heldBytes),
+          again = kept == ofPass ? 0 : bytes - kept * passes;
+  sums.parameterTraffic += bytes * matrices + again * (tiles - matrices);
+  // The next matrix loads while one is in use.
+  kept *= std::min<int64_t>(matrices, 2);
+  sums.held = shape.stripes == 1 ? std::max(sums.held, kept) : sums.held + kept;
+  if (again == 0)
+    return;
   int64_t piece = parameterBytes(layer, tiling.rows);
   if (const auto *conv = std::get_if<Conv>(&layer.work))
     piece += std::max(std::min(bytes, shape.pieceBytes), tileBytes(graph, *conv));
-  for (bool holdWeights : {false, true}) {
-    bool holds = tiles > matrices && (holdWeights || alwaysHolds(profile, index, shape));
-    parameterTraffic[holdWeights] += bytes * (holds ? matrices : tiles);
-    // The next matrix loads while one is in use.
-    int64_t heldBytes = bytes * std::min<int64_t>(matrices, 2);
-    if (!holds)
-      streamedPiece[holdWeights] = std::max(streamedPiece[holdWeights], piece);
-    else if (shape.stripes == 1)
-      heldParameters[holdWeights] = std::max(heldParameters[holdWeights], heldBytes);
-    else
-      heldParameters[holdWeights] += heldBytes;
+  sums.streamedPiece = std::max(sums.streamedPiece, piece);
+}
+
+void StageModel::addWork(int32_t index, const Tiling &tiling) {
+  const Graph &graph = profile.graph;
+  const Target &target = graph.target();
+  const Layer &layer = graph.layers[index];
+  const LayerProfile &work = profile.layers[index];
+  const Tensor &domain = domainOf(graph, layer);
+  int64_t tiles = std::max(tiling.tilesIn(domain), std::ssize(matricesOf(layer)));
+  auto chunks = static_cast<double>(tiles * ceilDiv(rowsOf(graph, layer), tiling.rows));
+  instructions += chunks * (std::holds_alternative<Conv>(layer.work) ? 2 : 1);
+
+  // In one stripe, a conv needs all rows of its input, and only a depthwise conv's trickle in.
+  const auto *conv = std::get_if<Conv>(&layer.work);
+  if (conv && !conv->matmul.movesData && !std::exchange(sections.back().trickles, false) &&
+      shape.stripes == 1 && profile.hasDepthwiseHalos && sections.back().matrix > 0)
+    sections.emplace_back();
+  Section &section = sections.back();
+  if (sharableDepthwise(graph, layer)) {
+    section.trickles = true;
+    if (shape.stripes == 1)
+      section.head = section.matrix / std::min(domain.rows, shape.style->chunks);
+    else if (work.endsInBarrier)
+      section.head = section.matrix * std::min(lagOf(index) + 1.0 / shape.stripes, 1.0);
   }
-  instructions += static_cast<double>(tiles * ceilDiv(rowsOf(graph, layer), tiling.rows)) *
-                  (std::holds_alternative<Conv>(layer.work) ? 2 : 1);
+  auto mostPixels = static_cast<double>(
+      matricesOf(layer).empty() ? domain.pixels() : matricesOf(layer).front().lines.size());
+  double busyPixels =
+      std::min(static_cast<double>(target.tileLoadCycles) * target.matrixRowsPerCycle, mostPixels);
+  section.matrix += work.matrix * std::max(busyPixels / static_cast<double>(tiling.pixels()), 1.0);
+  if (shape.fillsAccumulators)
+    section.matrix +=
+        work.drain + chunks * static_cast<double>(target.matrixLatency + target.drainLatency);
+  section.drain += work.drain;
+  section.vector += work.vector;
+  ++section.layers;
+  if (const isa::Depthwise *depthwise =
+          shape.sharesDepthwise ? sharableDepthwise(graph, layer) : nullptr) {
+    int64_t diagonals = domain.rows * layer.window.taps();
+    int64_t pixels = std::min(
+        {tiling.pixels(), int64_t{domain.height} * tiling.columns, accumulatorSlot(graph, layer)});
+    auto bytes = static_cast<double>(diagonals * target.lanes * target.lanes *
+                                     byteSize(depthwise->weightType));
+    section.sharable += work.vector;
+    section.onMatrix +=
+        profile.costs.convCost(diagonals, pixels, depthwise->input.type) * domain.pixels() / pixels;
+    section.onDrain += profile.costs.drainTime(domain.pixels() * domain.rows);
+    section.diagonalBytes += bytes;
+    section.heldDiagonalBytes += tiles > 1 ? bytes : 0;
+  }
+  if (poolsWholeImages(graph, layer) && domain.images == 1)
+    sections.emplace_back();
+}
+
+/// As much as lets the two units end together.
+double StageModel::matrixShareOf(const Section &section) const {
+  double idle = section.vector * shape.style->vectorWeight + section.head -
+                std::max(section.matrix, section.drain);
+  double share =
+      section.sharable == 0 ? 0 : std::min(idle / (section.sharable + section.onMatrix), 1.0);
+  return share < tuning::leastMatrixShare ? 0 : share;
+}
+
+std::vector<double> StageModel::matrixShares() const {
+  std::vector<double> shares;
+  for (const Section &section : sections)
+    shares.insert(shares.end(), section.layers, matrixShareOf(section));
+  return shares;
 }
 
 bool StageModel::append(int32_t index) {
@@ -138,22 +243,17 @@ bool StageModel::append(int32_t index) {
   const LayerProfile &work = profile.layers[index];
   const Tensor &output = graph.outputOf(layer);
   Tiling tiling = tilingIn(profile, index, shape, ceilDiv(work.lines, shape.stripes));
-  int64_t mostPixels =
-      matricesOf(layer).empty() ? output.pixels() : matricesOf(layer).front().lines.size();
-  double fill = static_cast<double>(std::min<int64_t>(graph.target().tileLoadCycles, mostPixels)) /
-                static_cast<double>(tiling.pixels());
-  matrix += work.matrix * std::max(fill, 1.0);
-  drain += work.drain;
-  vector += work.vector;
-  addParameters(index, tiling);
-
+  addWork(index, tiling);
+  int64_t alwaysHeld = 0;
+  for (auto [weights, sums] : llvm::zip_equal(allWeights, costs)) {
+    Tiling holding = tiling;
+    chooseWhatToHold(profile, index, shape, weights, holding);
+    alwaysHeld = weights == Weights::Streamed ? holding.heldBytes : alwaysHeld;
+    sums.differs |= holding.heldBytes != alwaysHeld;
+    addParameters(index, holding, sums);
+    readFromDram(index, holding, sums);
+  }
   double lag = lagOf(index);
-  int64_t staged = 0;
-  for (Read read : work.reads)
-    if (!products.contains(read.tensor) && !resident[read.tensor])
-      readFromDram(index, read, tiling, staged);
-  stagedTotal += staged;
-  stagedMost = std::max(stagedMost, staged);
   growRings(index, lag);
 
   auto overwritten = shape.stripes > 1 ? products.find(work.overwrites) : products.end();
@@ -163,7 +263,7 @@ bool StageModel::append(int32_t index) {
   if (product.comesLast)
     held += graph.target().lanes * byteSize(ElementType::I32) * output.rows;
   if (!resident[layer.output] || output.external)
-    tensorTraffic += graph.bytes(output);
+    outputTraffic += graph.bytes(output);
   if (!resident[layer.output])
     outputPiece = std::max(outputPiece, tiling.pixels() * tiling.rows * graph.rowBytes(output));
   // A resident tensor that dies within a striped stage needs only a ring: `estimate` adds the rest.
@@ -184,7 +284,8 @@ double StageModel::partsInPipeline() const {
   return shape.stripes == 2 && profile.hasDepthwiseHalos ? shape.stripes : 2 * shape.stripes;
 }
 
-StageEstimate StageModel::estimate(bool holdWeights) const {
+StageEstimate StageModel::estimate(Weights weights) const {
+  const Costs &sums = costsOf(weights);
   const Graph &graph = profile.graph;
   const Target &target = graph.target();
   int64_t tensors = peak;
@@ -198,23 +299,44 @@ StageEstimate StageModel::estimate(bool holdWeights) const {
     else if (profile.layers[tensor.producer].headLines > 0)
       spilledScores += graph.bytes(tensor);
   }
-  int64_t staged = stagedMost + (shape.stripes == 1 ? stagedMost : stagedTotal);
-  int64_t reserve = staged + 2 * outputPiece + 2 * streamedPiece[holdWeights];
+  double busiest = 0, work = 0, diagonalBytes = 0, heldDiagonalBytes = 0;
+  for (const Section &section : sections) {
+    double share = matrixShareOf(section);
+    double matrix = section.matrix + share * section.onMatrix,
+           drain = section.drain + share * section.onDrain,
+           vector = section.vector - share * section.sharable;
+    busiest += std::max({matrix, drain, vector + section.head});
+    work += matrix + vector + drain * tuning::drainShare;
+    diagonalBytes += share * section.diagonalBytes;
+    heldDiagonalBytes += share * section.heldDiagonalBytes;
+  }
+  int64_t kept = sums.held + std::llround(heldDiagonalBytes);
+  int64_t staged = sums.stagedMost + (shape.stripes == 1 ? sums.stagedMost : sums.stagedTotal);
+  int64_t piece = std::max(
+      sums.streamedPiece,
+      std::min<int64_t>(std::llround(diagonalBytes - heldDiagonalBytes), shape.pieceBytes));
+  // With no second set of sums to fill, nothing else needs a second buffer either.
+  int64_t reserve = shape.fillsAccumulators ? sums.stagedMost + outputPiece + piece
+                                            : staged + 2 * outputPiece + 2 * piece;
 
-  auto sharers = static_cast<double>(target.coresPerDevice);
-  double dram = sharers * profile.costs.memoryCost(tensorTraffic + parameterTraffic[holdWeights]);
-  double busiest = std::max({matrix, drain, vector, dram});
+  auto dramTime = [&](int64_t bytes) {
+    return static_cast<double>(target.coresPerDevice) * profile.costs.memoryCost(bytes);
+  };
+  int64_t tensorTraffic = sums.inputTraffic + outputTraffic;
+  int64_t code =
+      target.instructionFetch ? std::llround(instructions * tuning::bytesPerInstruction) : 0;
+  double dram =
+      dramTime(tensorTraffic + sums.parameterTraffic + std::llround(diagonalBytes) + code);
+  busiest = std::max(busiest, dram);
   // While the pipeline fills and empties, the other units' work is not hidden.
-  double exposed = matrix + vector + sharers * profile.costs.memoryCost(tensorTraffic) +
-                   drain * tuning::drainShare;
-  exposed = profile.costs.exposed(std::max(exposed - busiest, 0.0), partsInPipeline());
+  double exposed = profile.costs.exposed(std::max(work + dramTime(tensorTraffic) - busiest, 0.0),
+                                         partsInPipeline());
   // The first step needs all held weights.
-  double firstLoad = sharers * profile.costs.memoryCost(heldParameters[holdWeights]);
-  exposed += std::max(firstLoad - busiest / shape.stripes, 0.0) * tuning::firstLoadShare;
+  exposed += std::max(dramTime(kept) - busiest / shape.stripes, 0.0) * tuning::firstLoadShare;
   double cycles = busiest + exposed + tuning::dramShare * dram +
-                  tuning::cyclesPerInstruction * instructions +
+                  shape.style->cyclesPerInstruction * instructions +
                   tuning::spilledScoresCost * profile.costs.memoryCost(spilledScores);
-  return {cycles, tensors + heldParameters[holdWeights] + reserve, reserve, tensors};
+  return {cycles, tensors + kept + reserve, reserve, tensors};
 }
 
 } // namespace accel::schedule

@@ -38,6 +38,7 @@ struct Task {
   int32_t phase = 0;
   isa::Unit unit = isa::Unit::Matrix;
   isa::Time time;
+  int32_t stage = 0;
 };
 
 /// What a DRAM buffer of parameters holds: the weight tiles of a product, or else the other
@@ -47,6 +48,8 @@ struct ParameterBlock {
   int32_t layer = 0;
   Interval rows;
   std::optional<Product> product;
+  /// Whether it holds the weights of one row of a depthwise conv instead, as diagonal tiles.
+  bool isDiagonal = false;
 };
 
 struct Stream {

@@ -68,7 +68,7 @@ void StreamBuilder::append(isa::Operation operation, int32_t onCore) {
     buffer.reserve = std::max(buffer.reserve, plan.stages[stage].reserve);
   });
   stream.tasks.push_back({onCore, layer->phase, isa::unitOf(operation),
-                          isa::timeOf(operation, graph.target(), onCore)});
+                          isa::timeOf(operation, graph.target(), onCore), stage});
   stream.instructions.emplace_back(std::move(operation), layer->source);
 }
 

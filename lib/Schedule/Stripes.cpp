@@ -17,12 +17,13 @@ static void forEachReader(const Profile &profile, const Stage &stage, int32_t te
 }
 
 /// Rounds `progress` up, so that no step does fewer than `leastLines` lines.
-static void avoidThinStripes(const LayerProfile &layer, std::vector<int32_t> &progress) {
+static void avoidThinStripes(const LayerProfile &layer, int32_t leastLines,
+                             std::vector<int32_t> &progress) {
   int32_t done = 0;
   for (int32_t &lines : progress) {
     if (lines > done) {
-      done = std::max(lines, done + layer.leastLines);
-      if (layer.lines - done < layer.leastLines)
+      done = std::max(lines, done + leastLines);
+      if (layer.lines - done < leastLines)
         done = layer.lines;
     }
     if (done > 0)
@@ -55,7 +56,7 @@ void paceStage(const Profile &profile, int32_t stripes, Stage &stage) {
                          unit * ceilDiv((static_cast<int64_t>(step) + 1 - leadSteps) * layer.lines,
                                         int64_t{stripes} * unit));
     progress.back() = layer.lines;
-    avoidThinStripes(layer, progress);
+    avoidThinStripes(layer, std::clamp(layer.lines / stripes, 1, layer.leastLines), progress);
     member.progress = std::move(progress);
   }
   for (Stage::Member &member : stage.members)

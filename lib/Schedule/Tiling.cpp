@@ -4,13 +4,25 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <cmath>
+
 namespace accel::schedule {
 
 int64_t accumulatorSlot(const Graph &graph, const Layer &layer) {
-  const Conv &conv = std::get<Conv>(layer.work);
+  ElementType sums =
+      isLanewise<isa::Depthwise>(layer)
+          ? sumTypeOf(std::get<isa::Depthwise>(std::get<Lanewise>(layer.work).operation).input.type)
+          : std::get<Conv>(layer.work).matmul.output.type;
   int64_t rows = graph.target().deviceOf(graph.outputOf(layer).core).accumulatorBytes /
-                 (graph.target().lanes * byteSize(conv.matmul.output.type));
+                 (graph.target().lanes * byteSize(sums));
   return std::max<int64_t>(rows / 2, 1);
+}
+
+const isa::Depthwise *sharableDepthwise(const Graph &graph, const Layer &layer) {
+  if (!isLanewise<isa::Depthwise>(layer) || layer.window.taps() == 1 ||
+      accumulatorSlot(graph, layer) == 1)
+    return nullptr;
+  return &std::get<isa::Depthwise>(std::get<Lanewise>(layer.work).operation);
 }
 
 int64_t tileBytes(const Graph &graph, const Conv &conv) {
@@ -44,8 +56,11 @@ static int64_t widestBlock(const Graph &graph, const Layer &layer, const Tiling 
   return bytes;
 }
 
-static void shapeTile(Tiling &tiling, const Tensor &domain, int64_t pixels) {
-  tiling.columns = evenPart(domain.width, pixels);
+static void shapeTile(Tiling &tiling, const Tensor &domain, int64_t pixels, bool square = false) {
+  // A square tile is a little wider than high, as a line lies together in DRAM.
+  int64_t lines =
+      square ? std::clamp<int64_t>(std::llround(std::sqrt(pixels / 2)), 1, tiling.limits.lines) : 1;
+  tiling.columns = evenPart(domain.width, pixels / lines);
   tiling.lines = evenPart(tiling.limits.lines, pixels / tiling.columns);
 }
 
@@ -79,15 +94,21 @@ Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &
   int64_t rows = 0;
   if (conv) {
     int64_t slot = accumulatorSlot(graph, layer);
-    if (limits.streamInput)
+    slot *= limits.fillsAccumulators && slot > 1 ? 2 : 1;
+    if (limits.streamInput && limits.pixels == 0)
       piecePixels /= std::min(tuning::fewRows, output.rows);
-    shapeTile(tiling, domain, std::min(slot, piecePixels));
+    shapeTile(tiling, domain,
+              std::min<int64_t>({slot, piecePixels, limits.pixels ? limits.pixels : slot}),
+              limits.pixels != 0 && reach(layer.window.y, 1) > layer.window.y.stride);
     if (limits.streamInput)
       shrinkToPiece(graph, layer, tiling);
     int64_t rowWeights =
         std::ssize(conv->tiles.front()) * layer.window.taps() * tileBytes(graph, *conv);
-    rows = std::min({slot / tiling.pixels(), piece / (tiling.pixels() * graph.rowBytes(output)),
-                     std::max<int64_t>(tuning::fewRows, piece / std::max<int64_t>(rowWeights, 1))});
+    rows = std::min(
+        {slot / tiling.pixels(), piece / (tiling.pixels() * graph.rowBytes(output)),
+         limits.streamInput && limits.pixels != 0
+             ? slot
+             : std::max<int64_t>(tuning::fewRows, piece / std::max<int64_t>(rowWeights, 1))});
   } else {
     shapeTile(tiling, domain, piecePixels);
     shrinkToPiece(graph, layer, tiling);
@@ -96,7 +117,10 @@ Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &
   if (int64_t rowParameters = parameterBytes(layer, 1) - parameterBytes(layer, 0))
     rows = std::min(rows, piece / 2 / rowParameters);
   if (limits.pipelineRows && !poolsRows(layer))
-    rows = std::min<int64_t>(rows, ceilDiv(output.rows, tuning::fewRows));
+    rows = std::min<int64_t>(rows, ceilDiv(output.rows, limits.style->chunks));
+  if (isLanewise<isa::Depthwise>(layer))
+    rows = std::min<int64_t>(rows, limits.style->mostDepthwiseSteps /
+                                       (tiling.pixels() * layer.window.taps()));
   tiling.rows = evenPart(rowsOf(graph, layer), std::min(rows, mostListedRows(graph, layer)));
   return tiling;
 }

@@ -3,6 +3,7 @@
 #define ACCEL_LIB_SCHEDULE_TILING_H
 
 #include "Geometry.h"
+#include "accel/Target/Tuning.h"
 
 namespace accel::schedule {
 
@@ -15,6 +16,11 @@ struct TilingLimits {
   bool pipelineRows = false;
   /// Loads a conv's input anew for each instruction, rather than once for each tile.
   bool streamInput = false;
+  /// If not zero, a conv's tiles have no more pixels, and are shaped for a small halo.
+  int32_t pixels = 0;
+  /// Lets one chunk fill the accumulators, although the next must then wait for its drain.
+  bool fillsAccumulators = false;
+  const tuning::Style *style = tuning::styles.data();
 
   bool operator==(const TilingLimits &) const = default;
 };
@@ -25,8 +31,17 @@ struct Tiling {
   int32_t columns = 1;
   int32_t rows = 1;
   TilingLimits limits;
-  /// Keeps weights and parameters in the scratchpad from the first tile to the last.
-  bool holdParameters = false;
+  /// So many bytes of weights and parameters stay in the scratchpad from one tile to the next.
+  int64_t heldBytes = 0;
+  /// If not zero, a conv goes over the tiles of a stripe once for every so many output rows, and
+  /// holds the weights of those only.
+  int32_t passRows = 0;
+  /// Loads the input once for all tiles and passes of a stripe.
+  bool holdsInput = false;
+  /// The share of a depthwise conv that the matrix unit does, as diagonal tiles.
+  double matrixShare = 0;
+  /// From this line on, the matrix unit has nothing else to do.
+  int32_t tailLine = INT32_MAX;
   /// So many of a conv's first output rows take their input in parts, as the parts become ready.
   int32_t eagerRows = 0;
 
@@ -41,6 +56,9 @@ Tiling chooseTiling(const Graph &graph, const Layer &layer, const TilingLimits &
 
 /// The accumulator rows that one chunk of a conv may fill, so that the next can run beside it.
 int64_t accumulatorSlot(const Graph &graph, const Layer &layer);
+
+/// The layer's instruction, if it is a depthwise conv that the matrix unit could help with.
+const isa::Depthwise *sharableDepthwise(const Graph &graph, const Layer &layer);
 /// The bytes of one weight tile of a conv.
 int64_t tileBytes(const Graph &graph, const Conv &conv);
 /// The bytes of the parameters of `rows` output rows, a conv's weights apart.

@@ -50,6 +50,22 @@ int64_t ConvLanes::countTiles(int64_t lanes) const {
   return count;
 }
 
+/// A row with some live lanes of one side holds so many groups at least, and has a tile for each
+/// row that their channels on the other side fill.
+int64_t ConvLanes::leastTiles(int64_t lanes) const {
+  auto bound = [&](int64_t own, int64_t other) {
+    int64_t least = INT64_MAX, all = groups == 1
+                                         ? llvm::divideCeilSigned(own, lanes) * std::min(own, lanes)
+                                         : groups * own;
+    for (int64_t live = 1; live <= std::min(lanes, groups * own); ++live) {
+      int64_t tiles = llvm::divideCeilSigned(llvm::divideCeilSigned(live, own) * other, lanes);
+      least = std::min(least, llvm::divideCeilSigned(all * tiles, live));
+    }
+    return least;
+  };
+  return std::max(bound(groupOutputs, groupInputs), bound(groupInputs, groupOutputs));
+}
+
 std::vector<int32_t> ConvLanes::countCells(int64_t lanes) const {
   std::vector<std::vector<int32_t>> tiles = liveTiles(lanes);
   size_t columns = llvm::divideCeil(inputs.size(), lanes);

@@ -15,10 +15,10 @@ MOBILE = {path.stem: path for path in sorted(ROOT.glob("mobile/*.jsonl"))}
 CASES = {path.stem: path for path in sorted(ROOT.glob("cases/*.jsonl"))}
 
 
-def write(graph: Path, form: str, folder: Path, seed: int = 0) -> None:
+def write(graph: Path, form: str, folder: Path, seed: int = 0, batch: int = 1) -> None:
     """Write model.mlir, input<i>.npy and expected<i>.npy into `folder`."""
     writer_type, element = FORMS[form]
-    writer, layers = writer_type(element), network.load(graph)
+    writer, layers = writer_type(element), network.load(graph, batch)
     network.evaluate(layers, integer=element == "i8", seed=seed)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "model.mlir").write_text(writer.module(layers))

@@ -68,11 +68,13 @@ class Layer:
         return a["kernel"], a["stride"], a.get("dilation", [1, 1]), a["pad"]
 
 
-def load(path: Path) -> list[Layer]:
+def load(path: Path, batch: int = 1) -> list[Layer]:
     """Read a graph, one JSON layer a line, and infer its shapes."""
     layers: list[Layer] = []
     for line in path.read_text().splitlines():
         attrs = json.loads(line)
+        if attrs["op"] == "input":
+            attrs["shape"][0] *= batch
         layer = Layer(attrs.pop("op"), [layers[i] for i in attrs.pop("in")], attrs)
         layer.shape = _shape(layer)
         layers.append(layer)

@@ -295,7 +295,8 @@ template <> inline constexpr auto schema<isa::Layer> = Schema{
     Field{"group_inputs", &isa::Layer::groupInputs},
     Field{"group_outputs", &isa::Layer::groupOutputs},
     Field{"tile_columns", &isa::Layer::tileColumns},
-    Field{"tile_cells", &isa::Layer::tileCells}};
+    Field{"tile_cells", &isa::Layer::tileCells},
+    Field{"section", &isa::Layer::section, "The barriers before it, if it lies between two"}};
 
 template <> inline constexpr auto schema<isa::Note> = Schema{
     "note",

@@ -155,6 +155,9 @@ struct Layer {
   /// For a conv, the live cells in each tile of one tap, as [output row][input row].
   int64_t tileColumns = 0;
   std::vector<int32_t> tileCells;
+  /// If it must run between two barriers, the number of those before it; else -1. A barrier is a
+  /// pool over a whole map, of which all that follows needs every channel.
+  int32_t section = -1;
 };
 
 /// Whether a layer of this kind is made of steps of several kinds, around a reduction of channels.

@@ -40,15 +40,21 @@ struct PartitionPlan {
 
 /// What the cost model cannot know, so that a caller can try several and time the results.
 struct PartitionHints {
-  /// How many devices to use; zero for all.
-  int64_t devices = 0;
+  /// The cores to use, as `listCoreSets` gives them; none for all.
+  std::vector<int32_t> cores;
   /// Scales the estimated cost of an exchange of halos, against computing them twice.
   double haloCost = 1;
   /// Scales the estimated share of link time that work does not hide.
   double linkCost = 1;
+  /// Takes the fastest plan, even if its weights do not seem to fit DRAM.
+  bool ignoresDram = false;
 
   bool operator==(const PartitionHints &) const = default;
 };
+
+/// The sets of cores that are worth a try: first all, and then smaller ones, which leave out the
+/// weakest devices, some devices, or some cores of each. The first core of each is its best.
+std::vector<std::vector<int32_t>> listCoreSets(const Target &target);
 
 struct PartitionRequest {
   PartitionOptions options;

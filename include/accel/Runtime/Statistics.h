@@ -83,6 +83,7 @@ struct Statistics {
   int64_t cycles = 0;
   int64_t hostCycles = 0;
   int64_t floorCycles = 0;
+  int64_t barrierFloorCycles = 0;
   std::optional<int64_t> baselineCycles;
   double latencySeconds = 0;
   double framesPerSecond = 0;

@@ -85,6 +85,11 @@ struct Conv {
   std::vector<Matrix> matrices;
 };
 
+/// How constant tiles of `type` are stored.
+inline isa::TileFormat formatFor(ElementType type) {
+  return byteSize(type) == 1 ? isa::TileFormat::Quads : isa::TileFormat::InputMajor;
+}
+
 /// A depthwise conv, a pool or an element-wise op, as a template.
 struct Lanewise {
   isa::Operation operation;

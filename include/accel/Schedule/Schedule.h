@@ -17,12 +17,16 @@ struct Misfit {
   std::string reason;
 };
 
-/// Shares of the scratchpad.
+/// Shares of the scratchpad, and what else a plan may use.
 struct Budget {
   /// For the tensors that stay in it from one stage to another.
   double resident = 0;
   /// For everything; the rest allows for fragmentation and for prefetching.
   double total = 1;
+  /// Whether the matrix unit may help with depthwise convs, which costs weights and energy.
+  bool sharesDepthwise = false;
+  /// Into `tuning::styles`.
+  size_t style = 0;
 };
 
 /// Reorders the layers, so that a graph on one core needs less memory at its peak, and so that
@@ -33,10 +37,12 @@ void orderLayers(Graph &graph);
 struct Draft {
   isa::Program program;
   isa::Timeline timeline;
-  /// Of the fullest device, before equal constants are merged.
+  /// Of the fullest device. Unless it is asked for or decides the fit, equal constants count twice.
   int64_t dramBytes = 0;
-  /// Whether it fits DRAM only if enough constants turn out equal.
+  /// Whether it needs more DRAM than a device has.
   bool isOverfull = false;
+  /// Whether other styles are worth a try.
+  bool mayImprove = false;
   /// Whether a smaller budget is not worth a try.
   bool isFinal = false;
   struct Details;
@@ -54,10 +60,13 @@ struct Attempt {
 /// Schedules one graph, for one budget at a time.
 class Scheduler {
 public:
-  Scheduler(Graph graph, std::shared_ptr<const TargetCostModel> costs);
+  Scheduler(Graph graph, std::shared_ptr<const TargetCostModel> costs,
+            bool countsDramExactly = false);
 
   /// Gives up on a program that clearly takes more than `cyclesToBeat`. An error is a bug.
   llvm::Expected<Attempt> attempt(Budget budget, int64_t cyclesToBeat);
+  /// Likewise for a plan that has, for each stretch of layers, the fastest stages of all so far.
+  llvm::Expected<Attempt> attemptBestParts(int64_t cyclesToBeat);
   /// Why no attempt fitted, and what size would do.
   Misfit explainMisfit() const;
   /// Prints the stages of a draft, with each layer's tiles and where its result is kept.

@@ -31,6 +31,8 @@ struct ConvLanes {
   std::vector<std::vector<int32_t>> liveTiles(int64_t lanes) const;
   /// The number of those tiles.
   int64_t countTiles(int64_t lanes) const;
+  /// No layout of the trained groups has fewer.
+  int64_t leastTiles(int64_t lanes) const;
   /// The live cells of every tile, as [output row][input row].
   std::vector<int32_t> countCells(int64_t lanes) const;
 

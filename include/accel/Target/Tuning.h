@@ -39,8 +39,7 @@ constexpr double otherExchangesShare = 0.25; // what shows of a layer's exchange
 constexpr double workBesideSums = 0.75;      // the share of a conv that hides its sums [+0.3, 0]
 constexpr double workBesideAnExchange = 0.5; // of its neighbours that hides an input [-0.1, -0.1]
 
-// Stages: weights. The first two favour short programs and little DRAM traffic among equals.
-constexpr double cyclesPerInstruction = 24;   // charged for an instruction [-0.2, +0.2]
+// Stages: weights. The first favours little DRAM traffic among equals.
 constexpr double dramShare = 0.15;            // of DRAM's time, even if it is hidden [-0.15, +0.1]
 constexpr double drainShare = 0.25;           // of the drain's time, beside the rest [-0.1, -0.1]
 constexpr double firstLoadShare = 0.5;        // what shows of the first load of held weights
@@ -51,9 +50,38 @@ constexpr int64_t piecesInScratchpad = 16;    // sets the size of a streamed pie
 constexpr int64_t longLinesInScratchpad = 12; // if fewer lines fit, a stripe may be one line
 constexpr double ringErrorShare = 0.08; // of the scratchpad, by which rings may pass their estimate
 constexpr double spilledScoresCost = 8; // times their DRAM time, so that attention stays on chip
+constexpr double leastMatrixShare = 0.04; // of a depthwise conv, for the matrix unit to take any
+constexpr double bytesPerInstruction = 100; // of code, for each that is counted
 constexpr int64_t leastSlack = 256;           // fewer cycles between uses of an address are as none
 
+// Stages: weights whose best values differ from layer to layer. The first style plans every
+// candidate. The others plan the winner again, and the clock picks among them stage by stage.
+struct Style {
+  double cyclesPerInstruction;  // charged, so as to favour short programs
+  int32_t chunks;               // of rows, in which one stripe passes from layer to layer
+  int64_t mostDepthwiseSteps;   // in one instruction, which short ones have to wait behind
+  int32_t spareStripes;         // in a ring, by which its producer may run ahead
+  double vectorWeight;          // on the vector unit's time, when the matrix unit's share is set
+  int32_t thinness;             // a stripe may have so many times too few pixels for a tile
+  int64_t pieces;               // in the scratchpad, which sets the size of a streamed one
+  double resident;              // the share for tensors that stay, if not the winner's
+};
+inline constexpr std::array<Style, 8> styles = {{{24, 4, INT32_MAX, 1, 0.97, 1, 16, -1},
+                                                 {12, 8, 4000, 1, 0.97, 1, 16, -1},
+                                                 {12, 8, 2000, 2, 1, 1, 32, -1},
+                                                 {6, 6, 8000, 1, 0.85, 8, 32, -1},
+                                                 {48, 8, 3000, 2, 0.92, 1, 10, -1},
+                                                 {6, 8, 3000, 1, 1, 8, 64, 0.28},
+                                                 {12, 4, 4000, 1, 0.92, 2, 32, 0.62},
+                                                 {12, 12, 2000, 1, 0.97, 4, 24, 0.07}}};
+constexpr double worthRestyling = 0.01;      // a winner this far above its busiest unit's time
+constexpr int64_t longForRestyling = 40'000; // and with fewer instructions
+
 // The search: limits.
+constexpr int replannings = 5;     // of the stages that fragmentation defeats,
+constexpr double shareAfterMisfit = 0.92; // each time for this share of their bytes
+constexpr size_t stitchings = 2;   // the plans that are made of the best parts of others
+constexpr double nearRival = 0.15; // fewer cores that come this near get every partition
 constexpr size_t mostLayersInStage = 24; // [-0.1, 0]
 constexpr size_t mostLayersAndScalarSteps = 96;
 constexpr size_t convsOvertaken = 16; // by one that still waits for its weights
@@ -68,7 +96,10 @@ constexpr size_t shortProgram = 1000;
 constexpr std::array residentShares = {0.42, 0.15, 0.0};
 
 // Steps that cover a range, and have no figures. The shares of the scratchpad that a plan may fill:
-constexpr std::array totalShares = {0.92, 0.8, 0.65, 0.5};
+constexpr std::array totalShares = {0.96, 0.75, 0.5};
+// The pieces that the scratchpad holds for a conv on its own, and the least pixels of its tiles:
+constexpr std::array<int64_t, 3> piecesOfALoneConv = {6, 16, 48};
+constexpr int64_t leastTilePixels = 8;
 // The factors on the costs of halos and of links with which further partitions are planned:
 constexpr std::array<std::array<double, 2>, 2> otherHaloAndLinkCosts = {{{3, 2}, {0.4, 0.5}}};
 // The least and the most cycles that a byte of weights is worth where DRAM is short, and the step:

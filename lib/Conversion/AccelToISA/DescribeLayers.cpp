@@ -22,11 +22,7 @@ static void describeConv(GroupedConvOp op, const Target &target, bool readsInput
   layer.groupOutputs = weights.lanes.groupOutputs;
   int64_t pixels = pixelsOf(op.getResult()), taps = tapsOf(windowOf(op));
   layer.usefulMacs = pixels * typeOf(weights.trained).getNumElements();
-  // The fewer of the tiles of padded groups and those of the unpadded block diagonal.
-  int64_t tiles =
-      taps * std::min(layer.groups * rows(layer.groupInputs) * rows(layer.groupOutputs),
-                      ConvLanes::trained(layer.groups, layer.groupOutputs, layer.groupInputs)
-                          .countTiles(target.lanes));
+  int64_t tiles = taps * weights.lanes.leastTiles(target.lanes);
   if (readsInput && layer.groups == 1)
     tiles = rows(layer.groupInputs * taps) * rows(layer.groupOutputs);
   layer.floorMatrix = isa::matrixCycles(target, tiles, pixels, elementTypeOf(op.getInput()));
@@ -118,6 +114,50 @@ static void describeLanewise(Operation *op, const Target &target, isa::Layer &la
   }
 }
 
+/// Whether `op` pools all pixels of the one image, for convs that each mix all its channels.
+static bool isBarrier(Operation *op) {
+  auto pool = dyn_cast<PoolOp>(op);
+  if (!pool || pixelsOf(pool) != 1 || pool.getKernel() != shapeOf(pool.getInput()).slice(1, 2))
+    return false;
+  while (op->hasOneUse() && llvm::isa<EpilogueOpInterface>(*op->user_begin()))
+    op = *op->user_begin();
+  return llvm::all_of(op->getUsers(), [](Operation *user) {
+    auto conv = dyn_cast<GroupedConvOp>(user);
+    return conv && weightsOf(conv).lanes.groups == 1;
+  });
+}
+
+/// A layer lies in a section if all of it waits for one barrier, and the next waits for all of it.
+static void findSections(Block &body, std::vector<isa::Layer> &layers) {
+  DenseMap<Operation *, int32_t> before, next;
+  int32_t count = 0;
+  for (Operation &op : body) {
+    // A move has parts that wait for one operand only.
+    bool moves = llvm::isa<MoveOpInterface>(op);
+    std::optional<int32_t> own;
+    for (Value operand : llvm::make_filter_range(op.getOperands(), std::not_fn(isConstant))) {
+      Operation *source = operand.getDefiningOp();
+      int32_t passed = before.lookup(source) + (next.contains(source) ? 1 : 0);
+      own = moves ? std::min(own.value_or(passed), passed) : std::max(own.value_or(passed), passed);
+    }
+    before[&op] = own.value_or(0);
+    if (before[&op] == count && isBarrier(&op))
+      next[&op] = count++;
+  }
+  for (Operation &op : llvm::reverse(body)) {
+    int32_t own = next.lookup_or(&op, count);
+    for (Operation *user : op.getUsers())
+      if (!llvm::isa<MoveOpInterface>(user) ||
+          typeOf(user->getResult(0)).getNumElements() >=
+              llvm::sum_of(llvm::map_range(user->getOperands(),
+                                           [](Value x) { return typeOf(x).getNumElements(); })))
+        own = std::min(own, next.lookup_or(user, count));
+    next[&op] = own;
+    if (auto index = op.getAttrOfType<IntegerAttr>(lowering::layerAttrName); index && count > 0)
+      layers[index.getInt()].section = own == before[&op] ? own : -1;
+  }
+}
+
 std::vector<isa::Layer> describeLayers(func::FuncOp function, const Target &target) {
   std::vector<isa::Layer> layers;
   Block &body = function.front();
@@ -144,6 +184,7 @@ std::vector<isa::Layer> describeLayers(func::FuncOp function, const Target &targ
       describeLanewise(&op, target, layer);
     }
   }
+  findSections(body, layers);
   // The first layer must load the graph's inputs, and the last store its outputs.
   auto addTraffic = [&](isa::Layer &layer, ValueRange values) {
     for (Value value : values)

@@ -18,8 +18,7 @@ schedule::Conv makeConv(ConvLanes convLanes, int64_t lanes, ElementType input,
   conv.matmul.input.type = input;
   conv.matmul.weightType = weights;
   conv.matmul.output.type = sumTypeOf(input);
-  conv.matmul.format =
-      byteSize(weights) == 1 ? isa::TileFormat::Quads : isa::TileFormat::InputMajor;
+  conv.matmul.format = schedule::formatFor(weights);
   conv.tiles = convLanes.liveTiles(lanes);
   // A channel with no inputs, as in a partial sum, still needs a tile to set its sum to zero.
   for (int64_t lane = 0; lane < std::ssize(convLanes.outputs); ++lane)

@@ -15,10 +15,13 @@ function showCards() {
 }
 
 function showContext() {
-  const cycles = [["Floor", stats.floor_cycles], ["This program", stats.cycles, true], ["At -O0", stats.baseline_cycles],
-    ["The host", stats.host_cycles]];
+  const barriers = stats.barrier_floor_cycles - stats.floor_cycles;
+  const gap = barriers <= 0 ? "" : "Nothing overlaps across a pool over a whole map, which makes " +
+    `${count(barriers)} cycles more unavoidable: ${percent(barriers / (stats.cycles - stats.floor_cycles))} of the gap. `;
+  const cycles = [["Floor", stats.floor_cycles], ["With barriers", barriers > 0 && stats.barrier_floor_cycles],
+    ["This program", stats.cycles, true], ["At -O0", stats.baseline_cycles], ["The host", stats.host_cycles]];
   show("comparison", bars(cycles.filter(([, value]) => value), count));
-  show("host", "The floor is the busiest resource's time if nothing ever waits. The latency includes the " +
+  show("host", "The floor is the busiest resource's time if nothing ever waits. " + gap + "The latency includes the " +
     `${plural(stats.host_ops, "op")} that the host runs, but not the ${bytes(stats.host_bytes)} that it rearranges.`);
   const parts = { arithmetic: "Arithmetic", on_chip: "On-chip memory", dram: "DRAM", links: "Links", leakage: "Static" };
   show("energy", bars(Object.entries(parts).map(([key, label]) => [label, stats.energy[key]]), energy));

@@ -29,15 +29,15 @@ def load_model(folder):
     return Model(folder / "model.mlir", arrays("input"), arrays("expected"))
 
 
-def zoo_model(name, form="tosa-i8"):
+def zoo_model(name, form="tosa-i8", batch=1):
     """One of `zoo.GRAPHS`, `zoo.MOBILE` or `zoo.CASES` in one of `zoo.FORMS`, cached in the build tree."""
     graph = (zoo.GRAPHS | zoo.MOBILE | zoo.CASES)[name]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in [graph, *sorted(zoo.ROOT.glob("*.py"))]))
-    folder = BUILD / "zoo" / form / f"{name}-{digest.hexdigest()[:8]}"
+    folder = BUILD / "zoo" / form / f"{name}-{batch}-{digest.hexdigest()[:8]}"
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            zoo.write(graph, form, Path(scratch, name))
+            zoo.write(graph, form, Path(scratch, name), batch=batch)
             with suppress(OSError):  # Another test process was first.
                 Path(scratch, name).rename(folder)
     return load_model(folder)

@@ -43,6 +43,9 @@ TEST(ConvLanes, CountsTheTilesOfUnpaddedAndPaddedGroups) {
   EXPECT_EQ(ConvLanes::trained(4, 12, 12).countTiles(16), 7);
   EXPECT_EQ(padded(4, 12, 16).countTiles(16), 4);
   EXPECT_EQ(ConvLanes::trained(32, 4, 4).countTiles(16), 8);
+  EXPECT_EQ(ConvLanes::trained(200, 6, 6).leastTiles(16), 100);
+  EXPECT_EQ(ConvLanes::trained(4, 24, 24).leastTiles(16), 12);
+  EXPECT_EQ(ConvLanes::trained(1, 24, 40).leastTiles(16), 6);
 }
 
 TEST(ConvLanes, ARowOfFillerHasNoTile) {
