@@ -21,6 +21,13 @@ struct Variant {
   size_t layout = 0;
   std::optional<PartitionPlan> plan;
   std::string partition;
+  /// Whether a user could ask for just this one, by a level or a mode.
+  bool hasOption = true;
+  /// Its function, if it is split, and its scheduler, for as long as it may win.
+  OwningOpRef<func::FuncOp> split;
+  std::optional<schedule::Scheduler> scheduler;
+  /// The instructions of its best plan, if other styles are worth a try; else zero.
+  int64_t toRestyle = 0;
 };
 
 /// A variant with a budget, and what came of it.
@@ -81,16 +88,18 @@ public:
 private:
   LogicalResult tryPartitions();
   LogicalResult tryRequests(ArrayRef<PartitionRequest> requests);
-  LogicalResult tryVariant(const Variant &variant);
-  LogicalResult tryBudgets(const Variant &variant, schedule::Scheduler &scheduler,
-                           bool sharesDepthwise);
-  LogicalResult tryStyles();
+  LogicalResult tryVariant(Variant &variant);
+  LogicalResult tryBudgets(Variant &variant, bool sharesDepthwise);
+  LogicalResult tryStyles(const Candidate &own);
+  LogicalResult restyleContenders();
   FailureOr<Candidate *> enter(const Variant &variant, schedule::Budget budget,
                                llvm::Expected<schedule::Attempt> &attempt);
-  void keepIfBest(const Candidate &candidate, const schedule::Scheduler &scheduler,
-                  schedule::Attempt &attempt);
+  void keepIfBest(const Candidate &candidate, schedule::Attempt &attempt);
   void remarkOnIdleCores() const;
   const Candidate *bestOf(function_ref<bool(const Variant &)> counts) const;
+  const Candidate *bestBaseline() const {
+    return bestOf([&](const Variant &variant) { return variant.layout + 1 == layouts.size(); });
+  }
   void print(llvm::raw_ostream &stream, const Candidate &candidate) const;
 
   ArrayRef<func::FuncOp> layouts;
@@ -104,8 +113,6 @@ private:
 
   const Candidate *best = nullptr;
   std::optional<Winner> winner;
-  /// The winner's function, if it is split.
-  OwningOpRef<func::FuncOp> placed;
   /// The first variant's, to say why nothing fits.
   std::optional<std::pair<schedule::Scheduler, std::vector<Location>>> first;
 };
@@ -120,8 +127,8 @@ LogicalResult Driver::tryRequests(ArrayRef<PartitionRequest> requests) {
       bool isKnown = llvm::any_of(variants, [&](const Variant &other) {
         return other.layout == layout && other.plan == plan;
       });
-      if (!isKnown &&
-          failed(tryVariant(variants.emplace_back(layout, plan, describe(request, target)))))
+      if (!isKnown && failed(tryVariant(variants.emplace_back(
+                          layout, plan, describe(request, target), request.hints.haloCost == 1))))
         return failure();
     }
   }
@@ -178,39 +185,39 @@ FailureOr<Candidate *> Driver::enter(const Variant &variant, schedule::Budget bu
 }
 
 /// One that does not fit DRAM is kept only for its error, which names the size that would do.
-void Driver::keepIfBest(const Candidate &candidate, const schedule::Scheduler &scheduler,
-                        schedule::Attempt &attempt) {
+void Driver::keepIfBest(const Candidate &candidate, schedule::Attempt &attempt) {
   LDBG_OS([&](llvm::raw_ostream &stream) { print(stream, candidate); });
   if (attempt.draft && (!winner || &candidate == bestOf([](const Variant &) { return true; }))) {
     best = &candidate;
-    winner = {scheduler, *std::move(attempt.draft)};
+    winner = {*candidate.variant->scheduler, *std::move(attempt.draft)};
   }
 }
 
-LogicalResult Driver::tryVariant(const Variant &variant) {
+LogicalResult Driver::tryVariant(Variant &variant) {
   func::FuncOp function = layouts[variant.layout];
-  OwningOpRef<func::FuncOp> split;
   if (variant.plan) {
-    split = function = function.clone();
+    variant.split = function = function.clone();
     applyPartition(function, target, *variant.plan);
   }
   FailureOr<LoweredGraph> lowered = lowerToGraph(function, target, layers);
   if (failed(lowered))
     return failure();
-  schedule::Scheduler scheduler(std::move(lowered->graph), costs, objective == Objective::Memory);
+  variant.scheduler.emplace(std::move(lowered->graph), costs, objective == Objective::Memory);
   if (!first)
-    first.emplace(scheduler, std::move(lowered->locations));
-  if (failed(tryBudgets(variant, scheduler, objective == Objective::Latency)))
+    first.emplace(*variant.scheduler, std::move(lowered->locations));
+  if (failed(tryBudgets(variant, objective == Objective::Latency)))
     return failure();
-  if (best && best->variant == &variant)
-    placed = std::move(split);
+  for (Variant &other : variants)
+    if (other.toRestyle == 0 && (!best || best->variant != &other)) {
+      other.split = nullptr;
+      other.scheduler.reset();
+    }
   return success();
 }
 
 /// A plan that fragmentation defeats is made again for less of the scratchpad. One that fits is
 /// followed by one with fewer resident tensors, for as long as that gains.
-LogicalResult Driver::tryBudgets(const Variant &variant, schedule::Scheduler &scheduler,
-                                 bool sharesDepthwise) {
+LogicalResult Driver::tryBudgets(Variant &variant, bool sharesDepthwise) {
   const Candidate *rival = bestOf([&](const Variant &other) {
     return !goal.measuresBaseline || other.layout == variant.layout;
   });
@@ -219,7 +226,7 @@ LogicalResult Driver::tryBudgets(const Variant &variant, schedule::Scheduler &sc
   for (size_t resident = 0, total = 0; resident < tuning::residentShares.size();) {
     schedule::Budget budget = {tuning::residentShares[resident], tuning::totalShares[total],
                                sharesDepthwise};
-    llvm::Expected<schedule::Attempt> attempt = scheduler.attempt(budget, toBeat);
+    llvm::Expected<schedule::Attempt> attempt = variant.scheduler->attempt(budget, toBeat);
     Candidate *candidate = enter(variant, budget, attempt).value_or(nullptr);
     if (!candidate)
       return failure();
@@ -235,9 +242,11 @@ LogicalResult Driver::tryBudgets(const Variant &variant, schedule::Scheduler &sc
       candidate->reason = "is not clearly faster than the last, and needs more DRAM and energy";
     bool isLast =
         attempt->isFragmented ? own != INT64_MAX : !candidate->reason.empty() || draft->isFinal;
-    keepIfBest(*candidate, scheduler, *attempt);
+    if (candidate->reason.empty() && objective == Objective::Latency)
+      variant.toRestyle = draft->mayImprove ? draft->instructions : 0;
+    keepIfBest(*candidate, *attempt);
     if (triesWithout)
-      return tryBudgets(variant, scheduler, false);
+      return tryBudgets(variant, false);
     if (attempt->isFragmented && ++total < tuning::totalShares.size())
       continue;
     if (isLast)
@@ -249,23 +258,41 @@ LogicalResult Driver::tryBudgets(const Variant &variant, schedule::Scheduler &sc
   return success();
 }
 
-/// Plans the winner again in each other style, and then joins the best parts of all its plans.
-LogicalResult Driver::tryStyles() {
-  schedule::Scheduler scheduler = winner->scheduler;
-  const schedule::Budget won = best->budget;
+/// Plans a variant again in each other style, and then joins the best parts of all its plans.
+LogicalResult Driver::tryStyles(const Candidate &own) {
+  schedule::Scheduler scheduler = *own.variant->scheduler;
   for (size_t style = 1; style < tuning::styles.size() + tuning::stitchings; ++style) {
     bool stitches = style >= tuning::styles.size();
-    schedule::Budget budget = won;
+    schedule::Budget budget = own.budget;
     budget.style = stitches ? 0 : style;
     if (double resident = tuning::styles[budget.style].resident; resident >= 0)
       budget.resident = resident;
-    llvm::Expected<schedule::Attempt> attempt = stitches ? scheduler.attemptBestParts(best->cycles)
-                                                         : scheduler.attempt(budget, best->cycles);
-    Candidate *candidate = enter(*best->variant, budget, attempt).value_or(nullptr);
+    if (budget.total == tuning::totalShares.front())
+      budget.total = tuning::styles[budget.style].total;
+    llvm::Expected<schedule::Attempt> attempt =
+        stitches ? scheduler.attemptBestParts(own.cycles) : scheduler.attempt(budget, own.cycles);
+    Candidate *candidate = enter(*own.variant, budget, attempt).value_or(nullptr);
     if (!candidate)
       return failure();
     candidate->isStitched = stitches;
-    keepIfBest(*candidate, scheduler, *attempt);
+    keepIfBest(*candidate, *attempt);
+  }
+  return success();
+}
+
+/// Other styles can lift a variant past one that is a little ahead of it.
+LogicalResult Driver::restyleContenders() {
+  const Candidate *leader = best;
+  const Candidate *baseline = goal.measuresBaseline ? bestBaseline() : nullptr;
+  for (const Variant &variant : variants) {
+    const Candidate *own = bestOf([&](const Variant &other) { return &other == &variant; });
+    if (!own || variant.toRestyle == 0)
+      continue;
+    bool contends =
+        variant.hasOption && (std::cmp_less(variant.toRestyle, tuning::shortProgram) ||
+                              1.0 * own->cycles < leader->cycles * (1 + tuning::restylingGain));
+    if ((own == leader || own == baseline || contends) && failed(tryStyles(*own)))
+      return failure();
   }
   return success();
 }
@@ -324,7 +351,7 @@ FailureOr<Winner> Driver::run() {
                                                   isPartitioned(function) ? "as placed" : "none"))))
         return failure();
   }
-  if (winner && objective == Objective::Latency && winner->draft.mayImprove && failed(tryStyles()))
+  if (failed(restyleContenders()))
     return failure();
   if (goal.printsCandidates)
     for (const Candidate &candidate : candidates) {
@@ -339,12 +366,13 @@ FailureOr<Winner> Driver::run() {
            << layerName(first->second[layer]) << "' " << reason;
   }
   assert(best->cycles == winner->draft.timeline.cycles && "the winner is the best candidate");
-  const Candidate *baseline =
-      bestOf([&](const Variant &variant) { return variant.layout + 1 == layouts.size(); });
+  const Candidate *baseline = bestBaseline();
   remarkOnIdleCores();
   if (goal.measuresBaseline && baseline)
     winner->draft.program.baselineCycles = baseline->cycles;
-  if (func::FuncOp source = placed ? *placed : layouts[best->variant->layout]; source != function) {
+  if (func::FuncOp source =
+          best->variant->split ? *best->variant->split : layouts[best->variant->layout];
+      source != function) {
     function.getBody().takeBody(source.getBody());
     if (Attribute notes = source->getAttr(notesAttrName))
       function->setAttr(notesAttrName, notes);

@@ -37,7 +37,8 @@ void shareRing(const Profile &profile, Plan &plan, const Stage &stage,
   int32_t tensor = ringToShare(profile, stage, member),
           output = profile.graph.layers[member.layer].output;
   Storage &storage = plan.tensors[output];
-  if (tensor < 0 || storage.lines == 0 || plan.tensors[tensor].planar != storage.planar)
+  if (tensor < 0 || storage.lines == 0 || plan.tensors[tensor].lines == 0 ||
+      plan.tensors[tensor].planar != storage.planar)
     return;
   storage.replaces = tensor;
   int32_t lines = std::max(storage.lines, plan.tensors[tensor].lines);

@@ -111,7 +111,9 @@ bool CorePlanner::mayFollow(size_t position) const {
 /// Returns whether any stage of this shape fits.
 bool CorePlanner::tryStages(size_t start, const StageShape &shape) {
   StageModel model(profile, resident, residentAt[start], shape);
-  size_t limit = start + (shape.isForOneLayer() ? 1 : tuning::mostLayersInStage);
+  size_t limit = start + (shape.isForOneLayer() ? 1
+                          : shape.withoutRings  ? tuning::mostLayersWithoutRings
+                                                : tuning::mostLayersInStage);
   bool fits = false;
   int64_t room = capacity;
   for (size_t end = start + 1; end <= std::min(limit, layers.size()); ++end) {
@@ -189,19 +191,21 @@ void CorePlanner::tryStagesFrom(size_t start) {
   int32_t headLines = profile.layers[layers[start]].headLines,
           heads = headLines ? lines / headLines : lines;
   auto next = [](int32_t count) { return std::max(count + 1, count * 7 / 5); };
-  auto tryStripes = [&](int32_t stripes) {
-    tryStages(start, {stripes, size / style->pieces, false, sharesDepthwise, style});
-  };
   // Whole heads in a stripe, and then whole stripes in a head.
   for (int32_t stripes = 1; stripes <= lines;
        stripes = stripes < heads || !headLines
                      ? std::min(next(stripes), headLines ? heads : INT32_MAX)
                      : heads * next(stripes / heads))
-    tryStripes(stripes);
+    tryStages(start, {stripes, size / style->pieces, false, sharesDepthwise, style});
   // A line at a time makes many instructions, which only very long lines are worth.
   if (graph.lineBytes(graph.outputOf(graph.layers[layers[start]])) >
       size / tuning::longLinesInScratchpad)
-    tryStripes(lines);
+    for (bool withoutRings : {false, true})
+      tryStages(start, {.stripes = lines,
+                        .pieceBytes = size / style->pieces,
+                        .sharesDepthwise = sharesDepthwise,
+                        .style = style,
+                        .withoutRings = withoutRings});
   int64_t piece =
       std::min(size / tuning::piecesInScratchpad * 4, (roomAt(start) - residentAt[start]) / 6);
   while (piece > 0 && !tryStages(start, {1, piece, /*streamInput=*/true}))
@@ -260,6 +264,10 @@ Stage CorePlanner::buildStage(const Cut &cut, size_t end, Plan &plan) const {
     storage.resident = readLater && resident[layer.output];
     storage.inDram = output.external || (readLater && !storage.resident);
     storage.planar = oneTile;
+    if (cut.shape.withoutRings) {
+      storage.inDram = true;
+      continue;
+    }
     // One more stripe lets the producer write while its readers read.
     if (int32_t inFlight = linesInFlight(profile, stage, member))
       storage.lines = std::min(inFlight + stripe * cut.shape.style->spareStripes, output.lines());

@@ -2,6 +2,7 @@
 
 #include "Tiling.h"
 #include "accel/ISA/Timing.h"
+#include "accel/Target/Tuning.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -140,6 +141,8 @@ Profile::Profile(const Graph &graph, const TargetCostModel &costs)
   }
   findHeads(graph, layers);
   findOverwritten(*this);
+  instructionWeight =
+      std::clamp(leastCycles() / tuning::longRun, 1.0, tuning::mostInstructionWeight);
 }
 
 /// Adds the cycles that `move` takes on the ports, out and in, of each device.

@@ -57,6 +57,8 @@ struct Profile {
   std::vector<std::vector<int32_t>> cores;
   /// Whether any depthwise conv reads several lines for one.
   bool hasDepthwiseHalos = false;
+  /// Above 1 for a graph that is so large that the length of its program matters.
+  double instructionWeight = 1;
 };
 
 /// Whether an element-wise layer is the last to read a tensor of its own size, and reads all of it.

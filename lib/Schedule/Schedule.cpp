@@ -41,16 +41,34 @@ std::vector<isa::MemorySample> sampleMemory(const Target &target, const Stream &
   return samples;
 }
 
-/// The cycle at which the last instruction of each stage finishes.
+/// For each stage, the cycle by which its core has computed as long as that stage and the earlier
+/// ones take. A stage that overlaps with the next thus gains nothing by leaving its tail to it.
 std::vector<int64_t> findFinishes(const Stream &stream, llvm::ArrayRef<int32_t> order,
                                   const isa::Timeline &timeline, size_t stages) {
-  std::vector<int64_t> finishes(stages);
+  struct Core {
+    std::vector<isa::Event> events;
+    std::map<int32_t, int64_t> workOfStage;
+  };
+  std::map<int32_t, Core> cores;
   std::map<std::pair<int32_t, int32_t>, size_t> counts;
   for (int32_t index : order) {
     const Task &task = stream.tasks[index];
     const isa::Event &event =
         timeline.events[task.phase][task.core][counts[{task.phase, task.core}]++];
-    finishes[task.stage] = std::max(finishes[task.stage], event.finish);
+    if (task.unit <= isa::Unit::Vector) {
+      cores[task.core].events.push_back(event);
+      cores[task.core].workOfStage[task.stage] += event.end - event.start;
+    }
+  }
+  std::vector<int64_t> finishes(stages);
+  for (auto &[events, workOfStage] : llvm::make_second_range(cores)) {
+    std::ranges::sort(events, {}, &isa::Event::end);
+    auto next = events.begin();
+    for (int64_t left = 0; auto [stage, work] : workOfStage) {
+      for (left += work; left > 0; ++next)
+        left -= next->end - next->start;
+      finishes[stage] = std::prev(next)->end + left;
+    }
   }
   return finishes;
 }
@@ -216,6 +234,7 @@ llvm::Expected<Attempt> Scheduler::State::attempt(Emitted emitted, int64_t cycle
 
   countDram(*stream, draft);
   timed.push_back({*plan, findFinishes(*stream, order.tasks, draft.timeline, plan->stages.size())});
+  draft.instructions = std::ssize(order.tasks);
   draft.mayImprove = draft.timeline.cycles > order.bound * (1 + tuning::worthRestyling) &&
                      std::ssize(order.tasks) < tuning::longForRestyling;
   draft.isFinal = order.isNearBound() || std::ssize(order.tasks) > tuning::longProgram;

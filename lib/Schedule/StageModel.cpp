@@ -60,6 +60,8 @@ bool StageModel::canJoin(int32_t index) const {
   const LayerProfile &layer = profile.layers[index];
   if (shape.stripes == 1)
     return true;
+  if (shape.withoutRings && resident[profile.graph.layers[index].output])
+    return false;
   if (const auto *conv = std::get_if<Conv>(&profile.graph.layers[index].work);
       conv && products.contains(conv->computedWeights))
     return false;
@@ -83,7 +85,7 @@ void StageModel::readFromDram(int32_t index, const Tiling &tiling, Costs &sums) 
                        : 1;
   int64_t staged = 0;
   for (Read read : profile.layers[index].reads) {
-    if (products.contains(read.tensor) || resident[read.tensor])
+    if ((products.contains(read.tensor) && !shape.withoutRings) || resident[read.tensor])
       continue;
     int64_t block = inputBlockBytes(graph, layer.inputs[read.input],
                                     slides ? layer.window : isa::Window{}, loaded);
@@ -106,7 +108,7 @@ void StageModel::growRings(int32_t index, double lag) {
   int32_t above = poolsWholeImages(graph, graph.layers[index]) ? 0 : y.pad;
   for (Read read : profile.layers[index].reads) {
     auto product = products.find(read.tensor);
-    if (product == products.end())
+    if (product == products.end() || shape.withoutRings)
       continue;
     const Tensor &tensor = graph.tensors[read.tensor];
     double lines = (1.0 + shape.style->spareStripes) * ceilDiv(tensor.lines(), shape.stripes) +
@@ -130,7 +132,8 @@ void StageModel::release(int32_t index) {
     seen.push_back(read.tensor);
     const Tensor &tensor = graph.tensors[read.tensor];
     auto product = products.find(read.tensor);
-    if (product != products.end() && !resident[read.tensor] && !tensor.external)
+    if (product != products.end() && !resident[read.tensor] && !tensor.external &&
+        !shape.withoutRings)
       outputTraffic -= graph.bytes(tensor);
     // In one stripe, a buffer is free after its last reader. In several, at the stage's end.
     if (shape.stripes == 1 && (resident[read.tensor] || product != products.end()))
@@ -334,7 +337,7 @@ StageEstimate StageModel::estimate(Weights weights) const {
   // The first step needs all held weights.
   exposed += std::max(dramTime(kept) - busiest / shape.stripes, 0.0) * tuning::firstLoadShare;
   double cycles = busiest + exposed + tuning::dramShare * dram +
-                  shape.style->cyclesPerInstruction * instructions +
+                  shape.style->cyclesPerInstruction * profile.instructionWeight * instructions +
                   tuning::spilledScoresCost * profile.costs.memoryCost(spilledScores);
   return {cycles, tensors + kept + reserve, reserve, tensors};
 }

@@ -25,6 +25,9 @@ struct StageShape {
   int32_t passRows = 0;
   int64_t mostHeld = INT64_MAX;
 
+  /// Whether its layers take turns stripe by stripe, but hand their results on through DRAM.
+  bool withoutRings = false;
+
   bool isForOneLayer() const { return streamInput || pixels != 0; }
 };
 

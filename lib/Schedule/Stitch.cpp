@@ -34,7 +34,15 @@ void addWays(const Profile &profile, const TimedPlan &timed, int32_t core,
     for (const Stage::Member &member : stage.members)
       if (int32_t output = graph.layers[member.layer].output; timed.plan.tensors[output].resident)
         joint.second.insert(output);
-    ways.emplace(joint, std::move(way));
+    // Of two equal stages, the later plan's time counts, so that a lucky one is not taken twice.
+    auto [first, last] = ways.equal_range(joint);
+    auto known = std::find_if(first, last, [&](const auto &entry) {
+      return entry.second.from == way.from && entry.second.stage->members == stage.members;
+    });
+    if (known != last)
+      known->second = std::move(way);
+    else
+      ways.emplace(joint, std::move(way));
   }
 }
 

@@ -126,7 +126,8 @@ Operand StreamBuilder::locateInDram(int32_t index) {
 
 Operand StreamBuilder::locate(int32_t tensor) {
   const Storage &storage = plan.tensors[tensor];
-  return storage.resident || storage.stage == stage ? locateOnChip(tensor) : locateInDram(tensor);
+  return storage.resident || (storage.stage == stage && storage.lines > 0) ? locateOnChip(tensor)
+                                                                           : locateInDram(tensor);
 }
 
 Operand StreamBuilder::onChip(const Operand &operand, const isa::Block &block, int32_t onCore) {

@@ -37,7 +37,9 @@ def random_trial(seed: int) -> Trial:
     machine = {key: rng.choice(values) for key, values in MACHINES.items()}
     machine["tile_load_cycles"] = machine["lanes"]
     unused = {"device_link_bytes_per_cycle"} if machine["devices"] == 1 else set()
-    return Trial(rng.choice(list(NETWORKS)), machine, rng.choice(sorted({"batch", *MACHINES} - FIXED - unused)))
+    return Trial(
+        rng.choice(list(NETWORKS)), machine, rng.choice(sorted({"batch", *MACHINES} - FIXED - unused))
+    )
 
 
 def cycles_of_an_image(name: str, machine: dict[str, Any], batch: int = 1) -> float:

@@ -32,7 +32,10 @@ def test_a_weak_device_is_left_idle(weak):
 
 def test_a_plan_that_just_fits_dram_is_kept():
     roomy = stats_of("squeezenet1_1", "ref16x4")
-    assert stats_of("squeezenet1_1", {"devices": 4, "dram": roomy["peak_dram_bytes"]})["cycles"] == roomy["cycles"]
+    assert (
+        stats_of("squeezenet1_1", {"devices": 4, "dram": roomy["peak_dram_bytes"]})["cycles"]
+        == roomy["cycles"]
+    )
 
 
 def test_the_memory_objective_needs_no_more_than_the_fastest_plan():
@@ -44,7 +47,9 @@ def test_the_memory_objective_needs_no_more_than_the_fastest_plan():
 def test_a_conv_whose_weights_and_input_do_not_fit_goes_over_its_input_in_passes():
     g = Graph()
     x = g.input("i8", 1, 64, 64, 256)
-    stats = check(g, layer(g, x, 512, size=1), target={"scratchpad": "64 KiB", "dram_bytes_per_cycle": 2}).stats
+    stats = check(
+        g, layer(g, x, 512, size=1), target={"scratchpad": "64 KiB", "dram_bytes_per_cycle": 2}
+    ).stats
     # 128 KiB of weights take three or four passes.
     assert stats["dram_bytes"] < 4.1 * x.data.size + 64 * 64 * 512 + 256 * 512
 

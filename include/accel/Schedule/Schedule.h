@@ -39,6 +39,7 @@ struct Draft {
   isa::Timeline timeline;
   /// Of the fullest device. Unless it is asked for or decides the fit, equal constants count twice.
   int64_t dramBytes = 0;
+  int64_t instructions = 0;
   /// Whether it needs more DRAM than a device has.
   bool isOverfull = false;
   /// Whether other styles are worth a try.

@@ -51,6 +51,8 @@ constexpr int64_t longLinesInScratchpad = 12; // if fewer lines fit, a stripe ma
 constexpr double ringErrorShare = 0.08; // of the scratchpad, by which rings may pass their estimate
 constexpr double spilledScoresCost = 8; // times their DRAM time, so that attention stays on chip
 constexpr double leastMatrixShare = 0.04; // of a depthwise conv, for the matrix unit to take any
+constexpr double longRun = 5e7;  // beyond so many cycles, an instruction weighs more in proportion,
+constexpr double mostInstructionWeight = 12; // up to this
 constexpr double bytesPerInstruction = 100; // of code, for each that is counted
 constexpr int64_t leastSlack = 256;           // fewer cycles between uses of an address are as none
 
@@ -65,9 +67,10 @@ struct Style {
   int32_t thinness;             // a stripe may have so many times too few pixels for a tile
   int64_t pieces;               // in the scratchpad, which sets the size of a streamed one
   double resident;              // the share for tensors that stay, if not the winner's
+  double total = 0.97;          // the share that a plan may fill
 };
-inline constexpr std::array<Style, 8> styles = {{{24, 4, INT32_MAX, 1, 0.97, 1, 16, -1},
-                                                 {12, 8, 4000, 1, 0.97, 1, 16, -1},
+inline constexpr std::array<Style, 8> styles = {{{24, 4, INT32_MAX, 1, 0.97, 1, 16, -1, 0.92},
+                                                 {12, 8, 4000, 1, 0.97, 1, 16, -1, 0.88},
                                                  {12, 8, 2000, 2, 1, 1, 32, -1},
                                                  {6, 6, 8000, 1, 0.85, 8, 32, -1},
                                                  {48, 8, 3000, 2, 0.92, 1, 10, -1},
@@ -75,14 +78,16 @@ inline constexpr std::array<Style, 8> styles = {{{24, 4, INT32_MAX, 1, 0.97, 1, 
                                                  {12, 4, 4000, 1, 0.92, 2, 32, 0.62},
                                                  {12, 12, 2000, 1, 0.97, 4, 24, 0.07}}};
 constexpr double worthRestyling = 0.01;      // a winner this far above its busiest unit's time
+constexpr double restylingGain = 0.03;       // or a rival this near to it
 constexpr int64_t longForRestyling = 40'000; // and with fewer instructions
 
 // The search: limits.
 constexpr int replannings = 5;     // of the stages that fragmentation defeats,
 constexpr double shareAfterMisfit = 0.92; // each time for this share of their bytes
-constexpr size_t stitchings = 2;   // the plans that are made of the best parts of others
+constexpr size_t stitchings = 3;   // the plans that are made of the best parts of others
 constexpr double nearRival = 0.15; // fewer cores that come this near get every partition
 constexpr size_t mostLayersInStage = 24; // [-0.1, 0]
+constexpr size_t mostLayersWithoutRings = 3;
 constexpr size_t mostLayersAndScalarSteps = 96;
 constexpr size_t convsOvertaken = 16; // by one that still waits for its weights
 constexpr size_t readyLayersTried = 16;  // for each step of the order with the lowest peak
@@ -96,7 +101,7 @@ constexpr size_t shortProgram = 1000;
 constexpr std::array residentShares = {0.42, 0.15, 0.0};
 
 // Steps that cover a range, and have no figures. The shares of the scratchpad that a plan may fill:
-constexpr std::array totalShares = {0.96, 0.75, 0.5};
+constexpr std::array totalShares = {0.92, 0.75, 0.5};
 // The pieces that the scratchpad holds for a conv on its own, and the least pixels of its tiles:
 constexpr std::array<int64_t, 3> piecesOfALoneConv = {6, 16, 48};
 constexpr int64_t leastTilePixels = 8;

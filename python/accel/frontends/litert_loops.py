@@ -134,7 +134,7 @@ class _Unroller:
         if getattr(op.builtinOptions, "fusedActivationFunction", 0):
             return None
         if kind == "CONCATENATION":
-            return np.concatenate(data, op.builtinOptions.axis)
+            return np.asarray(np.concatenate(data, op.builtinOptions.axis))
         if kind == "RESHAPE" and len(data) == 2:
             return np.reshape(data[0], data[1])
         return np.asarray(_FOLDS[kind](*data)) if kind in _FOLDS else None

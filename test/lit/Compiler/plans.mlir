@@ -10,7 +10,7 @@
 // The wide tensors are larger than the scratchpad, and never leave it.
 // STRIPES:      stage 0: core 0, stripe height
 // STRIPES-NEXT:   conv 'expand': {{.*}} weights held; result in a ring of
-// STRIPES-NEXT:   depthwise 'depthwise': {{.*}} weights held; result in a ring of
+// STRIPES-NEXT:   depthwise 'depthwise': {{.*}} on the matrix unit; result in a ring of
 // STRIPES-NEXT:   conv 'project': {{.*}} weights held; result in DRAM
 // STRIPES-NOT:  stage
 
@@ -25,11 +25,10 @@
 // STREAMS: conv 'dense': tiles of 1x1 pixels by {{[0-9]+}} lanes; result in DRAM
 
 // LATENCY: partition auto, {{.*}} cycles, chosen
-// LATENCY: partition none, {{.*}}: a matrix unit or a link alone takes
 // LATENCY: stage {{.*}}: core 3
 
 // ENERGY:     partition auto, {{.*}} cycles, needs more energy
-// ENERGY:     partition none, {{.*}} cycles, chosen
+// ENERGY:     partition auto, cores 0, {{.*}} cycles, chosen
 // ENERGY-NOT: core 1
 
 !small = tensor<1x56x56x16xf32>

@@ -4,7 +4,7 @@ import numpy as np
 
 from support.tosa import Tensor
 
-from .builder import FLOATS, MOST_ELEMENTS, Builder, peak, require
+from .builder import FLOATS, MOST_ELEMENTS, Array, Builder, peak, require
 from .layers import summed, total, zero_points
 from .moves import divisor, some_axis
 
@@ -18,7 +18,7 @@ def float_softmax(b: Builder, x: Tensor, axis: int) -> Tensor:
     return divide_by_total(b, b.pointwise("exp", np.exp, centred), axis)
 
 
-def look_up(b: Builder, x: Tensor, entries: np.ndarray) -> Tensor:
+def look_up(b: Builder, x: Tensor, entries: Array) -> Tensor:
     position = x.data.astype(np.int64) + 32768
     low, high = entries[position >> 7], entries[(position >> 7) + 1]
     values = low * 128 + (high - low) * (position & 127)

@@ -112,7 +112,9 @@ def find_fault(case: Case) -> Fault | None:
         if details := difference(checked, case.expected, case.tolerances):
             return Fault("wrong value", f"at {level}: {details}")
         if (floor := program.stats["barrier_floor_cycles"]) > program.stats["cycles"]:
-            return Fault("the floor is no bound", f"at {level}: {program.stats['cycles']} cycles, floor {floor}")
+            return Fault(
+                "the floor is no bound", f"at {level}: {program.stats['cycles']} cycles, floor {floor}"
+            )
         if details := difference(plain, checked, [0] * len(checked)):
             return Fault("--check changes a value", f"at {level}: {details}")
     return None

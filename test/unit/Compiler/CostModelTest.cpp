@@ -60,6 +60,8 @@ struct PerfectOverlap : TargetCostModel {
 
 TEST(CostModel, WithPerfectOverlapStagesNeedFewerStripes) {
   CompileOptions options = {llvm::cantFail(loadTarget("ref16"))};
+  // For latency, the clock would choose among several styles of plan.
+  options.partition.objective = Objective::Energy;
   size_t usual = compile(options).instructions;
   PerfectOverlap costs(options.target);
   options.costModel = &costs;
