@@ -283,7 +283,7 @@ LogicalResult Driver::tryStyles(const Candidate &own) {
 /// Other styles can lift a variant past one that is a little ahead of it.
 LogicalResult Driver::restyleContenders() {
   const Candidate *leader = best;
-  const Candidate *baseline = goal.measuresBaseline ? bestBaseline() : nullptr;
+  const Candidate *baseline = bestBaseline();
   for (const Variant &variant : variants) {
     const Candidate *own = bestOf([&](const Variant &other) { return &other == &variant; });
     if (!own || variant.toRestyle == 0)

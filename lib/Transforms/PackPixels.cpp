@@ -227,14 +227,14 @@ void PixelBlocks::apply(const Feed &feed) {
 
 } // namespace
 
-void packPixels(GroupedConvOp conv, const Feed &feed, double costToBeat, const Pricing &pricing,
+bool packPixels(GroupedConvOp conv, const Feed &feed, double costToBeat, const Pricing &pricing,
                 const Decisions &decisions) {
   int64_t lanes = pricing.target.lanes;
   auto isHuge = [&](const WindowAxis &axis) {
     return std::max(axis.stride, axis.dilation) > lanes;
   };
   if (llvm::any_of(conv.getWindow(), isHuge))
-    return;
+    return false;
   std::optional<PixelBlocks> best;
   for (int64_t lines = 1; lines <= std::min(mostPhases, shapeOf(conv)[1]); ++lines)
     for (int64_t columns = 1; columns <= std::min(mostPhases / lines, shapeOf(conv)[2]);
@@ -247,8 +247,6 @@ void packPixels(GroupedConvOp conv, const Feed &feed, double costToBeat, const P
         best.emplace(std::move(packing));
       }
     }
-  if (decisions && !best)
-    decisions.missed(conv.getLoc(), "putting neighbouring pixels side by side does not pay");
   if (decisions && best)
     decisions.passed(
         conv.getLoc(),
@@ -258,6 +256,7 @@ void packPixels(GroupedConvOp conv, const Feed &feed, double costToBeat, const P
             .str());
   if (best)
     best->apply(feed);
+  return best.has_value();
 }
 
 } // namespace accel::layout

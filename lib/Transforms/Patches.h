@@ -27,7 +27,7 @@ double costOfFeed(const Feed &feed, int64_t rows, const Pricing &pricing);
 
 /// Replaces `conv` by convs on blocks of neighbouring pixels, which the host puts side by side in a
 /// row without repeating any, if that costs less than `costToBeat`.
-void packPixels(GroupedConvOp conv, const Feed &feed, double costToBeat, const Pricing &pricing,
+bool packPixels(GroupedConvOp conv, const Feed &feed, double costToBeat, const Pricing &pricing,
                 const Decisions &decisions);
 
 } // namespace accel::layout

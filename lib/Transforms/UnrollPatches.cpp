@@ -143,8 +143,13 @@ void unrollPatches(Block &block, const Pricing &pricing, const Decisions &decisi
                                     elementTypeOf(conv.getInput())) +
              costOfFeed(feed, work.inputRows, pricing);
     };
-    if (!pricing.target.hostUnrolls && patchesOverlap(conv)) {
-      packPixels(conv, feed, costOf(before), pricing, decisions);
+    bool mayUnroll = pricing.target.hostUnrolls || !patchesOverlap(conv);
+    if (packPixels(conv, feed, std::min(costOf(before), costOf(mayUnroll ? after : before)),
+                   pricing, decisions))
+      continue;
+    if (!mayUnroll) {
+      if (decisions)
+        decisions.missed(conv.getLoc(), "putting neighbouring pixels side by side does not pay");
       continue;
     }
     auto stake =

@@ -37,7 +37,8 @@ def test_an_op_takes_a_step_for_each_element_that_it_reads():
 
 def test_the_hosts_multiply_adds_stand_beside_the_machines():
     w = np.zeros((8, 8), "int64")
-    body = "%y = linalg.matmul ins(%x, %w : tensor<4x8xi64>, tensor<8x8xi64>) outs(%x : tensor<4x8xi64>) -> tensor<4x8xi64>"
+    body = """%y = linalg.matmul ins(%x, %w : tensor<4x8xi64>, tensor<8x8xi64>)
+        outs(%x : tensor<4x8xi64>) -> tensor<4x8xi64>"""
     stats = stats_of(body, {"w": w})
     assert (stats["useful_macs"], stats["host_macs"], stats["host_mac_share"]) == (0, 256, 1)
     assert stats["host_cycles"] == 256 + CROSSING + w.nbytes // 16

@@ -124,10 +124,13 @@ def test_linalg_softmax_and_a_counted_loop():
       %c1 = arith.constant 1 : index
       %c5 = arith.constant 5 : index
       %zero = arith.constant dense<0.0> : tensor<1x8xf32>
-      %all, %last = scf.for %t = %c0 to %c5 step %c1 iter_args(%ys = %x, %h = %zero) -> (tensor<5x8xf32>, tensor<1x8xf32>) {
+      %all, %last = scf.for %t = %c0 to %c5 step %c1 iter_args(%ys = %x, %h = %zero)
+          -> (tensor<5x8xf32>, tensor<1x8xf32>) {
         %own = tensor.extract_slice %x[%t, 0] [1, 8] [1, 1] : tensor<5x8xf32> to tensor<1x8xf32>
-        %sum = linalg.matmul ins(%h, %w : tensor<1x8xf32>, tensor<8x8xf32>) outs(%own : tensor<1x8xf32>) -> tensor<1x8xf32>
-        %next = linalg.softmax dimension(1) ins(%sum : tensor<1x8xf32>) outs(%zero : tensor<1x8xf32>) -> tensor<1x8xf32>
+        %sum = linalg.matmul ins(%h, %w : tensor<1x8xf32>, tensor<8x8xf32>)
+            outs(%own : tensor<1x8xf32>) -> tensor<1x8xf32>
+        %next = linalg.softmax dimension(1) ins(%sum : tensor<1x8xf32>)
+            outs(%zero : tensor<1x8xf32>) -> tensor<1x8xf32>
         %more = tensor.insert_slice %next into %ys[%t, 0] [1, 8] [1, 1] : tensor<1x8xf32> into tensor<5x8xf32>
         scf.yield %more, %next : tensor<5x8xf32>, tensor<1x8xf32>
       }"""
@@ -153,7 +156,8 @@ def test_a_tosa_loop_with_a_constant_bound():
         %one = "tosa.const"() <{values = dense<1> : tensor<1xi32>}> : () -> tensor<1xi32>
         %zp = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
         %j = tosa.add %i, %one : (tensor<1xi32>, tensor<1xi32>) -> tensor<1xi32>
-        %g = tosa.matmul %h, %w, %zp, %zp : (tensor<1x2x8xf32>, tensor<1x8x8xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x2x8xf32>
+        %g = tosa.matmul %h, %w, %zp, %zp
+            : (tensor<1x2x8xf32>, tensor<1x8x8xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x2x8xf32>
         tosa.yield %j, %g : tensor<1xi32>, tensor<1x2x8xf32>
       }) : (tensor<1xi32>, tensor<1x2x8xf32>) -> (tensor<1xi32>, tensor<1x2x8xf32>)"""
     result = tools.compile_and_run(function({"x": x}, body, {"y": x}, w=w), [x], "--no-host")
