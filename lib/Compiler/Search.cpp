@@ -288,9 +288,10 @@ LogicalResult Driver::restyleContenders() {
     const Candidate *own = bestOf([&](const Variant &other) { return &other == &variant; });
     if (!own || variant.toRestyle == 0)
       continue;
-    bool contends =
-        variant.hasOption && (std::cmp_less(variant.toRestyle, tuning::shortProgram) ||
-                              1.0 * own->cycles < leader->cycles * (1 + tuning::restylingGain));
+    bool isNear = 1.0 * own->cycles < leader->cycles * (1 + tuning::restylingGain);
+    bool contends = variant.hasOption &&
+                    variant.toRestyle < (isNear ? tuning::longForRivals
+                                                : static_cast<int64_t>(tuning::shortProgram));
     if ((own == leader || own == baseline || contends) && failed(tryStyles(*own)))
       return failure();
   }

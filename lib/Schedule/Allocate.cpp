@@ -176,7 +176,7 @@ bool placeTransients(llvm::ArrayRef<Buffer *> transients, llvm::ArrayRef<Buffer 
   return true;
 }
 
-void allocateScratchpad(const Target &target, Stream &stream, int32_t core,
+void allocateScratchpad(const Target &target, Stream &stream, int32_t core, bool mayCrowd,
                         std::vector<const Buffer *> &misfits) {
   std::vector<Buffer *> packed, transients;
   for (Buffer &buffer : stream.buffers)
@@ -197,7 +197,8 @@ void allocateScratchpad(const Target &target, Stream &stream, int32_t core,
   auto note = [&](const Buffer &buffer) { return misfits.emplace_back(&buffer) != nullptr; };
   if (!packer.pack(capacity, 0, true))
     packer.pack(capacity, 0, false, note);
-  if (misfits.size() == known && !placeTransients(transients, packed, work, capacity, 0))
+  if (misfits.size() == known && !placeTransients(transients, packed, work, capacity, 0, false,
+                                                  mayCrowd ? OnMisfit(giveUp) : note))
     placeTransients(transients, packed, work, capacity, 0, /*lowest=*/true, note);
 }
 
@@ -220,10 +221,11 @@ void extendToHostSteps(const Graph &graph, Stream &stream) {
 
 } // namespace
 
-std::vector<const Buffer *> allocateScratchpads(const Target &target, Stream &stream) {
+std::vector<const Buffer *> allocateScratchpads(const Target &target, Stream &stream,
+                                                bool mayCrowd) {
   std::vector<const Buffer *> misfits;
   for (int32_t core = 0; core < target.numCores(); ++core)
-    allocateScratchpad(target, stream, core, misfits);
+    allocateScratchpad(target, stream, core, mayCrowd, misfits);
   return misfits;
 }
 

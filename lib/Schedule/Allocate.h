@@ -8,8 +8,10 @@ namespace accel::schedule {
 
 /// Places the scratchpad buffers of every core, and returns those that find no room. An instruction
 /// waits for the earlier users of its addresses, so a buffer goes where nothing has been for the
-/// longest time.
-std::vector<const Buffer *> allocateScratchpads(const Target &target, Stream &stream);
+/// longest time. If that fails and they `mayCrowd`, all take the lowest address, and little
+/// overlaps.
+std::vector<const Buffer *> allocateScratchpads(const Target &target, Stream &stream,
+                                                bool mayCrowd);
 
 /// Places the DRAM buffers of the tensors that are not constant, and returns the bytes that they
 /// take on each device.

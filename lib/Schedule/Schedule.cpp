@@ -107,7 +107,7 @@ struct Scheduler::State {
     std::optional<Stream> stream;
   };
   /// Lowers the `limits` of the stages that do not fit.
-  Emitted emit(std::optional<Plan> plan, std::vector<int64_t> &limits);
+  Emitted emit(std::optional<Plan> plan, std::vector<int64_t> &limits, bool mayCrowd);
   /// Plans again, a few times, while fragmentation defeats some stages.
   Emitted emit(const Budget &budget);
   llvm::Expected<Attempt> attempt(Emitted emitted, int64_t cyclesToBeat);
@@ -141,12 +141,12 @@ llvm::Expected<Attempt> Scheduler::attempt(Budget budget, int64_t cyclesToBeat) 
 
 llvm::Expected<Attempt> Scheduler::attemptBestParts(int64_t cyclesToBeat) {
   std::vector<int64_t> limits(state->graph.layers.size());
-  return state->attempt(state->emit(stitchPlans(state->profile, state->timed), limits),
+  return state->attempt(state->emit(stitchPlans(state->profile, state->timed), limits, true),
                         cyclesToBeat);
 }
 
 Scheduler::State::Emitted Scheduler::State::emit(std::optional<Plan> plan,
-                                                 std::vector<int64_t> &limits) {
+                                                 std::vector<int64_t> &limits, bool mayCrowd) {
   if (!plan || llvm::is_contained(fits, *plan) || (obstacle = findDramShortage(profile, *plan)))
     return {std::move(plan)};
   std::optional<Stream> stream = emitPlan(graph, *plan, mostInstructions);
@@ -157,7 +157,7 @@ Scheduler::State::Emitted Scheduler::State::emit(std::optional<Plan> plan,
                 mostInstructions)};
     return {std::move(plan)};
   }
-  std::vector<const Buffer *> misfits = allocateScratchpads(graph.target(), *stream);
+  std::vector<const Buffer *> misfits = allocateScratchpads(graph.target(), *stream, mayCrowd);
   for (const Buffer *buffer : misfits) {
     const Stage &stage = plan->stages[stream->tasks[buffer->life.begin].stage];
     for (const Stage::Member &member : stage.members)
@@ -171,8 +171,11 @@ Scheduler::State::Emitted Scheduler::State::emit(const Budget &budget) {
   std::vector<int64_t> limits(graph.layers.size(), INT64_MAX);
   Emitted emitted;
   for (int round = 0; round <= tuning::replannings && !obstacle; ++round) {
-    emitted = emit(planGraph(profile, budget, limits), limits);
-    if (emitted.stream || !emitted.plan || llvm::is_contained(fits, *emitted.plan))
+    std::optional<Plan> plan = planGraph(profile, budget, limits);
+    // If no stage can give way, the last plan may still fit when crowded.
+    bool isLast = !plan || round == tuning::replannings;
+    emitted = emit(plan ? std::move(plan) : std::move(emitted.plan), limits, isLast);
+    if (emitted.stream || isLast || llvm::is_contained(fits, *emitted.plan))
       break;
   }
   return emitted;

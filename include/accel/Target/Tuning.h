@@ -77,9 +77,10 @@ inline constexpr std::array<Style, 8> styles = {{{24, 4, INT32_MAX, 1, 0.97, 1, 
                                                  {6, 8, 3000, 1, 1, 8, 64, 0.28},
                                                  {12, 4, 4000, 1, 0.92, 2, 32, 0.62},
                                                  {12, 12, 2000, 1, 0.97, 4, 24, 0.07}}};
-constexpr double worthRestyling = 0.01;      // a winner this far above its busiest unit's time
-constexpr double restylingGain = 0.03;       // or a rival this near to it
-constexpr int64_t longForRestyling = 40'000; // and with fewer instructions
+constexpr double worthRestyling = 0.01;      // a winner this far above its busiest unit's time,
+constexpr int64_t longForRestyling = 40'000; // with fewer instructions than this
+constexpr double restylingGain = 0.03;       // a rival this near to the winner,
+constexpr int64_t longForRivals = 20'000;    // with fewer instructions than this
 
 // The search: limits.
 constexpr int replannings = 5;     // of the stages that fragmentation defeats,
