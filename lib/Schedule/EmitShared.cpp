@@ -37,8 +37,8 @@ void SharedEmitter::emitOnMatrix(const Section &section) {
                         .format = formatFor(depthwise.weightType),
                         .weightZeroPoint = depthwise.weightZeroPoint};
   // The gate keeps each lane to itself.
-  for (uint16_t label = 1; label <= lanes; ++label)
-    matmul.gate.inputs.push_back(label);
+  for (int64_t lane = 0; lane < lanes; ++lane)
+    matmul.gate.inputs.push_back(static_cast<uint16_t>(lane + 1));
   matmul.gate.outputs = matmul.gate.inputs;
   matmul.weights =
       placeBlock(section.rows.begin, {.layer = index, .rows = section.rows, .isDiagonal = true},

@@ -147,7 +147,10 @@ llvm::Expected<Attempt> Scheduler::attemptBestParts(int64_t cyclesToBeat) {
 
 Scheduler::State::Emitted Scheduler::State::emit(std::optional<Plan> plan,
                                                  std::vector<int64_t> &limits, bool mayCrowd) {
-  if (!plan || llvm::is_contained(fits, *plan) || (obstacle = findDramShortage(profile, *plan)))
+  if (!plan || llvm::is_contained(fits, *plan))
+    return {std::move(plan)};
+  obstacle = findDramShortage(profile, *plan);
+  if (obstacle)
     return {std::move(plan)};
   std::optional<Stream> stream = emitPlan(graph, *plan, mostInstructions);
   if (!stream) {

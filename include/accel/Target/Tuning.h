@@ -50,14 +50,17 @@ constexpr int64_t piecesInScratchpad = 16;    // sets the size of a streamed pie
 constexpr int64_t longLinesInScratchpad = 12; // if fewer lines fit, a stripe may be one line
 constexpr double ringErrorShare = 0.08; // of the scratchpad, by which rings may pass their estimate
 constexpr double spilledScoresCost = 8; // times their DRAM time, so that attention stays on chip
-constexpr double leastMatrixShare = 0.04; // of a depthwise conv, for the matrix unit to take any
-constexpr double longRun = 5e7;  // beyond so many cycles, an instruction weighs more in proportion,
-constexpr double mostInstructionWeight = 12; // up to this
-constexpr double bytesPerInstruction = 100; // of code, for each that is counted
 constexpr int64_t leastSlack = 256;           // fewer cycles between uses of an address are as none
+
+// Stages: weights, without figures.
+constexpr double leastMatrixShare = 0.04;    // of a depthwise conv, for the matrix unit to take any
+constexpr double bytesPerInstruction = 100;  // of code, for each that is counted
+constexpr double longRun = 5e7;              // past so many cycles, an instruction weighs more,
+constexpr double mostInstructionWeight = 12; // in proportion, and up to this
 
 // Stages: weights whose best values differ from layer to layer. The first style plans every
 // candidate. The others plan the winner again, and the clock picks among them stage by stage.
+// The figures of the other sections are for the first style alone.
 struct Style {
   double cyclesPerInstruction;  // charged, so as to favour short programs
   int32_t chunks;               // of rows, in which one stripe passes from layer to layer
@@ -81,14 +84,16 @@ constexpr double worthRestyling = 0.01;      // a winner this far above its busi
 constexpr int64_t longForRestyling = 40'000; // with fewer instructions than this
 constexpr double restylingGain = 0.03;       // a rival this near to the winner,
 constexpr int64_t longForRivals = 20'000;    // with fewer instructions than this
+constexpr size_t stitchings = 3;             // plans that are made of the best parts of others
+
+// The search: limits, without figures.
+constexpr int replannings = 5;            // of the stages that fragmentation defeats,
+constexpr double shareAfterMisfit = 0.92; // each time for this share of their bytes
+constexpr double nearRival = 0.15;        // fewer cores that come this near get every partition
+constexpr size_t mostLayersWithoutRings = 3;
 
 // The search: limits.
-constexpr int replannings = 5;     // of the stages that fragmentation defeats,
-constexpr double shareAfterMisfit = 0.92; // each time for this share of their bytes
-constexpr size_t stitchings = 3;   // the plans that are made of the best parts of others
-constexpr double nearRival = 0.15; // fewer cores that come this near get every partition
 constexpr size_t mostLayersInStage = 24; // [-0.1, 0]
-constexpr size_t mostLayersWithoutRings = 3;
 constexpr size_t mostLayersAndScalarSteps = 96;
 constexpr size_t convsOvertaken = 16; // by one that still waits for its weights
 constexpr size_t readyLayersTried = 16;  // for each step of the order with the lowest peak

@@ -88,8 +88,9 @@ schedule::Layer Reduction::extreme() {
     View upper = {{addRow(layerOn({row}, makeShift(sequence(half, live - half), row, lanes, type)),
                           element)}};
     schedule::Layer round = layerOn({row, upper}, schedule::Lanewise{combine});
-    if ((live = half) == 1)
+    if (half == 1)
       return round;
+    live = half;
     row = {{addRow(std::move(round), element)}};
   }
 }
